@@ -1,0 +1,3 @@
+//! Differential stress testing.
+
+mod program;

@@ -1,0 +1,117 @@
+//! What one execution takes and gives, whichever way it is made.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// Runs one program, again and again. Each worker has its own.
+pub(crate) trait Executor: Send {
+    /// Runs the first of `calls`, and as many of the next ones as it likes, in order.
+    ///
+    /// It returns early after an execution that broke a limit or was cancelled, and once the batch
+    /// has taken [`BATCH_TIME`], so that the caller can react. An error is the set-up's fault.
+    fn run(
+        &mut self,
+        calls: &[Call<'_>],
+        limits: &Limits,
+        cancel: &Cancel,
+    ) -> anyhow::Result<Vec<Execution>>;
+}
+
+/// How long a batch may go on starting executions.
+pub(crate) const BATCH_TIME: Duration = Duration::from_millis(20);
+
+/// What a program is given for one execution.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Call<'a> {
+    /// Follows the arguments of the program's own command line.
+    pub args: &'a [&'a str],
+    pub stdin: &'a [u8],
+    /// Files in the working folder, by relative name. A name that ends in `/` is an empty folder.
+    pub files: &'a [(&'a str, &'a [u8])],
+    /// A file of the working folder to read back into [`Execution::collected`].
+    pub collect: Option<&'a str>,
+    /// A generator's case seed. It replaces `{seed}` in the command line, or else is the last
+    /// argument, and the clock and entropy that the program sees derive from it.
+    pub seed: Option<u64>,
+}
+
+/// Limits for one execution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Limits {
+    pub time: Duration,
+    pub memory: u64,
+    pub stack: u64,
+    pub output: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory: 1 << 30, stack: 256 << 20, output: 64 << 20 }
+    }
+}
+
+/// How an execution ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Exited(i32),
+    Signalled(i32),
+    Timeout,
+    MemoryLimit,
+    OutputLimit,
+    /// We ended it, and it says nothing about the program.
+    Cancelled,
+}
+
+/// What one execution did.
+#[derive(Clone, Debug)]
+pub(crate) struct Execution {
+    pub end: End,
+    /// All of it, or only its start if a limit was broken.
+    pub stdout: Vec<u8>,
+    /// Cut short to a few kilobytes. A fast path may leave it empty.
+    pub stderr: Vec<u8>,
+    /// The file that [`Call::collect`] names, if the program wrote it.
+    pub collected: Option<Vec<u8>>,
+    /// Wall time.
+    pub time: Duration,
+    /// Peak resident bytes, which only a fresh process reports.
+    pub memory: Option<u64>,
+}
+
+/// The ways to execute a program, slowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Way {
+    Spawn,
+    ForkServer,
+    WarmJvm,
+    Rewind,
+    InProcess,
+}
+
+impl fmt::Display for Way {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Spawn => "fresh processes",
+            Self::ForkServer => "fork server",
+            Self::WarmJvm => "warm JVM",
+            Self::Rewind => "rewind",
+            Self::InProcess => "in-process",
+        })
+    }
+}
+
+/// Ends executions in flight, when a flag is raised or a deadline passes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cancel {
+    pub flags: Vec<Arc<AtomicBool>>,
+    pub deadline: Option<Instant>,
+}
+
+impl Cancel {
+    pub fn is_due(&self) -> bool {
+        self.flags.iter().any(|flag| flag.load(Ordering::Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
