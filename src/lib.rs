@@ -1,3 +1,4 @@
 //! Differential stress testing.
 
 mod program;
+mod shrink;

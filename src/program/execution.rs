@@ -64,6 +64,13 @@ pub(crate) enum End {
     Cancelled,
 }
 
+impl End {
+    /// Whether the program ended within its limits, well or badly.
+    pub fn is_by_itself(self) -> bool {
+        matches!(self, Self::Exited(_) | Self::Signalled(_))
+    }
+}
+
 /// What one execution did.
 #[derive(Clone, Debug)]
 pub(crate) struct Execution {
@@ -78,6 +85,20 @@ pub(crate) struct Execution {
     pub time: Duration,
     /// Peak resident bytes, which only a fresh process reports.
     pub memory: Option<u64>,
+}
+
+impl Execution {
+    /// An execution that was cancelled before it began.
+    pub(super) fn cancelled() -> Self {
+        Self {
+            end: End::Cancelled,
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            collected: None,
+            time: Duration::ZERO,
+            memory: None,
+        }
+    }
 }
 
 /// The ways to execute a program, slowest first.

@@ -2,6 +2,106 @@
 
 #![allow(unsafe_code)]
 
+mod build;
+mod cache;
+mod diagnosis;
 mod execution;
+mod folder;
+mod interact;
+mod launch;
+mod process;
+mod server;
+mod source;
+mod spawn;
+mod steered;
+#[cfg(test)]
+pub(crate) mod tests;
+mod toolchain;
+mod ways;
 
-pub(crate) use execution::{Call, Cancel, End, Execution, Executor, Limits, Way};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+pub(crate) use build::BuildOptions;
+pub(crate) use diagnosis::{sanitizer_finding, signal_name};
+pub(crate) use execution::{BATCH_TIME, Call, Cancel, End, Execution, Executor, Limits, Way};
+pub(crate) use interact::{Interaction, Speaker, interact};
+pub(crate) use source::Source;
+pub(crate) use steered::{Draw, Recording, SteeredGenerator};
+pub(crate) use toolchain::{LanguageConfig, Toolchain};
+
+use build::Built;
+use launch::{Launch, Runtime};
+use spawn::Spawner;
+use ways::{Fastest, Ways};
+
+/// A program that is ready to execute. Clones share their current way.
+#[derive(Clone)]
+pub(crate) struct Program {
+    built: Arc<Built>,
+    ways: Arc<Ways>,
+    origin: Arc<(Source, Toolchain, BuildOptions)>,
+}
+
+impl Program {
+    /// Compiles the source, unless the cache has it. A compile error has the compiler's own words.
+    pub fn build(source: &Source, toolchain: &Toolchain, options: &BuildOptions) -> Result<Self> {
+        let built = build::build(source, toolchain, options)?;
+        Ok(Self::new(built, Arc::new((source.clone(), toolchain.clone(), options.clone()))))
+    }
+
+    fn new(built: Built, origin: Arc<(Source, Toolchain, BuildOptions)>) -> Self {
+        let ways = Ways::new(built.fast_ways.clone(), built.notes.clone());
+        Self { built: Arc::new(built), ways: Arc::new(ways), origin }
+    }
+
+    /// Executes in the program's current way, whichever that is at the time.
+    pub fn executor(&self) -> Box<dyn Executor> {
+        Box::new(Fastest::new(Arc::clone(&self.built), Arc::clone(&self.ways)))
+    }
+
+    /// Starts a new process for every call, and reports its memory and standard error.
+    pub fn fresh_executor(&self) -> Box<dyn Executor> {
+        Box::new(Spawner::new(Arc::clone(&self.built)))
+    }
+
+    pub fn way(&self) -> Way {
+        self.ways.current()
+    }
+
+    /// Drops to the next slower way, unless the program has already left `from`.
+    pub fn demote(&self, from: Way, why: &str) {
+        self.ways.demote(from, why);
+    }
+
+    /// Why the program is not on a faster way.
+    pub fn notes(&self) -> Vec<String> {
+        self.ways.notes()
+    }
+
+    /// Depends on the sources, arguments and flags, and not on the machine or the folder.
+    pub fn fingerprint(&self) -> String {
+        self.built.fingerprint.clone()
+    }
+
+    /// The user's files that the program was built from.
+    pub fn dependencies(&self) -> Vec<PathBuf> {
+        self.built.dependencies.clone()
+    }
+
+    /// The same C or C++ program under the address and undefined-behaviour sanitizers.
+    pub fn sanitized(&self) -> Result<Option<Self>> {
+        let (source, toolchain, options) = &*self.origin;
+        if !build::can_sanitize(source, toolchain) {
+            return Ok(None);
+        }
+        Self::build(source, toolchain, &BuildOptions { sanitize: true, ..options.clone() })
+            .map(Some)
+    }
+
+    fn launch(&self) -> &Launch {
+        &self.built.launch
+    }
+}

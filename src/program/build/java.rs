@@ -1,0 +1,177 @@
+//! Java.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::class_file::main_method;
+use super::{Built, HAS_SERVERS, Job, Record, key_of, run_tool, unpack};
+use crate::program::cache::Entry;
+use crate::program::execution::Way;
+use crate::program::launch::{Launch, Runtime};
+use crate::program::toolchain::find_tool;
+
+macro_rules! embed {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../runtime/java/", $name)))),*] };
+}
+
+const FILES: [(&str, &str); 5] =
+    embed!["Channel.java", "Execution.java", "Hooks.java", "Redirector.java", "Server.java"];
+const COMPILER_FLAGS: [&str; 7] = [
+    "-J-XX:TieredStopAtLevel=1",
+    "-J-XX:+UseSerialGC",
+    "-J-Xshare:auto",
+    "-encoding",
+    "UTF-8",
+    "-nowarn",
+    "-XDstringConcat=inline", // the default makes new classes at run time, for every execution
+];
+const JVM_FLAGS: [&str; 5] = [
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-XX:+DisplayVMOutputToStderr",
+    "-Dfile.encoding=UTF-8",
+    "-DONLINE_JUDGE=true",
+];
+
+pub(super) fn build(job: &Job<'_>) -> Result<Built> {
+    let compiler = job.language.find_compiler(&job.source.base)?;
+    let beside = compiler.canonicalize()?.with_file_name("java");
+    let java = Some(beside).filter(|it| it.is_file()).or_else(|| find_tool("java", Path::new(".")));
+    let java = java.context("`java` was not found: install a JDK")?;
+
+    let wants_server = HAS_SERVERS && !job.options.fresh;
+    let (program, server) = std::thread::scope(|scope| {
+        let server = wants_server.then(|| scope.spawn(|| build_server(job, &compiler)));
+        let program = job.compile_once(&job.key(&compiler), |it| compile(job, &compiler, it));
+        (program, server.and_then(|thread| thread.join().ok()?.ok()))
+    });
+    let (entry, record) = program?;
+
+    let start = |class_path: &Path, rest: &[OsString]| {
+        let mut words = vec![java.clone().into_os_string()];
+        words.extend(JVM_FLAGS.map(Into::into));
+        words.extend(["-cp".into(), class_path.into()]);
+        [&words, rest].concat()
+    };
+    let (classes, main) = (entry.path.join("classes"), OsString::from(record.main_class));
+    let fresh = start(&classes, std::slice::from_ref(&main));
+    let mut built = Built {
+        launch: Launch { fresh, runtime: Runtime::Jvm, ..Launch::default() },
+        dependencies: job.absolute(&record.includes),
+        _entries: vec![entry],
+        ..Built::default()
+    };
+    match server {
+        Some(server) => {
+            let arguments = ["gainsay.Server".into(), classes.into(), main];
+            built.launch.server = start(&server.path, &arguments);
+            built.fast_ways.push(Way::WarmJvm);
+            built._entries.push(server);
+        }
+        None => built.notes.push("no fast path: our runtime does not compile here".into()),
+    }
+    Ok(built)
+}
+
+fn build_server(job: &Job<'_>, compiler: &Path) -> Result<Entry> {
+    job.cache.find_or_make("java", &key_of(&FILES).with_tool(compiler), |folder| {
+        unpack(&FILES, folder)?;
+        let mut command = job.command(compiler);
+        command.args(COMPILER_FLAGS).arg("-d").arg(folder);
+        run_tool(command.args(FILES.map(|(name, _)| folder.join(name)))).map(drop)
+    })
+}
+
+fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<Record> {
+    let text = job.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&job.text);
+    let text = String::from_utf8_lossy(text);
+    let stem = job.source.file.file_stem().unwrap_or_default().to_string_lossy();
+    // javac wants the file to be named after its public class.
+    let name = public_class(&text).unwrap_or_else(|| stem.to_string());
+    let (copy, classes) = (folder.join(format!("{name}.java")), folder.join("classes"));
+    fs::write(&copy, text.as_bytes())?;
+    fs::create_dir(&classes)?;
+
+    let mut command = job.command(compiler);
+    command.args(COMPILER_FLAGS).args(&job.language.flags).arg("-d").arg(&classes);
+    command.arg("-cp").arg(&classes).arg("-sourcepath").arg(job.source.folder());
+    let shown = job.source.short_path().to_string_lossy();
+    run_tool(command.arg(&copy))
+        .map_err(|error| anyhow!(error.to_string().replace(&*copy.to_string_lossy(), &shown)))
+        .with_context(|| job.does_not_compile())?;
+
+    let mut found = Vec::new();
+    list_classes(&classes, Path::new(""), &mut found);
+    found.sort();
+    let source_of =
+        |class: &Path| job.source.short_path().with_file_name(class.with_extension("java"));
+    let is_from_elsewhere = |class: &Path| {
+        let source = job.source.base.join(source_of(class));
+        source.is_file() && source != job.source.file && !declares(&text, class)
+    };
+    let mains = found.iter().filter_map(|class| {
+        let is_classic = main_method(&fs::read(classes.join(class)).ok()?)?;
+        let is_named = |wanted: &str| class.file_stem().is_some_and(|stem| stem == wanted);
+        Some(((!is_from_elsewhere(class), is_classic, is_named(&name), is_named("Main")), class))
+    });
+    let (_, main) = mains.max().with_context(|| format!("{shown} has no `main` method"))?;
+    Ok(Record {
+        main_class: main.with_extension("").to_string_lossy().replace('/', "."),
+        includes: found.iter().filter(|it| is_from_elsewhere(it)).map(|it| source_of(it)).collect(),
+        ..Record::default()
+    })
+}
+
+fn list_classes(root: &Path, within: &Path, found: &mut Vec<PathBuf>) {
+    for item in fs::read_dir(root.join(within)).into_iter().flatten().flatten() {
+        let path = within.join(item.file_name());
+        if item.path().is_dir() { list_classes(root, &path, found) } else { found.push(path) }
+    }
+}
+
+const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
+
+fn public_class(text: &str) -> Option<String> {
+    let words = top_level_words(text);
+    let mut after_public = words.iter().skip_while(|word| *word != "public");
+    after_public.find(|word| TYPE_KEYWORDS.contains(&word.as_str()))?;
+    after_public.next().cloned()
+}
+
+fn declares(text: &str, class: &Path) -> bool {
+    top_level_words(text).windows(2).any(|pair| {
+        TYPE_KEYWORDS.contains(&pair[0].as_str())
+            && class.file_stem().is_some_and(|it| *it == *pair[1])
+    })
+}
+
+/// The words that are outside all braces, comments and literals.
+fn top_level_words(mut text: &str) -> Vec<String> {
+    let (mut depth, mut kept) = (0, String::new());
+    while let Some(first) = text.chars().next() {
+        let spans = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+        if let Some((open, close)) = spans.into_iter().find(|(open, _)| text.starts_with(open)) {
+            text = skip_past(&text[open.len()..], close, !open.starts_with('/'));
+            kept.push(' ');
+            continue;
+        }
+        depth += i32::from(first == '{') - i32::from(first == '}');
+        let in_word = depth == 0 && (first.is_alphanumeric() || matches!(first, '_' | '$'));
+        kept.push(if in_word { first } else { ' ' });
+        text = &text[first.len_utf8()..];
+    }
+    kept.split_whitespace().map(String::from).collect()
+}
+
+fn skip_past<'a>(text: &'a str, close: &str, has_escapes: bool) -> &'a str {
+    let mut rest = text.chars();
+    while !rest.as_str().is_empty() && !rest.as_str().starts_with(close) {
+        if rest.next() == Some('\\') && has_escapes {
+            rest.next();
+        }
+    }
+    rest.as_str().strip_prefix(close).unwrap_or_default()
+}

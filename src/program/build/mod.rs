@@ -1,0 +1,260 @@
+//! Turns a [`Source`] into something to launch: one file for each recipe.
+
+mod class_file;
+mod java;
+mod native;
+mod precompiled;
+mod python;
+mod rust;
+mod shim;
+mod templates;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+
+use super::cache::{Cache, Entry, Key};
+use super::execution::Way;
+use super::launch::Launch;
+use super::source::{Kind, Source};
+use super::toolchain::{Language, Recipe, Toolchain};
+
+/// The name of the executable in a cache entry.
+const BINARY: &str = "program";
+const RECORD: &str = "record.json";
+const HAS_SERVERS: bool = cfg!(target_os = "linux");
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BuildOptions {
+    /// Use no fast path.
+    pub fresh: bool,
+    /// Build C and C++ with the sanitizers.
+    pub sanitize: bool,
+    /// The clock and entropy that the program sees derive from the call's seed.
+    pub generator: bool,
+    /// A file of the working folder that stands for standard input.
+    pub input_file: Option<String>,
+    /// A file of the working folder that stands for standard output.
+    pub output_file: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Built {
+    pub launch: Launch,
+    /// Slowest first.
+    pub fast_ways: Vec<Way>,
+    pub notes: Vec<String>,
+    pub dependencies: Vec<PathBuf>,
+    pub fingerprint: String,
+    /// What the launch needs from the cache.
+    _entries: Vec<Entry>,
+}
+
+/// What a recipe works from.
+struct Job<'a> {
+    source: &'a Source,
+    text: Vec<u8>,
+    language: &'a Language,
+    options: &'a BuildOptions,
+    cache: Cache,
+}
+
+/// What is learnt by compiling, and kept in the entry.
+#[derive(Default, Deserialize, Serialize)]
+struct Record {
+    /// The user's other files that went in, from the source's base.
+    includes: Vec<PathBuf>,
+    can_fork: bool,
+    can_rewind: bool,
+    notes: Vec<String>,
+    main_class: String,
+}
+
+pub(super) fn can_sanitize(source: &Source, toolchain: &Toolchain) -> bool {
+    let recipe = toolchain.language_of(&source.file).map(|language| &language.recipe);
+    matches!(source.kind, Kind::Code { .. }) && matches!(recipe, Some(Recipe::C | Recipe::Cpp))
+}
+
+pub(super) fn build(
+    source: &Source,
+    toolchain: &Toolchain,
+    options: &BuildOptions,
+) -> Result<Built> {
+    options.input_file.iter().chain(&options.output_file).try_for_each(|name| check_name(name))?;
+    let language = toolchain.language_of(&source.file).filter(|_| source.kind != Kind::Tool);
+    let mut fingerprint = Key::default().with_all(&source.words);
+    let mut built = match language {
+        Some(language) => {
+            fingerprint = fingerprint.with_all(&language.flags);
+            let job =
+                Job { source, text: source.read()?, language, options, cache: Cache::open()? };
+            match &language.recipe {
+                Recipe::C | Recipe::Cpp => native::build(&job),
+                Recipe::Rust => rust::build(&job),
+                Recipe::Python => python::build(&job),
+                Recipe::Java => java::build(&job),
+                Recipe::Templates { compile, run } => {
+                    fingerprint = fingerprint.with_all(compile.iter().flatten()).with_all(run);
+                    templates::build(&job, compile.as_deref(), run)
+                }
+            }?
+        }
+        None => Built {
+            launch: Launch { fresh: vec![source.file.clone().into()], ..Launch::default() },
+            ..Built::default()
+        },
+    };
+    if source.kind == Kind::Tool {
+        fingerprint =
+            fingerprint.with(source.file.file_name().unwrap_or_default().as_encoded_bytes());
+    } else {
+        built.dependencies.insert(0, source.file.clone());
+    }
+    built.dependencies.extend(source.named_files().map(Path::to_owned));
+    built.fingerprint = fingerprint.with_contents(&built.dependencies).hex();
+    if options.fresh || !HAS_SERVERS {
+        built.fast_ways.clear();
+        built.notes.clear();
+    }
+    let launch = &mut built.launch;
+    launch.arguments = source.arguments();
+    launch.generator = options.generator;
+    launch.input_file.clone_from(&options.input_file);
+    launch.output_file.clone_from(&options.output_file);
+    launch.environment.push(("PYTHONHASHSEED", "0".into()));
+    Ok(built)
+}
+
+/// Workers would overwrite each other's file if it were outside their own folders.
+fn check_name(name: &str) -> Result<()> {
+    if name.is_empty() || name.starts_with('/') || name.split('/').any(|part| part == "..") {
+        bail!("`{name}` cannot be an input or output file: give a plain name, such as input.txt");
+    }
+    Ok(())
+}
+
+impl Job<'_> {
+    /// A key for all that is known before compiling.
+    fn key(&self, compiler: &Path) -> Key {
+        Key::default()
+            .with(env!("CARGO_PKG_VERSION"))
+            .with_tool(compiler)
+            .with_all(&self.language.flags)
+            .with_path(self.source.short_path())
+            .with(&self.text)
+    }
+
+    /// Finds the build of this source and of the files that it includes, or has `compile` make it.
+    fn compile_once(
+        &self,
+        key: &Key,
+        compile: impl FnOnce(&Path) -> Result<Record>,
+    ) -> Result<(Entry, Record)> {
+        // Only the last build of this text knows which files to look at.
+        let latest = self.cache.path("includes", key);
+        let full_key =
+            |record: &Record| key.clone().with_contents(&self.absolute(&record.includes));
+        let read = |path: &Path| serde_json::from_slice::<Record>(&fs::read(path).ok()?).ok();
+        let find = || {
+            let entry = self.cache.find("program", &full_key(&read(&latest)?))?;
+            read(&entry.path.join(RECORD)).map(|record| (entry, record))
+        };
+        if let Some(found) = find() {
+            return Ok(found);
+        }
+        let _making = self.cache.maker_lock("includes", key).inspect(|lock| drop(lock.lock()));
+        if let Some(found) = find() {
+            return Ok(found);
+        }
+        let draft = self.cache.draft()?;
+        let started = draft.path().metadata()?.modified()?;
+        let record = compile(draft.path())?;
+        let json = serde_json::to_vec(&record)?;
+        fs::write(draft.path().join(RECORD), &json)?;
+
+        // If a file was saved meanwhile, we cannot tell which version went in: never reuse this.
+        let was_saved = |file: &PathBuf| {
+            let modified = file.metadata().and_then(|metadata| metadata.modified());
+            modified.is_ok_and(|time| time > started && time.elapsed().is_ok())
+        };
+        let mut key = full_key(&record);
+        if self.source.read()? != self.text || self.absolute(&record.includes).iter().any(was_saved)
+        {
+            key = key.with_path(draft.path());
+        }
+        let entry = self.cache.publish(draft, "program", &key)?;
+        fs::write(latest, json)?;
+        Ok((entry, record))
+    }
+
+    fn absolute(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        paths.iter().map(|path| self.source.base.join(path).components().collect()).collect()
+    }
+
+    /// A command that runs where the user's relative paths make sense.
+    fn command(&self, tool: &Path) -> Command {
+        let mut command = Command::new(tool);
+        command.current_dir(&self.source.base);
+        command
+    }
+
+    fn does_not_compile(&self) -> String {
+        format!("{} does not compile", self.source.short_path().display())
+    }
+
+    fn mentions(&self, word: &str) -> bool {
+        self.text.windows(word.len()).any(|window| window == word.as_bytes())
+    }
+
+    /// A compiled executable, which is its own server.
+    fn executable(&self, entry: Entry, record: Record) -> Built {
+        let start = vec![entry.path.join(BINARY).into_os_string()];
+        let ways = [(record.can_fork, Way::ForkServer), (record.can_rewind, Way::Rewind)];
+        Built {
+            launch: Launch { fresh: start.clone(), server: start, ..Launch::default() },
+            fast_ways: ways.into_iter().filter_map(|(can, way)| can.then_some(way)).collect(),
+            dependencies: self.absolute(&record.includes),
+            notes: record.notes,
+            _entries: vec![entry],
+            ..Built::default()
+        }
+    }
+}
+
+/// Runs a tool and gives its standard output, or fails with its own words.
+fn run_tool(command: &mut Command) -> Result<String> {
+    const MOST_LINES: usize = 60;
+    let output = command.stdin(Stdio::null()).output();
+    let tool = command.get_program().display();
+    let output = output.with_context(|| format!("cannot start {tool}"))?;
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).into());
+    }
+    let words = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+    let mut lines: Vec<_> = words.trim_end().lines().take(MOST_LINES + 1).collect();
+    if let Some(last) = lines.get_mut(MOST_LINES) {
+        *last = "[the rest is left out]";
+    }
+    bail!("{tool} ended with {}\n{}", output.status, lines.join("\n"))
+}
+
+/// Writes embedded files into a folder.
+fn unpack(files: &[(&str, &str)], folder: &Path) -> Result<()> {
+    files.iter().try_for_each(|(name, text)| Ok(fs::write(folder.join(name), text)?))
+}
+
+fn key_of(files: &[(&str, &str)]) -> Key {
+    Key::default().with_all(files.iter().flat_map(|(name, text)| [name, text]))
+}
+
+/// The prerequisites of the first rule in a compiler's dependency file, less the source itself.
+fn read_includes(dependency_file: &Path) -> Vec<PathBuf> {
+    let text = fs::read_to_string(dependency_file).unwrap_or_default().replace("\\\n", " ");
+    let rule = text.lines().next().and_then(|line| line.split_once(": ")).unwrap_or_default().1;
+    let rule = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+    let words = rule.split(' ').filter(|word| !word.is_empty());
+    words.skip(1).map(|word| word.replace('\0', " ").into()).collect()
+}

@@ -1,0 +1,70 @@
+//! A precompiled `bits/stdc++.h`, which takes most of the time out of compiling.
+//!
+//! Making it takes longer than a few plain compiles, so nobody waits for it: it is made in the
+//! background, at the lowest priority, and finishes by itself even if the run ends first.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Stdio;
+
+use anyhow::Result;
+
+use super::Job;
+use crate::program::cache::{Entry, Key};
+
+const KIND: &str = "header";
+/// GCC reads this file whenever it finds the precompiled one unfit, such as after a `#define`.
+const FORWARDER: &str = "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
+/// A failure is published too, without the `.gch`, so that it is not tried again and again.
+const SCRIPT: &str = r#"draft=$1 entry=$2; shift 2
+nice -n 19 "$@" "$draft/all.h" -o "$draft/all.gch" && mv "$draft/all.gch" "$draft/bits/stdc++.h.gch"
+[ -e "$entry" ] || mv "$draft" "$entry"; rm -rf "$draft""#;
+
+pub(super) struct PrecompiledHeader(Entry);
+
+impl PrecompiledHeader {
+    pub fn find_or_start(job: &Job<'_>, compiler: &Path, flags: &[String]) -> Option<Self> {
+        let real_name = compiler.canonicalize().ok()?;
+        let is_gcc = cfg!(target_os = "linux") && !real_name.to_string_lossy().contains("clang");
+        // A forced include comes first, and then GCC would not use the precompiled header.
+        let has_forced_include = flags.iter().any(|flag| flag.starts_with("-include"));
+        if !is_gcc || has_forced_include {
+            return None;
+        }
+        let key = Key::default().with_tool(compiler).with_all(flags);
+        let found = job.cache.find(KIND, &key);
+        if found.is_none() {
+            let _ = start(job, compiler, flags, &key);
+        }
+        found.map(Self)
+    }
+
+    /// Goes on the include path.
+    pub fn folder(&self) -> &Path {
+        &self.0.path
+    }
+}
+
+fn start(job: &Job<'_>, compiler: &Path, flags: &[String], key: &Key) -> Result<()> {
+    let lock = job.cache.maker_lock(KIND, key)?;
+    lock.try_lock()?;
+    let draft = job.cache.draft()?;
+    fs::create_dir(draft.path().join("bits"))?;
+    fs::write(draft.path().join("bits/stdc++.h"), FORWARDER)?;
+    fs::write(draft.path().join("all.h"), "#include <bits/stdc++.h>\n")?;
+    let mut maker = job
+        .command(Path::new("/bin/sh"))
+        .args(["-c", SCRIPT, "precompile"])
+        .args([draft.path(), &job.cache.path(KIND, key), compiler])
+        .args(flags)
+        .args(["-w", "-c", "-x", "c++-header"])
+        .stdin(lock) // it holds the lock for as long as it lives
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()?;
+    let _ = draft.keep();
+    std::thread::Builder::new().spawn(move || maker.wait())?;
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! Python.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::{Built, Job, key_of, run_tool, unpack};
+use crate::program::execution::Way;
+use crate::program::launch::{Launch, Runtime};
+use crate::program::source::Kind;
+use crate::program::toolchain::find_tool;
+
+macro_rules! embed {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../runtime/python/", $name)))),*] };
+}
+
+const FILES: [(&str, &str); 8] = embed![
+    "gainsay_channel.py",
+    "gainsay_choices.py",
+    "gainsay_entropy.py",
+    "gainsay_inspect.py",
+    "gainsay_main.py",
+    "gainsay_script.py",
+    "gainsay_server.py",
+    "gainsay_state.py"
+];
+
+pub(super) fn build(job: &Job<'_>) -> Result<Built> {
+    let base = &job.source.base;
+    let named = match &job.source.kind {
+        Kind::Code { interpreter: Some(name) } => {
+            find_tool(name, base).with_context(|| format!("`{name}` was not found: install it"))?
+        }
+        _ => job.language.find_compiler(base)?,
+    };
+    let runtime = job.cache.find_or_make("python", &key_of(&FILES), |it| unpack(&FILES, it))?;
+
+    let mut inspect = job.command(&named);
+    inspect.arg(runtime.path.join("gainsay_inspect.py")).arg(job.source.short_path());
+    let facts = run_tool(&mut inspect).with_context(|| job.does_not_compile())?;
+    let mut facts = facts.split_terminator('\0');
+    let (Some(interpreter), Some(implementation)) = (facts.next(), facts.next()) else {
+        bail!("{} is not a Python 3 interpreter", named.display());
+    };
+    // A version manager's shim takes many times longer to start than the interpreter behind it.
+    let interpreter = Some(Path::new(interpreter)).filter(|it| it.is_file()).unwrap_or(&named);
+
+    let mut start: Vec<OsString> = vec![interpreter.into()];
+    start.extend(job.language.flags.iter().map(Into::into));
+    let script = OsString::from(&job.source.file);
+    let through_runtime = [runtime.path.join("gainsay_main.py").into(), script.clone()];
+    let server = [&start[..], &through_runtime].concat();
+    let fresh = if job.options.generator { server.clone() } else { [start, vec![script]].concat() };
+    let mut environment = vec![
+        ("PYTHONDONTWRITEBYTECODE", "1".into()),
+        ("PYTHONUNBUFFERED", "".into()),
+        ("PYTHONINSPECT", "".into()),
+        ("ONLINE_JUDGE", "1".into()),
+    ];
+    environment.extend(job.options.generator.then(|| ("GAINSAY_GENERATOR", "1".into())));
+    // Rewinding relies on reference counts to close a script's files in time.
+    let rewind = (implementation == "cpython").then_some(Way::Rewind);
+    Ok(Built {
+        launch: Launch {
+            fresh,
+            server,
+            environment,
+            runtime: Runtime::Python,
+            ..Launch::default()
+        },
+        fast_ways: [Way::ForkServer].into_iter().chain(rewind).collect(),
+        dependencies: job.absolute(&facts.map(PathBuf::from).collect::<Vec<_>>()),
+        _entries: vec![runtime],
+        ..Built::default()
+    })
+}

@@ -1,0 +1,67 @@
+//! Rust, as a single file with its modules beside it.
+
+use std::ffi::OsString;
+
+use anyhow::{Context, Result};
+
+use super::shim::{self, Shim};
+use super::{BINARY, Built, HAS_SERVERS, Job, Record, read_includes, run_tool};
+use crate::program::toolchain::find_tool;
+
+// Our objects come last on the linker's command line, so they need the C library again.
+const DYNAMIC_LINK: [&str; 1] = ["-Clink-arg=-lc"];
+const STATIC_LINK: [&str; 3] = [
+    "-Ctarget-feature=+crt-static",
+    "-Crelocation-model=static", // in a static PIE, a missing weak symbol may not be null
+    "-Clink-arg=-Wl,-Bstatic,--start-group,-lc,-lgcc_eh,-lgcc,--end-group",
+];
+
+pub(super) fn build(job: &Job<'_>) -> Result<Built> {
+    let compiler = job.language.find_compiler(&job.source.base)?;
+    // `rustc` is most often rustup's proxy, which stays the same when the compiler changes.
+    let version = run_tool(job.command(&compiler).arg("--version"))?;
+    let key = job.key(&compiler).with(version).with_all(STATIC_LINK).with(shim::key().hex());
+    let (entry, record) = job.compile_once(&key, |folder| {
+        let compile = |extra: &[OsString]| {
+            let flags = &job.language.flags;
+            let mut command = job.command(&compiler);
+            command.args(["-Copt-level=2", "-Cstrip=debuginfo", "-Awarnings"]);
+            command.args(["--crate-name", BINARY, "--cfg", "ONLINE_JUDGE", "--emit=link,dep-info"]);
+            if !flags.iter().any(|flag| flag.starts_with("--edition")) {
+                command.arg("--edition=2021");
+            }
+            command.env("ONLINE_JUDGE", "1").arg("--out-dir").arg(folder);
+            run_tool(command.args(extra).args(flags).arg(job.source.short_path()))
+        };
+        let linker = find_tool("cc", &job.source.base).filter(|_| HAS_SERVERS);
+        let shim = linker.and_then(|linker| Shim::build(&job.cache, &linker).ok());
+        let can_fork = shim.is_some_and(|shim| {
+            let objects = shim.fork_server().into_iter();
+            let objects: Vec<_> =
+                objects.map(|it| OsString::from_iter(["-Clink-arg=".into(), it])).collect();
+            let link = |flags: &[&str]| {
+                compile(
+                    &objects
+                        .iter()
+                        .cloned()
+                        .chain(flags.iter().map(Into::into))
+                        .collect::<Vec<_>>(),
+                )
+            };
+            match link(&STATIC_LINK) {
+                Err(error) if error.to_string().contains("linking with") => {
+                    link(&DYNAMIC_LINK).is_ok()
+                }
+                result => result.is_ok(),
+            }
+        });
+        let mut notes = Vec::new();
+        if !can_fork {
+            compile(&[]).with_context(|| job.does_not_compile())?;
+            notes.push("no fast path: our runtime does not link".into());
+        }
+        let includes = read_includes(&folder.join("program.d"));
+        Ok(Record { includes, can_fork, notes, ..Record::default() })
+    })?;
+    Ok(job.executable(entry, record))
+}

@@ -1,0 +1,186 @@
+//! The folder of built things, which several gainsay processes may share.
+//!
+//! An entry is a folder named by the hash of all that it was made from. It is filled under another
+//! name and then renamed, so it is whole and never changes. Whoever uses it holds a shared lock.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+const SIZE_BOUND: u64 = 1 << 30;
+/// Anything newer may be on its way to being locked or renamed.
+const GRACE: Duration = Duration::from_secs(600);
+const DRAFT_PREFIX: &str = "draft-";
+
+/// A hash of a sequence of byte strings.
+#[derive(Clone, Default)]
+pub(super) struct Key(Sha256);
+
+impl Key {
+    pub fn with(mut self, bytes: impl AsRef<[u8]>) -> Self {
+        self.0.update((bytes.as_ref().len() as u64).to_le_bytes());
+        self.0.update(bytes);
+        self
+    }
+
+    pub fn with_all<T: AsRef<[u8]>>(self, items: impl IntoIterator<Item = T>) -> Self {
+        items.into_iter().fold(self, Self::with).with("\0")
+    }
+
+    pub fn with_path(self, path: &Path) -> Self {
+        self.with(path.as_os_str().as_encoded_bytes())
+    }
+
+    /// Changes when the tool is upgraded, without the cost of running it.
+    pub fn with_tool(self, tool: &Path) -> Self {
+        let stamp = tool.metadata().map(|metadata| (metadata.len(), metadata.modified().ok()));
+        self.with_path(tool).with(format!("{:?}", stamp.ok()))
+    }
+
+    pub fn with_contents(self, files: &[PathBuf]) -> Self {
+        self.with_all(files.iter().map(|file| fs::read(file).unwrap_or_default()))
+    }
+
+    pub fn hex(&self) -> String {
+        self.0.clone().finalize().iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Cache {
+    root: PathBuf,
+}
+
+/// An entry that is kept from eviction while this lives.
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl Cache {
+    pub fn open() -> Result<Self> {
+        let variable = |name| std::env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+        if let Some(root) = variable("GAINSAY_CACHE") {
+            return Self::at(&root);
+        }
+        let usual = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
+        match usual.map(|folder| Self::at(&folder.join("gainsay"))) {
+            Some(Ok(cache)) => Ok(cache),
+            // With a read-only home, as on some clusters, builds last for one run.
+            _ => Self::at(&super::process::Janitor::get()?.folder().join("cache")),
+        }
+    }
+
+    /// Entries go in a folder of our own, so that eviction never meets the user's files.
+    pub fn at(folder: &Path) -> Result<Self> {
+        let root = std::path::absolute(folder)?.join("builds");
+        fs::create_dir_all(&root)
+            .and_then(|()| Ok(rustix::fs::access(&root, rustix::fs::Access::WRITE_OK)?))
+            .with_context(|| {
+                format!("cannot write to the cache {}: set GAINSAY_CACHE", root.display())
+            })?;
+        Ok(Self { root })
+    }
+
+    pub fn path(&self, kind: &str, key: &Key) -> PathBuf {
+        self.root.join(format!("{kind}-{}", key.hex()))
+    }
+
+    pub fn find(&self, kind: &str, key: &Key) -> Option<Entry> {
+        let path = self.path(kind, key);
+        let lock = File::open(&path).ok()?;
+        // Some network file systems have no locks. There, recent use is an entry's only guard.
+        let _ = lock.lock_shared();
+        let _ = lock.set_modified(SystemTime::now());
+        path.is_dir().then_some(Entry { path, _lock: lock })
+    }
+
+    pub fn draft(&self) -> Result<TempDir> {
+        let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(&self.root);
+        draft.with_context(|| format!("cannot write to the cache {}", self.root.display()))
+    }
+
+    pub fn publish(&self, draft: TempDir, kind: &str, key: &Key) -> Result<Entry> {
+        // This fails if another process got there first, and then its entry is as good.
+        let renamed = fs::rename(draft.path(), self.path(kind, key));
+        let entry = self.find(kind, key);
+        self.evict_beyond(SIZE_BOUND, GRACE);
+        entry.with_context(|| format!("cannot write to {}: {renamed:?}", self.root.display()))
+    }
+
+    /// The file whose lock says that someone is making this entry.
+    pub fn maker_lock(&self, kind: &str, key: &Key) -> std::io::Result<File> {
+        File::create(self.path(kind, key).with_extension("lock"))
+    }
+
+    /// Finds the entry or has `fill` make it. Others who want it wait, and do not make it again.
+    pub fn find_or_make(
+        &self,
+        kind: &str,
+        key: &Key,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<Entry> {
+        if let Some(entry) = self.find(kind, key) {
+            return Ok(entry);
+        }
+        let _making = self.maker_lock(kind, key).inspect(|lock| drop(lock.lock()));
+        if let Some(entry) = self.find(kind, key) {
+            return Ok(entry);
+        }
+        let draft = self.draft()?;
+        fill(draft.path())?;
+        self.publish(draft, kind, key)
+    }
+
+    /// Removes what was used longest ago, until the rest fits.
+    pub fn evict_beyond(&self, bound: u64, grace: Duration) {
+        let items = fs::read_dir(&self.root).into_iter().flatten().flatten();
+        let mut items: Vec<_> = items
+            .filter_map(|item| {
+                let age = item.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
+                Some((age, item.path()))
+            })
+            .collect();
+        items.sort();
+        let mut total = 0;
+        for (age, path) in items {
+            total += size_of(&path);
+            let is_draft = path
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes()));
+            if age >= grace && (total > bound || is_draft) {
+                self.remove_if_unused(&path);
+            }
+        }
+    }
+
+    fn remove_if_unused(&self, path: &Path) {
+        let Ok(lock) = File::open(path) else { return };
+        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            return;
+        }
+        // Moved first, so that a half-removed entry is never found.
+        if let Ok(bin) = self.draft() {
+            let _ = fs::rename(path, bin.path().join("evicted"));
+        }
+    }
+}
+
+fn size_of(path: &Path) -> u64 {
+    const SMALLEST: u64 = 64 << 10; // bounds the count of entries too
+    fn bytes(path: &Path) -> u64 {
+        match path.symlink_metadata() {
+            Ok(metadata) if metadata.is_dir() => {
+                fs::read_dir(path).into_iter().flatten().flatten().map(|it| bytes(&it.path())).sum()
+            }
+            Ok(metadata) => metadata.len(),
+            Err(_) => 0,
+        }
+    }
+    bytes(path).max(SMALLEST)
+}

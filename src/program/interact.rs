@@ -1,0 +1,223 @@
+//! A solution and an interactor that talk through us, so that their dialogue is recorded.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags};
+
+use super::folder::Folder;
+use super::process::{Supervised, TICK, non_blocking, wait_for};
+use super::{Call, Cancel, End, Execution, Limits, Program};
+
+/// The most that is recorded of a dialogue, and of each side's output.
+const RECORD_BOUND: usize = 64 << 10;
+/// How much we hold for a side that is slow to read.
+const BACKLOG_BOUND: usize = 1 << 20;
+/// How much longer than the solution the interactor may run.
+const INTERACTOR_EXTRA_TIME: Duration = Duration::from_secs(5);
+/// An interactor that prints a rejection and exits may be overtaken by the crash that this causes.
+/// So it gets this long to end by itself, before it learns that the solution has failed.
+const REJECTION_GRACE: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Interaction {
+    pub solution: Execution,
+    pub interactor: Execution,
+    /// The interactor ended without having been shown the end of the solution's output.
+    pub interactor_ended_first: bool,
+    /// The start of what was said, one item for each turn.
+    pub dialogue: Vec<(Speaker, Vec<u8>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Speaker {
+    Solution,
+    Interactor,
+}
+
+/// Runs both in fresh processes. The limits are the solution's.
+pub(crate) fn interact(
+    solution: &Program,
+    interactor: &Program,
+    interactor_call: &Call<'_>,
+    limits: &Limits,
+    cancel: &Cancel,
+) -> Result<Interaction> {
+    let solution_limits = solution.launch().enforced_when_fresh(limits);
+    let interactor_limits = Limits {
+        time: solution_limits.time.saturating_add(INTERACTOR_EXTRA_TIME),
+        memory: limits.memory.max(Limits::default().memory),
+        stack: limits.stack.max(Limits::default().stack),
+        output: limits.output.max(Limits::default().output),
+    };
+    let mut judge = Side::start(interactor, interactor_call, &interactor_limits)?;
+    let mut player = Side::start(solution, &Call::default(), limits)?;
+    let mut dialogue = Dialogue::default();
+    let mut interactor_ended_first = false;
+
+    let (mut solution_end, mut interactor_end) = loop {
+        let mut descriptors = Vec::new();
+        let time = player.wait_on(&judge, &mut descriptors);
+        let time = time.min(judge.wait_on(&player, &mut descriptors));
+        wait_for(&mut descriptors, time);
+
+        // Ends are noticed before reading, so that a side's last words are never missed.
+        let judge_was_running = judge.running.is_some();
+        judge.check(cancel)?;
+        player.check(cancel)?;
+        if judge_was_running && judge.running.is_none() {
+            interactor_ended_first = judge.input.is_some();
+        }
+        judge.relay(&mut player, |bytes| dialogue.record(Speaker::Interactor, bytes));
+        player.relay(&mut judge, |bytes| dialogue.record(Speaker::Solution, bytes));
+
+        if let Some((execution, _)) = &judge.ended {
+            player.show_the_end(&judge);
+            // After an acceptance, a last newline must not kill the solution.
+            if !matches!(execution.end, End::Exited(0 | 42)) {
+                player.output = None;
+            }
+        }
+        if let Some((execution, at)) = &player.ended {
+            let crashed = execution.end.is_by_itself() && execution.end != End::Exited(0);
+            if !crashed || at.elapsed() >= REJECTION_GRACE {
+                judge.show_the_end(&player);
+            }
+        } else if player.closed_at.is_some_and(|at| at.elapsed() >= REJECTION_GRACE) {
+            judge.show_the_end(&player);
+        }
+        if let (Some((solution, _)), Some((interactor, _))) = (&player.ended, &judge.ended) {
+            break (solution.clone(), interactor.clone());
+        }
+    };
+    if player.said > limits.output && solution_end.end != End::Cancelled {
+        solution_end.end = End::OutputLimit;
+    }
+    (solution_end.stdout, interactor_end.stdout) = (player.transcript, judge.transcript);
+    let launch = interactor.launch();
+    judge.folder.collect(launch, interactor_call, &interactor_limits, &mut interactor_end);
+    Ok(Interaction {
+        solution: solution_end,
+        interactor: interactor_end,
+        interactor_ended_first,
+        dialogue: dialogue.turns,
+    })
+}
+
+struct Side {
+    running: Option<Supervised>,
+    ended: Option<(Execution, Instant)>,
+    /// Our ends of its standard input and output, until they close.
+    input: Option<File>,
+    output: Option<File>,
+    /// When its output closed.
+    closed_at: Option<Instant>,
+    /// What it has said and the other side has yet to take.
+    backlog: Vec<u8>,
+    said: u64,
+    transcript: Vec<u8>,
+    folder: Folder,
+}
+
+impl Side {
+    fn start(program: &Program, call: &Call<'_>, limits: &Limits) -> Result<Self> {
+        let launch = program.launch();
+        let folder = Folder::new()?;
+        folder.prepare(launch, call)?;
+        let mut command = launch.fresh_command(call, limits);
+        let (input, output) = connect(&mut command).context("cannot make a pipe")?;
+        command.current_dir(folder.path());
+        Ok(Self {
+            running: Some(Supervised::start(command, &launch.enforced_when_fresh(limits))?),
+            ended: None,
+            input: Some(input),
+            output: Some(output),
+            closed_at: None,
+            backlog: Vec::new(),
+            said: 0,
+            transcript: Vec::new(),
+            folder,
+        })
+    }
+
+    fn wait_on<'a>(&'a self, other: &'a Self, descriptors: &mut Vec<PollFd<'a>>) -> Duration {
+        let output = self.output.iter().filter(|_| self.backlog.len() < BACKLOG_BOUND);
+        descriptors.extend(output.map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+        let input = other.input.iter().filter(|_| !self.backlog.is_empty());
+        descriptors.extend(input.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
+        self.running.as_ref().map_or(TICK, |running| running.wait_on(descriptors))
+    }
+
+    fn check(&mut self, cancel: &Cancel) -> Result<()> {
+        let stop = self.running.as_mut().and_then(|it| it.check(self.said, cancel));
+        if let Some(stop) = stop
+            && let Some(running) = self.running.take()
+        {
+            self.ended = Some((running.finish(stop)?, Instant::now()));
+        }
+        Ok(())
+    }
+
+    /// Passes on what this side has said, as far as that can be done without blocking.
+    fn relay(&mut self, other: &mut Self, mut record: impl FnMut(&[u8])) {
+        let mut buffer = [0; 1 << 14];
+        while let Some(mut pipe) =
+            self.output.as_ref().filter(|_| self.backlog.len() < BACKLOG_BOUND)
+        {
+            match pipe.read(&mut buffer) {
+                Ok(0) => (self.output, self.closed_at) = (None, Some(Instant::now())),
+                Ok(count) => {
+                    let bytes = &buffer[..count];
+                    record(bytes);
+                    self.said += count as u64;
+                    self.transcript.extend(bytes.iter().take(RECORD_BOUND - self.transcript.len()));
+                    self.backlog.extend_from_slice(bytes);
+                }
+                Err(_) => break,
+            }
+        }
+        if self.backlog.is_empty() {
+            return;
+        }
+        match other.input.as_ref().map(|mut pipe| pipe.write(&self.backlog)) {
+            Some(Ok(count)) => drop(self.backlog.drain(..count)),
+            Some(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {}
+            // Nobody listens, which is not the speaker's fault.
+            _ => self.backlog.clear(),
+        }
+    }
+
+    /// Closes this side's input, once it has been given all that the other said.
+    fn show_the_end(&mut self, other: &Self) {
+        if other.output.is_none() && other.backlog.is_empty() {
+            self.input = None;
+        }
+    }
+}
+
+fn connect(command: &mut Command) -> io::Result<(File, File)> {
+    let ((stdin, input), (output, stdout)) = (io::pipe()?, io::pipe()?);
+    command.stdin(stdin).stdout(stdout);
+    Ok((non_blocking(input)?, non_blocking(output)?))
+}
+
+#[derive(Default)]
+struct Dialogue {
+    turns: Vec<(Speaker, Vec<u8>)>,
+    size: usize,
+}
+
+impl Dialogue {
+    fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
+        let bytes = &bytes[..bytes.len().min(RECORD_BOUND - self.size)];
+        self.size += bytes.len();
+        match self.turns.last_mut() {
+            _ if bytes.is_empty() => {}
+            Some((last, said)) if *last == speaker => said.extend_from_slice(bytes),
+            _ => self.turns.push((speaker, bytes.to_vec())),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The command line and environment that start a built program.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::process::Command;
+use std::time::Duration;
+
+use super::execution::{Call, Limits};
+
+const SEED_PLACEHOLDER: &str = "{seed}";
+/// What a fresh JVM may spend on starting, beyond the time limit.
+const JVM_START_UP: Duration = Duration::from_millis(300);
+/// How many times slower a sanitized program may be.
+const SANITIZER_SLOWDOWN: u32 = 20;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Launch {
+    /// The executable, and the arguments that come before the user's.
+    pub fresh: Vec<OsString>,
+    /// The same for the program's server, if it has one.
+    pub server: Vec<OsString>,
+    /// The user's arguments, which may hold `{seed}`.
+    pub arguments: Vec<OsString>,
+    pub environment: Vec<(&'static str, OsString)>,
+    pub runtime: Runtime,
+    pub generator: bool,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+}
+
+/// What stands between the program and the limits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Runtime {
+    #[default]
+    Plain,
+    Python,
+    Jvm,
+    Sanitizers,
+}
+
+impl Launch {
+    /// Passes each of the program's arguments for this call to `take`.
+    pub fn for_each_argument(&self, call: &Call<'_>, mut take: impl FnMut(&[u8])) {
+        let mut digits = itoa::Buffer::new();
+        let seed = call.seed.map(|seed| digits.format(seed));
+        let mut placed = false;
+        for argument in &self.arguments {
+            let bytes = match (argument.to_str(), seed) {
+                (Some(text), Some(seed)) if text.contains(SEED_PLACEHOLDER) => {
+                    placed = true;
+                    Cow::Owned(text.replace(SEED_PLACEHOLDER, seed).into_bytes())
+                }
+                _ => Cow::Borrowed(argument.as_encoded_bytes()),
+            };
+            take(&bytes);
+        }
+        for argument in call.args.iter().copied().chain(seed.filter(|_| !placed)) {
+            take(argument.as_bytes());
+        }
+    }
+
+    /// The command for a fresh process.
+    pub fn fresh_command(&self, call: &Call<'_>, limits: &Limits) -> Command {
+        let mut command = self.command(&self.fresh, call, limits);
+        if let Some(seed) = call.seed.filter(|_| self.generator) {
+            command.env("GAINSAY_SEED", seed.to_string());
+        }
+        command
+    }
+
+    pub fn command(&self, start: &[OsString], call: &Call<'_>, limits: &Limits) -> Command {
+        use std::os::unix::ffi::OsStrExt;
+
+        let mut start = start.iter();
+        let mut command = Command::new(start.next().cloned().unwrap_or_default());
+        if self.runtime == Runtime::Jvm {
+            // The JVM refuses to start outside these ranges.
+            let heap = limits.memory.clamp(8 << 20, 1 << 40) >> 20;
+            let stack = limits.stack.clamp(256 << 10, 1 << 30) >> 10;
+            command.args([format!("-Xmx{heap}m"), format!("-Xss{stack}k")]);
+        }
+        command.args(start).envs(self.environment.iter().cloned());
+        self.for_each_argument(call, |bytes| {
+            command.arg(std::ffi::OsStr::from_bytes(bytes));
+        });
+        command
+    }
+
+    /// The limits that we enforce from outside, given those that the program is judged by.
+    pub fn enforced(&self, limits: &Limits) -> Limits {
+        match self.runtime {
+            Runtime::Plain | Runtime::Python => *limits,
+            // Its heap has the limit, and reports for itself.
+            Runtime::Jvm => Limits { memory: u64::MAX, ..*limits },
+            Runtime::Sanitizers => Limits {
+                time: limits.time.saturating_mul(SANITIZER_SLOWDOWN).max(Duration::from_secs(2)),
+                memory: u64::MAX,
+                stack: limits.stack.saturating_mul(4).min(limits.stack.max(1 << 30)),
+                output: limits.output,
+            },
+        }
+    }
+
+    pub fn enforced_when_fresh(&self, limits: &Limits) -> Limits {
+        let mut enforced = self.enforced(limits);
+        if self.runtime == Runtime::Jvm {
+            enforced.time = enforced.time.saturating_add(JVM_START_UP);
+        }
+        enforced
+    }
+}

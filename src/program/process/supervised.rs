@@ -1,0 +1,159 @@
+//! A fresh process that is held to its limits.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags};
+
+use super::{Process, TICK, non_blocking, peak_memory};
+use crate::program::{Cancel, End, Execution, Limits};
+
+/// How runtimes say that an allocation was refused.
+const OUT_OF_MEMORY: [&str; 5] = [
+    "instance of 'std::bad_alloc'",
+    "exception of type std::bad_alloc",
+    "MemoryError", // Python's, and Java's OutOfMemoryError
+    "memory allocation of ",
+    "heap out of memory",
+];
+
+pub(in crate::program) struct Supervised {
+    process: Process,
+    limits: Limits,
+    started: Instant,
+    stderr: Option<File>,
+    excerpt: Excerpt,
+    sampled_at: Duration,
+    sampled_memory: u64,
+}
+
+impl Supervised {
+    pub fn start(mut command: Command, limits: &Limits) -> Result<Self> {
+        let (reader, writer) = io::pipe().context("cannot make a pipe")?;
+        command.stderr(writer);
+        Ok(Self {
+            stderr: Some(non_blocking(reader)?),
+            process: Process::start(command, limits, None)?,
+            limits: *limits,
+            started: Instant::now(),
+            excerpt: Excerpt::default(),
+            sampled_at: Duration::ZERO,
+            sampled_memory: 0,
+        })
+    }
+
+    /// Adds what to wait on, and says for how long at most, before the next [`Self::check`].
+    pub fn wait_on<'a>(&'a self, descriptors: &mut Vec<PollFd<'a>>) -> Duration {
+        descriptors.extend(self.stderr.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+        match self.process.end_signal() {
+            Some(signal) => {
+                descriptors.push(PollFd::from_borrowed_fd(signal, PollFlags::IN));
+                TICK
+            }
+            // A closed standard error most often means that the end is moments away.
+            None if self.stderr.is_none() => (self.started.elapsed() / 8).min(TICK),
+            None => TICK,
+        }
+    }
+
+    /// Says whether the execution is over, and why.
+    pub fn check(&mut self, output_size: u64, cancel: &Cancel) -> Option<Stop> {
+        self.drain_stderr();
+        if self.process.has_ended() {
+            return Some(Stop::ByItself);
+        }
+        let elapsed = self.started.elapsed();
+        if elapsed >= self.sampled_at + TICK / 2 {
+            self.sampled_at = elapsed;
+            self.sampled_memory = self.sampled_memory.max(peak_memory(self.process.id()));
+        }
+        let reasons = [
+            (self.sampled_memory > self.limits.memory, End::MemoryLimit),
+            (output_size > self.limits.output, End::OutputLimit),
+            (elapsed > self.limits.time, End::Timeout),
+            (cancel.is_due(), End::Cancelled),
+        ];
+        reasons.into_iter().find_map(|(applies, end)| applies.then_some(Stop::ByUs(end)))
+    }
+
+    /// Ends the process and its children. The caller fills in the outputs.
+    pub fn finish(mut self, stop: Stop) -> Result<Execution> {
+        let time = self.started.elapsed();
+        let remains = self.process.finish().context("cannot wait for a program")?;
+        self.drain_stderr();
+        let stderr = self.excerpt.into_bytes();
+        let measured = self.sampled_memory.max(remains.peak_memory.unwrap_or(0));
+        let end = match (stop, remains.end) {
+            (Stop::ByUs(end), _) => end,
+            _ if measured > self.limits.memory => End::MemoryLimit,
+            (_, End::Signalled(libc::SIGXFSZ)) => End::OutputLimit,
+            (_, End::Exited(1 | 134) | End::Signalled(libc::SIGABRT))
+                if ran_out_of_memory(&stderr) =>
+            {
+                End::MemoryLimit
+            }
+            (_, end) => end,
+        };
+        // A brief process may end before any sample, and then its page faults are the best guide.
+        let touched = remains.page_faults.saturating_mul(4096).min(self.limits.memory);
+        let is_brief = remains.peak_memory.is_none() && time < 4 * TICK;
+        let memory = Some(if is_brief { measured.max(touched) } else { measured });
+        Ok(Execution { end, stdout: Vec::new(), stderr, collected: None, time, memory })
+    }
+
+    /// Reads a bounded amount, so that a flood cannot keep us from checking the limits.
+    fn drain_stderr(&mut self) {
+        let mut buffer = [0; 1 << 14];
+        for _ in 0..64 {
+            match self.stderr.as_ref().map(|mut pipe| pipe.read(&mut buffer)) {
+                Some(Ok(0)) => self.stderr = None,
+                Some(Ok(count)) => self.excerpt.push(&buffer[..count]),
+                Some(Err(_)) | None => break,
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::program) enum Stop {
+    ByItself,
+    ByUs(End),
+}
+
+fn ran_out_of_memory(stderr: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(stderr);
+    // An indented line is a stack frame or a quotation of the source.
+    let mut messages = text.lines().rev().filter(|line| !line.starts_with([' ', '\t'])).take(3);
+    messages.any(|line| OUT_OF_MEMORY.iter().any(|phrase| line.contains(phrase)))
+}
+
+/// The start and the end of a stream. The end is longer, as that is where a crash is explained.
+#[derive(Default)]
+struct Excerpt {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    omitted: usize,
+}
+
+impl Excerpt {
+    const HEAD: usize = 2 << 10;
+    const TAIL: usize = 6 << 10;
+
+    fn push(&mut self, bytes: &[u8]) {
+        let (head, tail) = bytes.split_at(bytes.len().min(Self::HEAD - self.head.len()));
+        self.head.extend_from_slice(head);
+        self.tail.extend_from_slice(tail);
+        self.omitted += self.tail.drain(..self.tail.len().saturating_sub(Self::TAIL)).len();
+    }
+
+    fn into_bytes(mut self) -> Vec<u8> {
+        if self.omitted > 0 {
+            self.head.extend(format!("\n[{} bytes left out]\n", self.omitted).bytes());
+        }
+        self.head.extend(self.tail);
+        self.head
+    }
+}

@@ -1,0 +1,36 @@
+/* The linker sends the C library's commonest calls here (--wrap), which saves a signal for each.
+ * This is only for speed: a call that does not come this way is trapped, and answered the same. */
+#include "rewind.h"
+
+extern void *__curbrk;
+
+static inline long emulate(long number, long a, long b, long c) {
+    if (!gainsay_rewinder || !gainsay_rewinder->is_active) return UNSUPPORTED;
+    long result = gainsay_emulate(number, (long[6]){a, b, c});
+    if (result >= 0 || result == UNSUPPORTED) return result;
+    errno = -result;
+    return -1;
+}
+
+#define SHORTCUT(name, number)                                           \
+    long __real_##name(long, long, long);                                \
+    long __wrap_##name(long a, long b, long c) {                         \
+        long result = emulate(number, a, b, c);                          \
+        return result == UNSUPPORTED ? __real_##name(a, b, c) : result;  \
+    }
+
+SHORTCUT(read, SYS_read)
+SHORTCUT(__read, SYS_read)
+SHORTCUT(write, SYS_write)
+SHORTCUT(__write, SYS_write)
+SHORTCUT(writev, SYS_writev)
+SHORTCUT(__fstat64, SYS_fstat)
+SHORTCUT(__lseek64, SYS_lseek)
+SHORTCUT(_exit, SYS_exit_group)
+
+int __real___brk(void *);
+int __wrap___brk(void *wanted) {
+    if (emulate(SYS_brk, (long)wanted, 0, 0) != (long)wanted) return __real___brk(wanted);
+    __curbrk = wanted;
+    return 0;
+}

@@ -1,0 +1,69 @@
+package gainsay;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TimeZone;
+
+/** A JVM that stays warm, and loads the program's classes afresh for each call. */
+public final class Server {
+    private Server() {}
+
+    /** The arguments are the folder of classes, and the main class. */
+    public static void main(String[] arguments) {
+        try {
+            serve(new File(arguments[0]), arguments[1]);
+        } catch (IOException | InterruptedException error) {
+            // gainsay sees the server end, and starts fresh JVMs instead.
+            error.printStackTrace();
+        } finally {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private static void serve(File folder, String mainClass) throws IOException, InterruptedException {
+        Channel channel = new Channel();
+        Map<String, byte[]> classes = new HashMap<>();
+        try {
+            readClasses(folder, "", classes);
+        } catch (UnsupportedOperationException refusal) {
+            channel.object(refusal.getMessage());
+            return;
+        }
+        Properties properties = (Properties) System.getProperties().clone();
+        Locale locale = Locale.getDefault();
+
+        while (channel.awaitCall()) {
+            Execution execution = new Execution();
+            execution.run(classes, mainClass, channel.beginCall());
+            if (execution.objection != null) channel.object(execution.objection);
+            boolean isInDoubt = execution.ranOutOfMemory || execution.objection != null;
+            int ending = isInDoubt ? Channel.UNDECIDED : Channel.EXITED;
+            channel.finishCall(ending, execution.status, execution.outputSize);
+            // Running out of memory may have left one of the JDK's own classes half made.
+            if (isInDoubt) return;
+
+            Locale.setDefault(locale);
+            TimeZone.setDefault(null);
+            Thread.setDefaultUncaughtExceptionHandler(null);
+            System.setProperties((Properties) properties.clone());
+        }
+    }
+
+    private static void readClasses(File folder, String prefix, Map<String, byte[]> classes)
+            throws IOException {
+        for (File file : folder.listFiles()) {
+            String name = prefix + file.getName();
+            if (file.isDirectory()) {
+                readClasses(file, name + ".", classes);
+            } else if (name.endsWith(".class")) {
+                byte[] bytes = new Redirector(Files.readAllBytes(file.toPath())).redirect();
+                classes.put(name.substring(0, name.lastIndexOf('.')), bytes);
+            }
+        }
+    }
+}

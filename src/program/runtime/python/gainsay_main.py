@@ -1,0 +1,36 @@
+"""Runs a script as a server, or once as a generator whose clock and entropy derive from a seed."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+MODULES_AT_START = set(sys.modules)
+
+
+def main() -> None:
+    mode = os.environ.pop("GAINSAY_SERVER", None)
+    seed = os.environ.pop("GAINSAY_SEED", None)
+    is_generator = os.environ.pop("GAINSAY_GENERATOR", None) is not None
+    is_steered = os.environ.pop("GAINSAY_CHOICES", None) is not None
+
+    # Our own modules may have cached bytecode. The user's folder must stay clean.
+    sys.dont_write_bytecode = False
+    from gainsay_entropy import Entropy
+    from gainsay_script import Script
+
+    if mode:
+        import gainsay_server
+    if is_steered:
+        import gainsay_choices
+    sys.dont_write_bytecode = True
+
+    entropy = Entropy() if is_generator else None
+    script = Script(sys.argv[1], entropy, gainsay_choices.Choices() if is_steered else None)
+    if mode:
+        gainsay_server.serve(script, rewinds=mode == "rewind")
+    script.run_last(sys.argv[2:], int(seed or 0))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,194 @@
+"""Runs a script as the interpreter would, from code that is compiled once."""
+
+from __future__ import annotations
+
+import atexit
+import builtins
+import gc
+import io
+import os
+import sys
+from _frozen_importlib_external import SourceFileLoader
+from _weakref import ref
+from types import CodeType, ModuleType
+
+from gainsay_inspect import compile_file, follow_imports
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+    from gainsay_choices import Choices
+    from gainsay_entropy import Entropy
+
+# Modules whose state `gainsay_state` can restore.
+RESTORABLE = frozenset(
+    """__future__ abc array atexit base64 binascii bisect builtins cmath collections contextlib copy
+    dataclasses datetime decimal enum fractions functools gc graphlib hashlib heapq io itertools
+    json math numbers operator os pprint queue random re statistics string struct sys textwrap
+    threading time traceback types typing""".split()
+)
+# Slow to import, and safe to import before a fork.
+FORKABLE = frozenset(["argparse", "numpy", "pathlib", "sortedcontainers"])
+DEPTH_PROBE = compile(
+    "def descend():\n global depth\n depth += 1\n descend()\ndepth = 1\ndescend()", "probe", "exec"
+)
+# The script may close its standard streams, and we still need them.
+STREAM_COPIES = (204, 205, 206)
+set_real_recursion_limit = sys.setrecursionlimit
+
+
+class Script:
+    def __init__(self, path: str, entropy: Entropy | None, choices: Choices | None) -> None:
+        self.path, self.entropy, self.choices = path, entropy, choices
+        self.code = compile_file(path)
+        self.local_files, self.imports = follow_imports(path, self.code)
+        self.our_main = sys.modules["__main__"]  # kept alive, as a script takes its place
+        self.streams = [sys.stdin, sys.stdout, sys.stderr]
+        self.witness: ref[SourceFileLoader] | None = None
+        self.ran_out_of_memory = False
+        self.usual_recursion_limit = self.recursion_limit = sys.getrecursionlimit()
+        self.our_depth: int | None = None
+        for stream, copy in enumerate(STREAM_COPIES):
+            os.dup2(stream, copy, inheritable=False)
+
+        sys.path[0] = os.path.dirname(os.path.realpath(path))
+        # The user's `array.py` comes before the library's, if only we have imported that.
+        ours = sys.modules.keys() - self.our_main.MODULES_AT_START
+        for name in ours & {os.path.basename(file)[:-3] for file in self.local_files}:
+            del sys.modules[name]
+        self.preload()
+        vars(sys).update(
+            setrecursionlimit=self.set_recursion_limit,
+            getrecursionlimit=lambda: self.recursion_limit,
+        )
+
+    def preload(self) -> None:
+        names = sorted(self.imports & (RESTORABLE | FORKABLE))
+        for name in names + ["numpy.random"] * ("numpy" in names):
+            try:
+                __import__(name)
+            except ImportError:
+                continue  # the script meets the same error, and may expect it
+        if self.entropy and "datetime" in names:
+            self.entropy.take_over_datetime()
+
+    def set_recursion_limit(self, limit: int) -> None:
+        """Our own frames must not count against the script."""
+        is_ordinary = 1 < limit < 1 << 30
+        set_real_recursion_limit(limit + (self.our_depth or 0) if is_ordinary else limit)
+        self.recursion_limit = limit
+
+    def run(self, arguments: list[str], seed: int) -> int:
+        """Runs the script's body, and gives its exit status."""
+        if self.our_depth is None:
+            probe: dict[str, Any] = {}
+            set_real_recursion_limit(40)
+            try:
+                exec(DEPTH_PROBE, probe)
+            except RecursionError:
+                self.our_depth = 40 - probe["depth"]
+        self.set_recursion_limit(self.usual_recursion_limit)
+        if self.entropy:
+            self.entropy.reseed(seed)
+        if self.choices:
+            self.choices.load()
+        sys.argv = [self.path, *arguments]
+        try:
+            exec(self.code, self.new_main())
+        except SystemExit as request:
+            if request.code is None or isinstance(request.code, int):
+                return (request.code or 0) & 0xFF
+            print(request.code, file=sys.stderr)
+            return 1
+        except BaseException as error:
+            self.ran_out_of_memory = isinstance(error, MemoryError)
+            trace = error.__traceback__ and error.__traceback__.tb_next
+            sys.excepthook(type(error), error.with_traceback(trace), trace)
+            return 1
+        return 0
+
+    def run_last(self, arguments: list[str], seed: int) -> NoReturn:
+        """Runs the script, and lets the interpreter shut down as it always does."""
+        status = self.run(arguments, seed)
+        if self.choices:
+            os._exit(self.shut_down(status))
+        sys.exit(status)
+
+    def new_main(self) -> dict[str, Any]:
+        loader = SourceFileLoader("__main__", self.path)
+        self.witness = ref(loader)
+        module = sys.modules["__main__"] = ModuleType("__main__")
+        namespace = vars(module)
+        namespace.update(__file__=self.path, __builtins__=builtins, __loader__=loader)
+        namespace.update(__cached__=None, __annotations__={})
+        return namespace
+
+    def open_streams(self) -> None:
+        for number, name in enumerate(("stdin", "stdout", "stderr")):
+            model = self.streams[number]
+            buffer: Any = open(number, "wb" if number else "rb", closefd=False)
+            buffer.raw.name = f"<{name}>"
+            stream = io.TextIOWrapper(buffer, model.encoding, model.errors, "\n", number == 2)
+            vars(stream)["mode"] = "w" if number else "r"
+            vars(sys)[name] = vars(sys)[f"__{name}__"] = stream
+
+    def shut_down(self, status: int, forget_modules: Callable[[], None] = lambda: None) -> int:
+        """Does what the interpreter does when a script ends, in its order, and stays alive."""
+        if "threading" in sys.modules:
+            join_threads(sys.modules["threading"])
+        atexit._run_exitfuncs()
+        if not flush(vars(sys).get("stdout")):
+            status = 120
+        sys.stdout = sys.__stdout__
+        sys.modules["__main__"] = self.our_main
+        forget_modules()
+        self.release()
+        return status
+
+    def release(self) -> None:
+        """Destroys the script's objects, which may still have output to write."""
+        gc.collect()
+        survivor = self.witness and self.witness()
+        if survivor:
+            # A cache in the library, or a hook, still refers to the script's globals.
+            for holder in gc.get_referrers(survivor):
+                if isinstance(holder, dict) and holder.get("__loader__") is survivor:
+                    holder.clear()
+            gc.collect()
+        flush(sys.__stdout__)
+        if self.choices:
+            self.choices.report(STREAM_COPIES[1])
+
+
+def flush(stream: Any) -> bool:
+    try:
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
+    except Exception:
+        return False
+    return True
+
+
+def join_threads(threading: ModuleType) -> None:
+    ours = threading.main_thread()
+    while waited := [it for it in threading.enumerate() if it is not ours and not it.daemon]:
+        for thread in waited:
+            thread.join()
+
+
+def cache_compiled_modules(files: list[str]) -> None:
+    """The modules beside the script are imported afresh each time, but compiled only once."""
+    compiled: dict[str, CodeType | None] = {}
+    get_code = SourceFileLoader.get_code
+
+    def get_cached_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        return compiled.get(str(loader.path)) or get_code(loader, name)
+
+    for file in files:
+        try:
+            compiled[os.path.realpath(file)] = compile_file(file)
+        except (SyntaxError, ValueError, OSError):
+            continue  # the script reports this itself, if it does import the file
+    setattr(SourceFileLoader, "get_code", get_cached_code)

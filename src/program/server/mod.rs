@@ -1,0 +1,258 @@
+//! Our side of the fast ways: a process that stays, and executes a batch of calls at each wake-up.
+//!
+//! The fork server, rewinding and the warm JVM differ only on the other side, in `runtime/`.
+
+mod batch;
+mod channel;
+
+use std::fs::File;
+use std::io::{self, PipeWriter, Read, Write};
+use std::os::fd::AsRawFd;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use rustix::event::{PollFd, PollFlags};
+use rustix::time::{ClockId, clock_gettime};
+
+use super::execution::{BATCH_TIME, Call, Cancel, End, Execution, Limits, Way};
+use super::folder::{Folder, read_output};
+use super::launch::Launch;
+use super::process::{Process, TICK, anonymous_file, non_blocking, peak_memory, wait_for};
+use batch::Reply;
+use channel::{Channel, Field, REPLIES, REQUESTS, SIZE};
+
+/// How long a server may take to start, or to do its own work between executions.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+pub(super) struct Server {
+    /// `None` once it has ended.
+    process: Option<Process>,
+    channel: Channel,
+    wake: PipeWriter,
+    woken: File,
+    stdout: File,
+    folder: Folder,
+    way: Way,
+    argument_count: usize,
+    limits: Limits,
+}
+
+pub(super) enum Outcome {
+    /// At least one call was executed.
+    Served,
+    /// The call after those that were executed is too large or too odd for a server.
+    NeedsFreshProcess,
+    Broken(String),
+}
+
+/// Why we stopped waiting for a batch.
+enum Wakening {
+    Finished,
+    Gone,
+    /// The execution with this index must be ended.
+    Interrupted {
+        index: u64,
+        end: End,
+        time: Duration,
+    },
+}
+
+impl Server {
+    pub fn start(
+        way: Way,
+        launch: &Launch,
+        call: &Call<'_>,
+        limits: &Limits,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let (channel, folder, stdout) = (Channel::new()?, Folder::new()?, anonymous_file()?);
+        let ((their_wake, wake), (woken, their_woken)) = (io::pipe()?, io::pipe()?);
+        let mut command = launch.command(&launch.server, call, limits);
+        command
+            .env("GAINSAY_SERVER", if way == Way::ForkServer { "fork" } else { "rewind" })
+            .current_dir(folder.path())
+            .stdin(anonymous_file()?)
+            .stdout(stdout.try_clone()?)
+            .stderr(Stdio::null());
+        let extra = [their_wake.as_raw_fd(), their_woken.as_raw_fd(), channel.descriptor()];
+        let process = Process::start(command, &launch.enforced(limits), Some(extra))?;
+        drop((their_wake, their_woken));
+        let server = Self {
+            process: Some(process),
+            channel,
+            wake,
+            woken: non_blocking(woken)?,
+            stdout,
+            folder,
+            way,
+            argument_count: batch::argument_count(launch, call),
+            limits: *limits,
+        };
+        match server.wait(&launch.enforced(limits), cancel) {
+            Wakening::Finished => Ok(server),
+            _ => bail!(server.objection().unwrap_or_else(|| "its server did not start".into())),
+        }
+    }
+
+    /// Whether this server can take the call. Most limits are fixed when a process starts, and so
+    /// is the count of arguments.
+    pub fn suits(&self, way: Way, launch: &Launch, call: &Call<'_>, limits: &Limits) -> bool {
+        self.process.is_some()
+            && way == self.way
+            && *limits == Limits { time: limits.time, ..self.limits }
+            && batch::argument_count(launch, call) == self.argument_count
+    }
+
+    pub fn objection(&self) -> Option<String> {
+        self.channel.objection()
+    }
+
+    pub fn run(
+        &mut self,
+        launch: &Launch,
+        calls: &[Call<'_>],
+        limits: &Limits,
+        cancel: &Cancel,
+        executions: &mut Vec<Execution>,
+    ) -> Outcome {
+        let limits = launch.enforced(limits);
+        let count = batch::write_requests(&mut self.channel, launch, calls, self.argument_count);
+        if count == 0 {
+            return Outcome::NeedsFreshProcess;
+        }
+        if self.folder.prepare(launch, &calls[0]).is_err() {
+            self.process = None;
+            return Outcome::NeedsFreshProcess;
+        }
+        self.send(count, &limits);
+        let wakening = self.wait(&limits, cancel);
+        if !matches!(wakening, Wakening::Finished) {
+            self.process = None;
+        }
+        let before = executions.len();
+        let outcome = self.receive(count, wakening, &limits, executions);
+        if let Some(first) = executions.get_mut(before) {
+            self.folder.collect(launch, &calls[0], &limits, first);
+        }
+        outcome
+    }
+
+    fn send(&mut self, count: usize, limits: &Limits) {
+        let fields = [
+            (Field::Count, count as u64),
+            (Field::Done, 0),
+            (Field::OutputLimit, limits.output),
+            (Field::MemoryLimit, limits.memory),
+            (Field::TimeLimit, limits.time.as_nanos().min(i64::MAX as u128) as u64),
+            (Field::StopAt, (monotonic_time() + BATCH_TIME).as_nanos() as u64),
+            (Field::NextRequest, REQUESTS as u64),
+            (Field::NextReply, REPLIES as u64),
+        ];
+        for (field, value) in fields {
+            self.channel.set(field, value);
+        }
+        // If the server is gone, waiting for it will tell.
+        let _ = self.wake.write(&[0]);
+    }
+
+    fn wait(&self, limits: &Limits, cancel: &Cancel) -> Wakening {
+        let mut idle_since = Instant::now();
+        loop {
+            wait_for(&mut [PollFd::new(&self.woken, PollFlags::IN)], TICK);
+            match (&self.woken).read(&mut [0]) {
+                Ok(0) => return Wakening::Gone,
+                Ok(_) => return Wakening::Finished,
+                Err(_) => {}
+            }
+            // In this order, the execution that is timed was still running after `now`, and has
+            // this index or a later one. `receive` deals with a later one.
+            let (now, index) = (monotonic_time(), self.channel.get(Field::Done));
+            let started_at = Duration::from_nanos(self.channel.get(Field::StartedAt));
+            let is_running = !started_at.is_zero();
+            let time = if is_running { now.saturating_sub(started_at) } else { Duration::ZERO };
+            let memory = || peak_memory(self.channel.get(Field::Worker) as u32);
+            let size = || self.stdout.metadata().map_or(0, |metadata| metadata.len());
+            let end = if cancel.is_due() {
+                End::Cancelled
+            } else if !is_running {
+                let has_ended = self.process.as_ref().is_none_or(Process::has_ended);
+                if has_ended || idle_since.elapsed() > PATIENCE {
+                    return Wakening::Gone;
+                }
+                continue;
+            } else if time > TICK && memory() > limits.memory {
+                End::MemoryLimit
+            } else if time > TICK && size() > limits.output {
+                End::OutputLimit
+            } else if time > limits.time {
+                End::Timeout
+            } else {
+                idle_since = Instant::now();
+                continue;
+            };
+            return Wakening::Interrupted { index, end, time };
+        }
+    }
+
+    fn receive(
+        &mut self,
+        count: usize,
+        wakening: Wakening,
+        limits: &Limits,
+        executions: &mut Vec<Execution>,
+    ) -> Outcome {
+        let done = self.channel.get(Field::Done).min(count as u64);
+        let mut replies = batch::read_replies(&self.channel);
+        for _ in 0..done {
+            let mut execution = match replies.next() {
+                Some(Reply::Finished(execution)) => execution,
+                Some(Reply::Undecided) => return Outcome::NeedsFreshProcess,
+                None => return Outcome::Broken("it overwrote its server's memory".into()),
+            };
+            if execution.time > limits.time && execution.end.is_by_itself() {
+                execution.end = End::Timeout;
+            }
+            let broke_a_limit = !execution.end.is_by_itself();
+            executions.push(execution);
+            if broke_a_limit {
+                return Outcome::Served;
+            }
+        }
+        match wakening {
+            Wakening::Finished if done > 0 => Outcome::Served,
+            // A server may end after an execution that it cannot clean up after.
+            Wakening::Gone if done > 0 && self.channel.get(Field::StartedAt) == 0 => {
+                Outcome::Served
+            }
+            Wakening::Finished | Wakening::Gone => Outcome::Broken("its server ended".into()),
+            // It finished just before we killed the server.
+            Wakening::Interrupted { index, .. } if index < done || done == count as u64 => {
+                Outcome::Served
+            }
+            // The server's own memory is in the figure.
+            Wakening::Interrupted { end: End::MemoryLimit, .. } => Outcome::NeedsFreshProcess,
+            Wakening::Interrupted { end, time, .. } => {
+                executions.push(self.interrupted(end, time, limits));
+                Outcome::Served
+            }
+        }
+    }
+
+    /// The execution in flight has its output in the real file, or else in its unfinished reply.
+    fn interrupted(&self, end: End, time: Duration, limits: &Limits) -> Execution {
+        let mut execution = Execution { end, time, ..Execution::cancelled() };
+        let _ = read_output(&self.stdout, limits, &mut execution);
+        if execution.stdout.is_empty() {
+            let reply = (self.channel.get(Field::NextReply) as usize).min(SIZE);
+            execution.stdout = batch::read_unfinished_output(&self.channel, reply, end);
+        }
+        execution
+    }
+}
+
+/// The clock that the servers stamp executions with.
+fn monotonic_time() -> Duration {
+    let now = clock_gettime(ClockId::Monotonic);
+    Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
+}

@@ -1,0 +1,128 @@
+//! What the user named as a program: a source file, an executable or a command line.
+
+use std::ffi::OsString;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::toolchain::{Recipe, Toolchain, find_tool};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub(super) kind: Kind,
+    /// The source file or the executable, as an absolute path.
+    pub(super) file: PathBuf,
+    /// The arguments as they were typed.
+    pub(super) words: Vec<String>,
+    /// The files and folders that the arguments name.
+    named_paths: Vec<Option<PathBuf>>,
+    pub(super) base: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A source file, with the interpreter that the command line gave it, if any.
+    Code { interpreter: Option<String> },
+    /// One of the user's own files.
+    Executable,
+    /// An installed tool, such as `node` in `node sol.js`.
+    Tool,
+}
+
+impl Source {
+    pub fn parse(text: &str, base: &Path, toolchain: &Toolchain) -> Result<Self> {
+        let base = if base.as_os_str().is_empty() { Path::new(".") } else { base };
+        let base = std::path::absolute(base).context("cannot find the current folder")?;
+        let mut words = if base.join(text).is_file() {
+            vec![text.to_owned()]
+        } else {
+            shlex::split(text).with_context(|| {
+                format!("`{text}` is not a file, and as a command line it has an unclosed quote")
+            })?
+        };
+        if words.is_empty() {
+            bail!("a program's name is empty: give a source file, an executable or a command");
+        }
+        let interpreter = starts_python_script(&words, toolchain).then(|| words.remove(0));
+        let name = words.remove(0);
+        let (kind, file) = locate(&name, interpreter, &base, toolchain)?;
+        let named_paths = words.iter().map(|word| named_path(word, &base)).collect();
+        Ok(Self { kind, file, words, named_paths, base })
+    }
+
+    /// The user's file that is, or holds, the program.
+    pub fn path(&self) -> Option<&Path> {
+        match self.kind {
+            Kind::Tool => self.named_files().next(),
+            Kind::Code { .. } | Kind::Executable => Some(&self.file),
+        }
+    }
+
+    pub(super) fn named_files(&self) -> impl Iterator<Item = &Path> {
+        self.named_paths.iter().flatten().map(PathBuf::as_path).filter(|path| path.is_file())
+    }
+
+    /// The arguments with absolute paths, as a program runs in a working folder of its own.
+    pub(super) fn arguments(&self) -> Vec<OsString> {
+        let pairs = self.words.iter().zip(&self.named_paths);
+        pairs.map(|(word, path)| path.clone().map_or_else(|| word.into(), Into::into)).collect()
+    }
+
+    /// The file as the user would name it, from `base`.
+    pub(super) fn short_path(&self) -> &Path {
+        let short = self.file.strip_prefix(&self.base).ok();
+        let looks_like_flag = |path: &Path| path.to_string_lossy().starts_with(['-', '@']);
+        short.filter(|path| !looks_like_flag(path)).unwrap_or(&self.file)
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        self.file.parent().unwrap_or(&self.base)
+    }
+
+    pub(super) fn read(&self) -> Result<Vec<u8>> {
+        std::fs::read(&self.file).with_context(|| format!("cannot read {}", self.file.display()))
+    }
+}
+
+/// `python3 sol.py` is the source `sol.py`, so that it gets the fast paths.
+fn starts_python_script(words: &[String], toolchain: &Toolchain) -> bool {
+    let [tool, script, ..] = words else { return false };
+    let tool = tool.rsplit('/').next().unwrap_or(tool);
+    (tool == "python" || tool.starts_with("python3") || tool.starts_with("pypy3"))
+        && toolchain.language_of(Path::new(script)).is_some_and(|it| it.recipe == Recipe::Python)
+}
+
+fn locate(
+    name: &str,
+    interpreter: Option<String>,
+    base: &Path,
+    toolchain: &Toolchain,
+) -> Result<(Kind, PathBuf)> {
+    let file: PathBuf = base.join(name).components().collect();
+    if let Some(metadata) = file.metadata().ok().filter(|metadata| metadata.is_file()) {
+        if toolchain.is_source(&file) {
+            return Ok((Kind::Code { interpreter }, file));
+        }
+        if metadata.permissions().mode() & 0o111 == 0 {
+            bail!(
+                "{name} is neither executable nor in a known language: run `chmod +x` on it, or \
+                 add its language under [languages] in gainsay.toml"
+            );
+        }
+        return Ok((Kind::Executable, file));
+    }
+    match find_tool(name, base) {
+        Some(tool) => Ok((Kind::Tool, tool)),
+        None if file.is_dir() => bail!("{name} is a folder: name the program's file"),
+        None => bail!("there is no file `{name}` in {}, and no such command", base.display()),
+    }
+}
+
+/// A bare word such as `tree` or `10` stays as it is, even if something has that name.
+fn named_path(word: &str, base: &Path) -> Option<PathBuf> {
+    let path = base.join(word);
+    let is_script = || std::fs::read(&path).is_ok_and(|bytes| bytes.starts_with(b"#!"));
+    (if word.contains(['.', '/']) { path.exists() } else { path.is_file() && is_script() })
+        .then(|| path.components().collect())
+}

@@ -1,0 +1,124 @@
+//! Finding, compiling and caching programs.
+
+use std::os::unix::fs::PermissionsExt;
+
+use super::*;
+use crate::program::cache::{Cache, Key};
+
+const USES_HEADER: &str = "\u{feff}#include <stdio.h>\r\n#include \"my lib.h\"\r\n\
+    int main(void) { printf(\"%d\", VALUE); }";
+
+fn configured(mut task: Task, toml: &str) -> Task {
+    task.toolchain = Toolchain::new(&toml::from_str(toml).unwrap()).unwrap();
+    task
+}
+
+#[test]
+fn editing_a_local_header_rebuilds_and_changes_the_fingerprint() {
+    let task = Task::with(&[("a b.c", USES_HEADER), ("my lib.h", "#define VALUE 1")]);
+    let before = task.build("a b.c");
+    assert_eq!(before.dependencies(), [task.path("a b.c"), task.path("my lib.h")]);
+    task.write("my lib.h", "#define VALUE 2");
+    let after = task.build("a b.c");
+    assert_eq!([run_fresh(&before, "").stdout, run_fresh(&after, "").stdout], [b"1", b"2"]);
+    assert_ne!(before.fingerprint(), after.fingerprint());
+}
+
+#[test]
+fn the_same_sources_in_another_folder_share_a_fingerprint_and_a_build() {
+    let files = [("sol.c", USES_HEADER), ("my lib.h", "#define VALUE 3")];
+    let (first, second) = (Task::with(&files), Task::with(&files));
+    let programs = [first.build("sol.c"), second.build("sol.c"), second.build("sol.c 1")];
+    assert_eq!(programs[0].fingerprint(), programs[1].fingerprint());
+    assert_eq!(programs[0].launch().fresh, programs[1].launch().fresh);
+    assert_ne!(programs[1].fingerprint(), programs[2].fingerprint());
+}
+
+#[test]
+fn a_compile_error_has_the_compilers_words_and_the_users_file_name() {
+    let task = Task::with(&[
+        ("sol.cpp", "int main() { return missing; }"),
+        ("link.c", "int missing(void); int main(void) { return missing(); }"),
+        ("sol.rs", "fn main() { missing }"),
+        ("sol.py", "missing = ("),
+        ("sol.java", "public class Other { int x = missing; }"),
+    ]);
+    for name in ["sol.cpp", "link.c", "sol.rs", "sol.py", "sol.java"] {
+        let error = task.error(name);
+        assert!(error.starts_with(&format!("{name} does not compile")), "{error}");
+        assert!(error.contains("missing") && error.matches(name).count() > 1, "{error}");
+    }
+}
+
+#[test]
+fn what_cannot_run_is_an_error_that_says_what_to_do() {
+    let task = Task::with(&[("sol.c", ""), ("notes.txt", "")]);
+    let task = configured(task, "c.compiler = 'no-such-cc'");
+    assert!(task.error("sol.c").contains("`no-such-cc` was not found"));
+    assert!(task.error("absent.c").contains("there is no file `absent.c`"));
+    assert!(task.error("notes.txt").contains("chmod +x"));
+    assert!(task.error("'sol.c").contains("unclosed quote"));
+    let error = Toolchain::new(&toml::from_str("go.extensions = ['go']").unwrap()).unwrap_err();
+    assert!(format!("{error:#}").contains("[languages.go]"));
+}
+
+#[test]
+fn flags_follow_our_own() {
+    let task = Task::with(&[("sol.c", USES_HEADER), ("my lib.h", "")]);
+    let task = configured(task, "c.flags = ['-DVALUE=ONLINE_JUDGE+4']");
+    assert_prints(&task.build("sol.c"), &[("", "5")], Way::Rewind);
+}
+
+#[test]
+fn a_program_that_cannot_link_statically_still_gets_the_fork_server() {
+    let task = Task::with(&[("sol.c", USES_HEADER), ("my lib.h", "#define VALUE 6")]);
+    let task = configured(task, "c.flags = ['-lgcc_s']"); // which exists only as a shared library
+    let program = task.build("sol.c");
+    assert_prints(&program, &[("", "6")], Way::ForkServer);
+    assert!(program.notes()[0].contains("statically"));
+}
+
+#[test]
+fn further_languages_executables_and_commands_run_in_fresh_processes() {
+    let script = "#!/bin/sh\nread -r line; echo \"$line$1\"";
+    let task = Task::with(&[("sol.shell", script), ("tool", script)]);
+    fs::set_permissions(task.path("tool"), fs::Permissions::from_mode(0o755)).unwrap();
+    let language = "[shell]\nextensions = ['.shell']
+        compile = 'cp {source} {dir}/copy'\nrun = 'sh {dir}/copy'";
+    let task = configured(task, language);
+    for command in ["sol.shell '$x;'", "tool '$x;'", "sh sol.shell '$x;'"] {
+        assert_prints(&task.build(command), &[("a\n", "a$x;\n")], Way::Spawn);
+    }
+}
+
+#[test]
+fn fresh_means_no_fast_path_and_a_stale_demotion_does_nothing() {
+    let task = Task::with(&[("sol.py", "print(1)")]);
+    let program = task.try_build("sol.py", &BuildOptions { fresh: true, ..Default::default() });
+    let program = program.unwrap();
+    program.demote(Way::Rewind, "stale");
+    assert_prints(&program, &[("", "1\n")], Way::Spawn);
+    assert_eq!(program.notes(), [""; 0]);
+}
+
+#[test]
+fn eviction_takes_the_oldest_entries_that_nobody_uses() {
+    let task = Task::with(&[]);
+    let cache = Cache::at(task.folder.path()).unwrap();
+    let entries = [("held", 300), ("old", 200), ("new", 100)].map(|(name, age)| {
+        let fill = |folder: &std::path::Path| Ok(fs::write(folder.join("data"), vec![0; 1 << 20])?);
+        let entry = cache.find_or_make(name, &Key::default(), fill).unwrap();
+        let time = std::time::SystemTime::now() - Duration::from_secs(age);
+        fs::File::open(&entry.path).unwrap().set_modified(time).unwrap();
+        entry
+    });
+    let paths = entries.each_ref().map(|entry| entry.path.clone());
+    let [_held, old, new] = entries;
+    drop((old, new));
+    // Another test's child holds our locks too, between its fork and its exec.
+    eventually(|| {
+        cache.evict_beyond(3 << 19, Duration::from_secs(60));
+        !paths[1].exists()
+    });
+    assert_eq!(paths.map(|path| path.exists()), [true, false, true]);
+}

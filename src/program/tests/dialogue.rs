@@ -1,0 +1,63 @@
+//! Interactive tasks.
+
+use super::*;
+
+/// Asks for the double of the number in its input file.
+const INTERACTOR: &str = "import sys
+number = int(open(sys.argv[1]).read())
+print(number, flush=True)
+answer = sys.stdin.readline().strip()
+open(sys.argv[2], 'w').write(answer)
+if answer != str(2 * number):
+    print('no', flush=True)
+    sys.exit(1)";
+
+fn play(solution: &str, limits: &Limits) -> Interaction {
+    let task = Task::with(&[("interactor.py", INTERACTOR), ("sol.py", solution)]);
+    let call =
+        Call { args: &["in", "out"], files: &[("in", b"21")], collect: Some("out"), ..feed("") };
+    let (solution, interactor) = (task.build("sol.py"), task.build("interactor.py"));
+    interact(&solution, &interactor, &call, limits, &Cancel::default()).unwrap()
+}
+
+fn ends(interaction: &Interaction) -> (End, End, bool) {
+    (interaction.solution.end, interaction.interactor.end, interaction.interactor_ended_first)
+}
+
+#[test]
+fn a_dialogue_is_recorded_turn_by_turn() {
+    let interaction = play("print(2 * int(input()))", &patient());
+    assert_eq!([interaction.solution.end, interaction.interactor.end], [End::Exited(0); 2]);
+    let expected = [(Speaker::Interactor, b"21\n".to_vec()), (Speaker::Solution, b"42\n".to_vec())];
+    assert_eq!(interaction.dialogue, expected);
+    assert_eq!(interaction.interactor.collected.unwrap(), b"42");
+}
+
+#[test]
+fn a_solution_that_dies_after_a_rejection_ends_second() {
+    let interaction = play("print(input(), flush=True)\nwhile True: input()", &patient());
+    assert_eq!(ends(&interaction), (End::Exited(1), End::Exited(1), true));
+}
+
+#[test]
+fn a_solution_that_crashes_by_itself_ends_first() {
+    assert_eq!(
+        ends(&play("input(); exit(3)", &patient())),
+        (End::Exited(3), End::Exited(1), false)
+    );
+}
+
+#[test]
+fn a_solution_that_never_flushes_times_out() {
+    let solution = "import os\nos.read(0, 99); print(42); os.read(0, 99); os.read(0, 99)";
+    let interaction = play(solution, &Limits { time: Duration::from_millis(200), ..patient() });
+    assert_eq!(ends(&interaction), (End::Timeout, End::Exited(1), false));
+}
+
+#[test]
+fn a_solution_that_talks_without_end_breaks_the_output_limit() {
+    let solution = "print(2 * int(input()))\nwhile True: print('more' * 100)";
+    let interaction = play(solution, &Limits { output: 4 << 20, ..patient() });
+    assert_eq!(interaction.solution.end, End::OutputLimit);
+    assert!(interaction.dialogue.iter().map(|(_, said)| said.len()).sum::<usize>() <= 64 << 10);
+}

@@ -1,0 +1,72 @@
+//! The clock and entropy that a generator sees derive from its seed.
+
+use std::collections::BTreeSet;
+
+use super::*;
+
+/// Every word of the output must differ from seed to seed, and be the same on every way.
+fn assert_follows_its_seed(program: &Program) {
+    let calls = [0, 1, 2, 3].map(|seed| Call { seed: Some(seed), ..Call::default() });
+    let results = assert_agrees(program, &calls, Way::Rewind);
+    program.demote(Way::Rewind, "to test the next way");
+    assert_eq!(assert_agrees(program, &calls, Way::ForkServer), results);
+    assert!(results.iter().all(|(end, _)| *end == End::Exited(0)), "{results:?}");
+    for index in 0..results[0].1.split_whitespace().count().max(1) {
+        let words = results.iter().map(|(_, output)| output.split_whitespace().nth(index));
+        assert_eq!(words.collect::<BTreeSet<_>>().len(), calls.len(), "word {index}: {results:?}");
+    }
+}
+
+#[test]
+fn a_cpp_generator_follows_its_seed_even_in_global_initialisers() {
+    let source = r#"#include <chrono>
+        #include <cstdio>
+        #include <random>
+        using namespace std::chrono;
+        std::mt19937 steady(steady_clock::now().time_since_epoch().count());
+        std::mt19937 wall(system_clock::now().time_since_epoch().count());
+        unsigned device = std::random_device()();
+        int main(int, char **arguments) {
+            printf("%lu %lu %u %s", steady(), wall(), device, arguments[1]);
+        #ifdef __x86_64__
+            printf(" %llu", __builtin_ia32_rdtsc());
+        #endif
+        }"#;
+    assert_follows_its_seed(&Task::with(&[("gen.cpp", source)]).build_generator("gen.cpp"));
+}
+
+#[test]
+fn a_c_generator_follows_its_seed() {
+    let source = r#"#include <stdio.h>
+        #include <stdlib.h>
+        #include <sys/time.h>
+        #include <time.h>
+        #include <unistd.h>
+        int main(void) {
+            struct timeval now;
+            gettimeofday(&now, NULL);
+            printf("%d %ld %ld %ld %d", rand(), time(NULL), clock(), (long)now.tv_usec, getpid());
+        }"#;
+    assert_follows_its_seed(&Task::with(&[("gen.c", source)]).build_generator("gen.c"));
+}
+
+#[test]
+fn a_python_generator_follows_its_seed() {
+    let source = "import os, random, time
+from datetime import datetime
+print(random.random(), random.Random().random(), random.SystemRandom().random())
+random.seed()
+print(random.random(), time.time(), time.time_ns(), os.urandom(4).hex(), os.getpid())
+print(datetime.now().timestamp())";
+    let task = Task::with(&[("gen.py", source)]);
+    assert_follows_its_seed(&task.build_generator("gen.py"));
+}
+
+#[test]
+fn the_seed_is_the_last_argument_unless_it_is_placed() {
+    let task = Task::with(&[("gen.py", "import sys\nprint(*sys.argv[1:])")]);
+    let call = [Call { seed: Some(7), ..Call::default() }];
+    for (command, output) in [("gen.py 10", "10 7\n"), ("gen.py -s={seed} 10", "-s=7 10\n")] {
+        assert_eq!(assert_agrees(&task.build_generator(command), &call, Way::Rewind)[0].1, output);
+    }
+}

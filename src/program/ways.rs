@@ -1,0 +1,105 @@
+//! Which way a program is executed now, and the executor that follows it.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+
+use super::build::Built;
+use super::execution::{Call, Cancel, Execution, Executor, Limits, Way};
+use super::server::{Outcome, Server};
+use super::spawn::{Spawner, in_steps};
+
+pub(super) struct Ways(Mutex<State>);
+
+struct State {
+    /// Those that are still open to the program, slowest first.
+    fast: Vec<Way>,
+    notes: Vec<String>,
+}
+
+impl Ways {
+    pub fn new(fast: Vec<Way>, notes: Vec<String>) -> Self {
+        Self(Mutex::new(State { fast, notes }))
+    }
+
+    pub fn current(&self) -> Way {
+        self.state().fast.last().copied().unwrap_or(Way::Spawn)
+    }
+
+    pub fn demote(&self, from: Way, why: &str) {
+        let mut state = self.state();
+        if state.fast.pop_if(|way| *way == from).is_some() {
+            let to = state.fast.last().unwrap_or(&Way::Spawn);
+            let note = format!("dropped from {from} to {to}: {why}");
+            state.notes.push(note);
+        }
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        self.state().notes.clone()
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(super) struct Fastest {
+    built: Arc<Built>,
+    ways: Arc<Ways>,
+    server: Option<Server>,
+    spawner: Spawner,
+}
+
+impl Fastest {
+    pub fn new(built: Arc<Built>, ways: Arc<Ways>) -> Self {
+        Self { spawner: Spawner::new(Arc::clone(&built)), built, ways, server: None }
+    }
+
+    /// Runs at least one call, or else drops to a slower way.
+    fn step(
+        &mut self,
+        calls: &[Call<'_>],
+        limits: &Limits,
+        cancel: &Cancel,
+        executions: &mut Vec<Execution>,
+    ) -> Result<()> {
+        let (way, launch, first) = (self.ways.current(), &self.built.launch, &calls[0]);
+        self.server.take_if(|server| !server.suits(way, launch, first, limits));
+        if way == Way::Spawn {
+            executions.push(self.spawner.run_one(first, limits, cancel)?);
+            return Ok(());
+        }
+        let server = match &mut self.server {
+            Some(server) => server,
+            none => match Server::start(way, launch, first, limits, cancel) {
+                Ok(server) => none.insert(server),
+                Err(_) if cancel.is_due() => return Ok(()),
+                Err(error) => {
+                    self.ways.demote(way, &format!("{error:#}"));
+                    return Ok(());
+                }
+            },
+        };
+        let before = executions.len();
+        let outcome = server.run(launch, calls, limits, cancel, executions);
+        if let Some(why) = server.objection() {
+            self.ways.demote(way, &why);
+        }
+        match outcome {
+            Outcome::Served => return Ok(()),
+            Outcome::NeedsFreshProcess => {}
+            Outcome::Broken(why) => self.ways.demote(way, &why),
+        }
+        if let Some(call) = calls.get(executions.len() - before) {
+            executions.push(self.spawner.run_one(call, limits, cancel)?);
+        }
+        Ok(())
+    }
+}
+
+impl Executor for Fastest {
+    fn run(&mut self, calls: &[Call], limits: &Limits, cancel: &Cancel) -> Result<Vec<Execution>> {
+        in_steps(calls, cancel, |calls, executions| self.step(calls, limits, cancel, executions))
+    }
+}
