@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::process::Command;
+use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -128,10 +128,14 @@ impl Side {
         let folder = Folder::new()?;
         folder.prepare(launch, call)?;
         let mut command = launch.fresh_command(call, limits);
-        let (input, output) = connect(&mut command).context("cannot make a pipe")?;
+        let (streams, input, output) = pipes().context("cannot make a pipe")?;
         command.current_dir(folder.path());
         Ok(Self {
-            running: Some(Supervised::start(command, &launch.enforced_when_fresh(limits))?),
+            running: Some(Supervised::start(
+                command,
+                streams,
+                &launch.enforced_when_fresh(limits),
+            )?),
             ended: None,
             input: Some(input),
             output: Some(output),
@@ -198,10 +202,10 @@ impl Side {
     }
 }
 
-fn connect(command: &mut Command) -> io::Result<(File, File)> {
+/// A child's standard input and output, and our end of each.
+fn pipes() -> io::Result<([OwnedFd; 2], File, File)> {
     let ((stdin, input), (output, stdout)) = (io::pipe()?, io::pipe()?);
-    command.stdin(stdin).stdout(stdout);
-    Ok((non_blocking(input)?, non_blocking(output)?))
+    Ok(([stdin.into(), stdout.into()], non_blocking(input)?, non_blocking(output)?))
 }
 
 #[derive(Default)]

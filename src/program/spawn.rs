@@ -32,16 +32,16 @@ impl Spawner {
         let folder = self.folder.insert(folder);
 
         // Files, not pipes: as on a judge, a program may seek in them, map them or ask their size.
-        let streams = || {
+        let open_streams = || {
             let (stdin, stdout) = (anonymous_file()?, anonymous_file()?);
             stdin.write_all_at(call.stdin, 0)?;
-            std::io::Result::Ok((stdin, stdout.try_clone()?, stdout))
+            std::io::Result::Ok(([stdin.into(), stdout.try_clone()?.into()], stdout))
         };
-        let (stdin, stdout, output) = streams().context("cannot make a program's streams")?;
+        let (streams, output) = open_streams().context("cannot make a program's streams")?;
         let mut command = launch.fresh_command(call, limits);
-        command.current_dir(folder.path()).stdin(stdin).stdout(stdout);
+        command.current_dir(folder.path());
 
-        let mut running = Supervised::start(command, &launch.enforced_when_fresh(limits))?;
+        let mut running = Supervised::start(command, streams, &launch.enforced_when_fresh(limits))?;
         let stop = loop {
             let mut descriptors = Vec::new();
             let time = running.wait_on(&mut descriptors);

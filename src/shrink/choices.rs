@@ -83,18 +83,25 @@ impl Shrinker<'_> {
     fn try_in_order(&mut self, candidates: impl IntoIterator<Item = Vec<Draw>>) -> Progress {
         let mut candidates = candidates.into_iter();
         let best_size = size(&self.best.output);
-        loop {
-            let is_new = |draws: &Vec<Draw>| self.tried.insert(self.hasher.hash_one(draws));
-            let Some(draws) = candidates.find(is_new) else { return Ok(false) };
-            let Some(recording) = self.run(&[draws])?.pop().flatten() else { continue };
-            if (size(&recording.output), &recording.output) < (best_size, &self.best.output)
-                && self.tried.insert(self.hasher.hash_one(&recording.output))
-                && (self.still_fails)(&recording.output).map_err(|_| Stopped)?
-            {
-                self.best = recording;
-                return Ok(true);
+        // Batches grow, as the longer nothing works, the less is lost by running ahead.
+        for batch_size in (0..).map(|failures: u32| 1 << failures.min(5)) {
+            let unseen =
+                candidates.by_ref().filter(|it| self.tried.insert(self.hasher.hash_one(it)));
+            let batch: Vec<_> = unseen.take(batch_size).collect();
+            if batch.is_empty() {
+                break;
+            }
+            for recording in self.run(&batch)?.into_iter().flatten() {
+                if (size(&recording.output), &recording.output) < (best_size, &self.best.output)
+                    && self.tried.insert(self.hasher.hash_one(&recording.output))
+                    && (self.still_fails)(&recording.output).map_err(|_| Stopped)?
+                {
+                    self.best = recording;
+                    return Ok(true);
+                }
             }
         }
+        Ok(false)
     }
 
     /// Lowers one draw at a time. Lowering a count cuts its loop short.
@@ -184,7 +191,9 @@ impl Shrinker<'_> {
             Way::ForkServer => 1000,
             _ => 8000,
         };
-        let budget = budget * 50 / self.best.draws.len().max(50);
+        // A tiny case has few below it, and a large one is slow to generate.
+        let length = self.best.draws.len();
+        let budget = budget * length.clamp(3, 16).pow(2) / 256 * 50 / length.max(50);
         let (counts, _) = self.find_counts()?;
         let mut rng = ChaCha8Rng::seed_from_u64(self.rng.next_u64());
         let (draws, original) = (self.best.draws.clone(), self.original.clone());

@@ -20,6 +20,9 @@ const SANITIZER_FLAGS: [&str; 6] = [
 ];
 const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:malloc_context_size=2:color=never";
 const UBSAN_OPTIONS: &str = "print_stacktrace=1:color=never";
+const SIGNS_OF_CPP20: [&str; 5] = ["ranges::", "views::", "<=>", "concept ", ".contains("];
+/// Before glibc 2.34, a static program that starts a thread crashes without this.
+const WHOLE_THREAD_LIBRARY: &str = "-Wl,--whole-archive,-lpthread,--no-whole-archive";
 /// Makes `__rdtsc()` read a generator's made-up clock.
 const SEEDED_TICKS: &str = "unsigned long long gainsay_ticks(void) __asm__(\"gainsay_ticks\");
 #define __builtin_ia32_rdtsc gainsay_ticks\n";
@@ -28,14 +31,14 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let compiler = job.language.find_compiler(&job.source.base)?;
     let flags = flags(job);
     let mut key = job.key(&compiler).with_all(&flags).with(shim::key().hex());
-    key = key.with([job.options.generator.into()]);
+    key = key.with([job.options.generator, includes_local_header_as_library(job)].map(u8::from));
     if job.options.sanitize {
         key = key.with_path(&job.source.file);
     }
     let (entry, record) = job.compile_once(&key, |folder| {
         std::thread::scope(|scope| {
             let shim = scope.spawn(|| Shim::build(&job.cache, &compiler));
-            let includes = compile(job, &compiler, &flags, folder)?;
+            let includes = compile_in_some_standard(job, &compiler, &flags, folder)?;
             let shim = shim.join().ok().context("cannot build the runtime")?;
             anyhow::Ok(Record { includes, ..link(job, &compiler, &flags, shim, folder)? })
         })
@@ -52,13 +55,44 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
 
 fn flags(job: &Job<'_>) -> Vec<String> {
     let mut flags = vec!["-O2", "-pipe", "-DONLINE_JUDGE"];
-    if job.language.recipe == Recipe::Cpp {
-        flags.push("-std=gnu++2a"); // C++20, as older compilers spell it too
-    }
     if job.options.sanitize {
         flags.extend(SANITIZER_FLAGS);
     }
     flags.into_iter().map(String::from).chain(job.language.flags.iter().cloned()).collect()
+}
+
+/// No one standard takes every program: C++20 added much, and took away `cin >> (s + 1)`.
+fn compile_in_some_standard(
+    job: &Job<'_>,
+    compiler: &Path,
+    flags: &[String],
+    folder: &Path,
+) -> Result<Vec<PathBuf>> {
+    if job.language.recipe == Recipe::C || flags.iter().any(|flag| flag.starts_with("-std=")) {
+        return compile(job, compiler, flags, folder);
+    }
+    let mut standards = ["-std=gnu++17", "-std=gnu++2a"];
+    if SIGNS_OF_CPP20.iter().any(|sign| job.mentions(sign)) {
+        standards.reverse();
+    }
+    let attempt =
+        |standard: &str| compile(job, compiler, &[flags, &[standard.into()]].concat(), folder);
+    attempt(standards[0]).or_else(|first| {
+        attempt(standards[1]).map_err(|second| {
+            let count = |error: &anyhow::Error| error.to_string().matches("error:").count();
+            std::cmp::min_by_key(first, second, count)
+        })
+    })
+}
+
+/// Whether the source has a line such as `#include <testlib.h>` for a header beside it. The folder
+/// is not always searched, as a binary named `set` or `random` would hide the library's header.
+fn includes_local_header_as_library(job: &Job<'_>) -> bool {
+    String::from_utf8_lossy(&job.text).lines().any(|line| {
+        let name = || line.split_once("include")?.1.trim_start().strip_prefix('<')?.split_once('>');
+        name()
+            .is_some_and(|(name, _)| name.contains('.') && job.source.folder().join(name).is_file())
+    })
 }
 
 /// Makes the object file, and lists the user's headers.
@@ -85,7 +119,9 @@ fn compile(
     }
     // The sanitizers print the path that we give, and we then read that file.
     let source = if job.options.sanitize { &job.source.file } else { job.source.short_path() };
-    command.arg("-idirafter").arg(source.with_file_name("."));
+    if includes_local_header_as_library(job) {
+        command.arg("-I").arg(source.with_file_name("."));
+    }
     command.args(["-MMD", "-MT", "program", "-MF"]).arg(folder.join("program.d"));
     command.args(["-c", "-x", if is_cpp { "c++" } else { "c" }]).arg(source);
     run_tool(command.arg("-o").arg(folder.join("program.o")))?;
@@ -121,7 +157,11 @@ fn link(
                 linkers.any(|linker| attempt(&[server, &seeded, linker]).is_ok())
             };
             if HAS_SERVERS && !job.options.sanitize {
-                linked = link_with(&shim.static_server());
+                let mut server = shim.static_server();
+                if ["thread", "future", "mutex"].iter().any(|word| job.mentions(word)) {
+                    server.push(WHOLE_THREAD_LIBRARY.into());
+                }
+                linked = link_with(&server);
                 record.can_rewind = linked && shim.can_rewind();
                 if !linked {
                     record.notes.push("cannot rewind: it does not link statically".into());

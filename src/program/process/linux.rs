@@ -7,6 +7,7 @@ use std::os::fd::OwnedFd;
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{Pid, PidfdFlags, Resource, pidfd_open};
 
+pub(super) use super::vfork::spawn;
 use crate::program::Limits;
 
 pub(in crate::program) fn anonymous_file() -> io::Result<File> {

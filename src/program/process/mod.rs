@@ -6,11 +6,12 @@ mod linux;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 mod supervised;
+#[cfg(target_os = "linux")]
+mod vfork;
 
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
@@ -55,7 +56,12 @@ pub(super) struct Remains {
 
 impl Process {
     /// The child gets `extra` as descriptors 200, 201 and 202.
-    pub fn start(mut command: Command, limits: &Limits, extra: Option<[RawFd; 3]>) -> Result<Self> {
+    pub fn start(
+        command: Command,
+        streams: [OwnedFd; 3],
+        limits: &Limits,
+        extra: Option<[RawFd; 3]>,
+    ) -> Result<Self> {
         let listing = Janitor::get()?.reserve_line();
         let (pen, limits) = (listing.pen(), *limits);
         let prepare = move || {
@@ -68,12 +74,10 @@ impl Process {
             platform::confine(&limits);
             extra.map_or(Ok(()), place_descriptors)
         };
-        // SAFETY: `prepare` makes only system calls: it neither allocates nor locks.
-        unsafe { command.pre_exec(prepare) };
-        let child = command
-            .spawn()
-            .with_context(|| format!("cannot start {}", command.get_program().display()))?;
-        let pid = Pid::from_child(&child);
+        let name = command.get_program().to_owned();
+        // SAFETY: `prepare` makes only system calls.
+        let pid = unsafe { platform::spawn(command, streams, prepare) }
+            .with_context(|| format!("cannot start {}", name.display()))?;
         Ok(Self { pid, end_signal: platform::end_signal(pid), listing: Some(listing) })
     }
 

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::fd::OwnedFd;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -31,12 +32,11 @@ pub(in crate::program) struct Supervised {
 }
 
 impl Supervised {
-    pub fn start(mut command: Command, limits: &Limits) -> Result<Self> {
+    pub fn start(command: Command, [stdin, stdout]: [OwnedFd; 2], limits: &Limits) -> Result<Self> {
         let (reader, writer) = io::pipe().context("cannot make a pipe")?;
-        command.stderr(writer);
         Ok(Self {
             stderr: Some(non_blocking(reader)?),
-            process: Process::start(command, limits, None)?,
+            process: Process::start(command, [stdin, stdout, writer.into()], limits, None)?,
             limits: *limits,
             started: Instant::now(),
             excerpt: Excerpt::default(),

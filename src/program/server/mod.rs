@@ -8,7 +8,6 @@ mod channel;
 use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
 use std::os::fd::AsRawFd;
-use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -71,12 +70,11 @@ impl Server {
         let mut command = launch.command(&launch.server, call, limits);
         command
             .env("GAINSAY_SERVER", if way == Way::ForkServer { "fork" } else { "rewind" })
-            .current_dir(folder.path())
-            .stdin(anonymous_file()?)
-            .stdout(stdout.try_clone()?)
-            .stderr(Stdio::null());
+            .current_dir(folder.path());
+        let stderr = File::options().write(true).open("/dev/null")?;
+        let streams = [anonymous_file()?, stdout.try_clone()?, stderr].map(Into::into);
         let extra = [their_wake.as_raw_fd(), their_woken.as_raw_fd(), channel.descriptor()];
-        let process = Process::start(command, &launch.enforced(limits), Some(extra))?;
+        let process = Process::start(command, streams, &launch.enforced(limits), Some(extra))?;
         drop((their_wake, their_woken));
         let server = Self {
             process: Some(process),

@@ -63,6 +63,55 @@ fn what_cannot_run_is_an_error_that_says_what_to_do() {
 }
 
 #[test]
+fn a_header_in_angle_brackets_is_found_beside_the_source() {
+    let source = USES_HEADER.replace("\"my lib.h\"", "<lib.h>");
+    let task = Task::with(&[("sol.c", &source), ("lib.h", "#define VALUE 8")]);
+    let program = task.build("sol.c");
+    assert_eq!(run_fresh(&program, "").stdout, b"8");
+    assert_eq!(program.dependencies(), [task.path("sol.c"), task.path("lib.h")]);
+}
+
+#[test]
+fn cpp_of_either_standard_compiles() {
+    let task = Task::with(&[
+        ("old.cpp", "int main() { int concept = 17; return concept; }"),
+        ("new.cpp", "consteval int twenty() { return 20; }\nint main() { return twenty(); }"),
+    ]);
+    let ends = ["old.cpp", "new.cpp"].map(|name| run_fresh(&task.build(name), "").end);
+    assert_eq!(ends, [End::Exited(17), End::Exited(20)]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_precompiled_header_is_used_where_it_fits_and_passed_over_where_not() {
+    // With -H the compiler lists its headers, and marks a precompiled one with `!`.
+    let task = Task::with(&[("twice.h", "#include <bits/stdc++.h>")]);
+    let task = configured(task, "cpp.flags = ['-std=gnu++11', '-O0', '-H']");
+    task.write("sol.cpp", "#include <bits/stdc++.h>\n#error");
+    eventually(|| {
+        let is_used = task.error("sol.cpp").contains("\n! ");
+        std::thread::sleep(Duration::from_secs(if is_used { 0 } else { 2 }));
+        is_used
+    });
+    let main = "#include <bits/stdc++.h>\n#include \"twice.h\"
+        int main() { std::cout << (sizeof(std::vector<int>) > 3 * sizeof(int *)); }";
+    for (start, output) in [("", b"0"), ("#define _GLIBCXX_DEBUG\n", b"1")] {
+        task.write("sol.cpp", &format!("{start}{main}"));
+        let program = task.build("sol.cpp");
+        assert_eq!(run_fresh(&program, "").stdout, output);
+        assert_eq!(program.dependencies(), [task.path("sol.cpp"), task.path("twice.h")]);
+    }
+}
+
+#[test]
+fn an_executable_that_cannot_start_is_an_error_and_not_a_crash() {
+    let task = Task::with(&[("tool", "#!/no/such/interpreter")]);
+    fs::set_permissions(task.path("tool"), fs::Permissions::from_mode(0o755)).unwrap();
+    let result = task.build("tool").executor().run(&[feed("")], &patient(), &Cancel::default());
+    assert!(result.unwrap_err().to_string().starts_with("cannot start"));
+}
+
+#[test]
 fn flags_follow_our_own() {
     let task = Task::with(&[("sol.c", USES_HEADER), ("my lib.h", "")]);
     let task = configured(task, "c.flags = ['-DVALUE=ONLINE_JUDGE+4']");

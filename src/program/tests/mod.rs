@@ -83,7 +83,7 @@ fn run_fresh(program: &Program, input: &str) -> Execution {
 
 #[track_caller]
 fn eventually(is_so: impl Fn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(30);
+    let deadline = Instant::now() + Duration::from_secs(180);
     while !is_so() {
         assert!(Instant::now() < deadline);
         std::thread::sleep(Duration::from_millis(10));

@@ -3,11 +3,14 @@ package gainsay;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Scanner;
 import java.util.TimeZone;
+import java.util.stream.Stream;
 
 /** A JVM that stays warm, and loads the program's classes afresh for each call. */
 public final class Server {
@@ -36,6 +39,7 @@ public final class Server {
         }
         Properties properties = (Properties) System.getProperties().clone();
         Locale locale = Locale.getDefault();
+        warmUp();
 
         while (channel.awaitCall()) {
             Execution execution = new Execution();
@@ -52,6 +56,13 @@ public final class Server {
             Thread.setDefaultUncaughtExceptionHandler(null);
             System.setProperties((Properties) properties.clone());
         }
+    }
+
+    /** Loads what most programs use, so that the first execution is not charged for it. */
+    private static void warmUp() {
+        Scanner scanner = new Scanner("1 2.5");
+        String.format("%d %.1f", scanner.nextInt(), Double.valueOf(scanner.next()));
+        Stream.of(2, 1).sorted(Comparator.comparing(number -> -number)).toArray();
     }
 
     private static void readClasses(File folder, String prefix, Map<String, byte[]> classes)

@@ -29,7 +29,7 @@ def main() -> None:
     script = Script(sys.argv[1], entropy, gainsay_choices.Choices() if is_steered else None)
     if mode:
         gainsay_server.serve(script, rewinds=mode == "rewind")
-    script.run_last(sys.argv[2:], int(seed or 0))
+    script.leave_as_usual(script.run(sys.argv[2:], int(seed or 0)))
 
 
 if __name__ == "__main__":

@@ -54,11 +54,13 @@ class Script:
             os.dup2(stream, copy, inheritable=False)
 
         sys.path[0] = os.path.dirname(os.path.realpath(path))
+        self.folder = os.path.join(sys.path[0], "")
         # The user's `array.py` comes before the library's, if only we have imported that.
         ours = sys.modules.keys() - self.our_main.MODULES_AT_START
         for name in ours & {os.path.basename(file)[:-3] for file in self.local_files}:
             del sys.modules[name]
         self.preload()
+        self.preloaded = set(sys.modules)
         vars(sys).update(
             setrecursionlimit=self.set_recursion_limit,
             getrecursionlimit=lambda: self.recursion_limit,
@@ -109,12 +111,21 @@ class Script:
             return 1
         return 0
 
-    def run_last(self, arguments: list[str], seed: int) -> NoReturn:
-        """Runs the script, and lets the interpreter shut down as it always does."""
-        status = self.run(arguments, seed)
+    def leave_as_usual(self, status: int) -> NoReturn:
+        """Lets the interpreter shut down, unless we have something to write after that."""
         if self.choices:
-            os._exit(self.shut_down(status))
+            os._exit(self.shut_down(status, self.forget_local_modules))
         sys.exit(status)
+
+    def is_local(self, name: str) -> bool:
+        """Whether a loaded module is one of those beside the script."""
+        facts = getattr(sys.modules[name], "__dict__", {})
+        place = facts.get("__file__") or next(iter(facts.get("__path__") or ()), "")
+        return str(place).startswith(self.folder + name.partition(".")[0])
+
+    def forget_local_modules(self) -> None:
+        for name in list(filter(self.is_local, sys.modules.keys() - self.preloaded)):
+            del sys.modules[name]
 
     def new_main(self) -> dict[str, Any]:
         loader = SourceFileLoader("__main__", self.path)
@@ -134,7 +145,7 @@ class Script:
             vars(stream)["mode"] = "w" if number else "r"
             vars(sys)[name] = vars(sys)[f"__{name}__"] = stream
 
-    def shut_down(self, status: int, forget_modules: Callable[[], None] = lambda: None) -> int:
+    def shut_down(self, status: int, forget_modules: Callable[[], None]) -> int:
         """Does what the interpreter does when a script ends, in its order, and stays alive."""
         if "threading" in sys.modules:
             join_threads(sys.modules["threading"])

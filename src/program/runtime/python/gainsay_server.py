@@ -39,21 +39,25 @@ def serve(script: Script, rewinds: bool) -> NoReturn:
         if child == 0 and rewinds and not channel.has_objection():
             rewind(script, channel)
         if child == 0:
-            call = channel.begin_call()
-            script.open_streams()
-            run_once(script, *call)
+            run_once(script, channel)
         await_child(channel, child)
         if adopts_orphans and has_children():
             os._exit(0)  # they could write into the next output, so have the group killed
 
 
-def run_once(script: Script, arguments: list[str], seed: int) -> NoReturn:
-    def hook(kind: type[BaseException], *_: object) -> None:
-        if issubclass(kind, MemoryError):
-            os.abort()  # which asks gainsay to decide in a fresh process
-
-    sys.excepthook = hook
-    script.run_last(arguments, seed)
+def run_once(script: Script, channel: Channel) -> NoReturn:
+    call = channel.begin_call()
+    script.open_streams()
+    sys.excepthook = lambda *_: None  # nobody reads our standard error
+    status = script.run(*call)
+    if script.ran_out_of_memory:
+        os.abort()  # which asks gainsay to decide in a fresh process
+    if not hasattr(gc, "freeze"):
+        script.leave_as_usual(status)
+    # The interpreter's own way out would take many times longer than most scripts.
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    os._exit(script.shut_down(status, script.forget_local_modules))
 
 
 def await_child(channel: Channel, child: int) -> None:

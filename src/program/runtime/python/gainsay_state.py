@@ -24,8 +24,8 @@ INTERNAL = frozenset(
 # The functions of `os` that change nothing, or only descriptors and the working folder.
 HARMLESS = frozenset(
     """_exit access close closerange cpu_count dup dup2 fspath fstat ftruncate get_terminal_size
-    getcwd getpid getppid isatty listdir lseek lstat mkdir open pipe pread pwrite read readlink readv
-    remove rename scandir stat strerror uname unlink urandom write writev""".split()
+    getcwd getpid getppid isatty listdir lseek lstat mkdir open pipe pread pwrite read readlink
+    readv remove rename scandir stat strerror uname unlink urandom write writev""".split()
 )
 HEAP_TYPE, IMMUTABLE_TYPE = 1 << 9, 1 << 8
 FIRST_OF_OUR_DESCRIPTORS = 200
@@ -89,7 +89,6 @@ def put_back(owner: Any, saved: Any) -> None:
 class State:
     def __init__(self, script: Script, object_to: Callable[[str], None]) -> None:
         self.script, self.object_to = script, object_to
-        self.folder = os.path.join(sys.path[0], "")
         self.processor_start = 0
         self.processor_clock: Callable[[], int] | None = None
         self.guard_os()
@@ -157,8 +156,9 @@ class State:
     def restore_modules(self) -> None:
         """Drops every reference that the library has to the script's objects and modules."""
         if sys.modules != self.modules:
+            self.script.forget_local_modules()
             for name in sys.modules.keys() - self.modules.keys():
-                self.deal_with_new_module(name)
+                self.adopt_module(name)
             sys.modules.update(self.modules)
         # The script's destructors may yet print.
         streams = {name: vars(sys)[name] for name in ("stdout", "__stdout__")}
@@ -166,12 +166,9 @@ class State:
         self.contents.restore()
         vars(sys).update(streams)
 
-    def deal_with_new_module(self, name: str) -> None:
+    def adopt_module(self, name: str) -> None:
         module, package = sys.modules[name], name.partition(".")[0]
-        place = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), "")
-        if str(place).startswith(self.folder + package):
-            del sys.modules[name]
-        elif package in ("decimal", "random"):
+        if package in ("decimal", "random"):
             self.object_to(f"it imports {package} without an import statement")
         elif package in RESTORABLE or package in INTERNAL or package.startswith("_"):
             self.modules[name] = module
