@@ -88,13 +88,15 @@ impl Launch {
 
     /// The limits that we enforce from outside, given those that the program is judged by.
     pub fn enforced(&self, limits: &Limits) -> Limits {
+        // Far above any overhead: it only keeps a hog from taking the machine down.
+        let backstop = limits.memory.saturating_mul(3).saturating_add(2 << 30);
         match self.runtime {
             Runtime::Plain | Runtime::Python => *limits,
             // Its heap has the limit, and reports for itself.
-            Runtime::Jvm => Limits { memory: u64::MAX, ..*limits },
+            Runtime::Jvm => Limits { memory: backstop, ..*limits },
             Runtime::Sanitizers => Limits {
                 time: limits.time.saturating_mul(SANITIZER_SLOWDOWN).max(Duration::from_secs(2)),
-                memory: u64::MAX,
+                memory: backstop,
                 stack: limits.stack.saturating_mul(4).min(limits.stack.max(1 << 30)),
                 output: limits.output,
             },

@@ -26,14 +26,14 @@ use anyhow::Result;
 
 pub(crate) use build::BuildOptions;
 pub(crate) use diagnosis::{sanitizer_finding, signal_name};
-pub(crate) use execution::{BATCH_TIME, Call, Cancel, End, Execution, Executor, Limits, Way};
+pub(crate) use execution::{Call, Cancel, End, Execution, Executor, Limits, Way};
 pub(crate) use interact::{Interaction, Speaker, interact};
 pub(crate) use source::Source;
 pub(crate) use steered::{Draw, Recording, SteeredGenerator};
 pub(crate) use toolchain::{LanguageConfig, Toolchain};
 
 use build::Built;
-use launch::{Launch, Runtime};
+use launch::Launch;
 use spawn::Spawner;
 use ways::{Fastest, Ways};
 

@@ -57,6 +57,8 @@ fn flags(job: &Job<'_>) -> Vec<String> {
     let mut flags = vec!["-O2", "-pipe", "-DONLINE_JUDGE"];
     if job.options.sanitize {
         flags.extend(SANITIZER_FLAGS);
+        // Recent kernels may load a PIE where older sanitizers expect to put their heap.
+        flags.extend(cfg!(target_os = "linux").then_some("-no-pie"));
     }
     flags.into_iter().map(String::from).chain(job.language.flags.iter().cloned()).collect()
 }

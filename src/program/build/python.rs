@@ -51,14 +51,16 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let script = OsString::from(&job.source.file);
     let through_runtime = [runtime.path.join("gainsay_main.py").into(), script.clone()];
     let server = [&start[..], &through_runtime].concat();
-    let fresh = if job.options.generator { server.clone() } else { [start, vec![script]].concat() };
+    let is_supported = implementation != "old";
+    let is_seeded = job.options.generator && is_supported;
+    let fresh = if is_seeded { server.clone() } else { [start, vec![script]].concat() };
     let mut environment = vec![
         ("PYTHONDONTWRITEBYTECODE", "1".into()),
         ("PYTHONUNBUFFERED", "".into()),
         ("PYTHONINSPECT", "".into()),
         ("ONLINE_JUDGE", "1".into()),
     ];
-    environment.extend(job.options.generator.then(|| ("GAINSAY_GENERATOR", "1".into())));
+    environment.extend(is_seeded.then(|| ("GAINSAY_GENERATOR", "1".into())));
     // Rewinding relies on reference counts to close a script's files in time.
     let rewind = (implementation == "cpython").then_some(Way::Rewind);
     Ok(Built {
@@ -69,7 +71,8 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
             runtime: Runtime::Python,
             ..Launch::default()
         },
-        fast_ways: [Way::ForkServer].into_iter().chain(rewind).collect(),
+        fast_ways: is_supported.then_some(Way::ForkServer).into_iter().chain(rewind).collect(),
+        notes: Vec::from_iter((!is_supported).then(|| "no fast path before Python 3.7".into())),
         dependencies: job.absolute(&facts.map(PathBuf::from).collect::<Vec<_>>()),
         _entries: vec![runtime],
         ..Built::default()

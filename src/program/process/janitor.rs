@@ -25,12 +25,14 @@ rm -rf -- "$1" || { sleep 1; chmod -R u+rwx "$1"; rm -rf -- "$1"; }"#;
 /// Each line of the list has room for one process id.
 const LINE: usize = 12;
 
+static JANITOR: OnceLock<Result<Janitor>> = OnceLock::new();
+
 pub(in crate::program) struct Janitor {
     folder: PathBuf,
     /// Locked for as long as we live.
     groups: File,
     lines_in_use: Mutex<Vec<bool>>,
-    _shell: Child,
+    shell: Mutex<Child>,
 }
 
 /// A line of the janitor's list, which is blanked when this is dropped.
@@ -49,7 +51,6 @@ pub(super) struct Pen {
 
 impl Janitor {
     pub fn get() -> Result<&'static Self> {
-        static JANITOR: OnceLock<Result<Janitor>> = OnceLock::new();
         JANITOR.get_or_init(Self::start).as_ref().map_err(|error| anyhow!("{error:#}"))
     }
 
@@ -82,7 +83,14 @@ impl Janitor {
             .process_group(0)
             .spawn()
             .context("cannot start /bin/sh")?;
-        Ok(Self { folder: folder.keep(), groups, lines_in_use: Mutex::default(), _shell: shell })
+        // SAFETY: the function takes nothing and cannot unwind.
+        unsafe { libc::atexit(wait_for_janitor) };
+        Ok(Self {
+            folder: folder.keep(),
+            groups,
+            lines_in_use: Mutex::default(),
+            shell: shell.into(),
+        })
     }
 
     pub(super) fn reserve_line(&'static self) -> Listing {
@@ -120,6 +128,19 @@ impl Pen {
         let line = format_line(std::process::id());
         // SAFETY: the buffer is valid for its length, and the janitor's file is never closed.
         unsafe { libc::pwrite(self.file, line.as_ptr().cast(), LINE, self.offset) };
+    }
+}
+
+/// At an orderly exit, nothing is left by the time that our parent looks.
+extern "C" fn wait_for_janitor() {
+    let Some(Ok(janitor)) = JANITOR.get() else { return };
+    let Ok(mut shell) = janitor.shell.try_lock() else { return };
+    drop(shell.stdin.take());
+    for _ in 0..1000 {
+        if !matches!(shell.try_wait(), Ok(None)) {
+            break;
+        }
+        std::thread::sleep(Duration::from_micros(500));
     }
 }
 

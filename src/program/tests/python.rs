@@ -75,6 +75,7 @@ print(990 < deep(0) < 1000, sys.getrecursionlimit()); sys.setrecursionlimit(5000
         ),
         ("print(os.listdir()); open('scratch', 'w').close()", "[]\n"),
         ("print(os.path.exists('/dev/fd/50')); os.dup2(0, 50)", "False\n"),
+        ("print('X' in os.environ); os.environ['X'] = '1'", "False\n"),
         (depth, "True 1000\n"),
         (cached, "computed\n"),
     ];
@@ -99,7 +100,7 @@ threading.Thread(target=time.sleep, args=[60], daemon=True).start()";
     let cases = [
         ("sys, signal", handler, "imports signal"),
         ("sys, threading, time", daemon, "thread"),
-        ("sys, os", "print('X' not in os.environ); os.environ['X'] = '1'", "os.putenv"),
+        ("sys, os", "print(os.umask(0o777) != 0o777)", "os.umask"),
         ("sys, os", "os.fork() or os._exit(0); print(os.wait()[1] == 0)", "os.fork"),
     ];
     for (imports, snippet, why) in cases {

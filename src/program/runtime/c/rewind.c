@@ -63,7 +63,8 @@ __attribute__((noreturn)) static void start_execution(void) {
     gainsay_resume();
 }
 
-static void finish_and_restart(long ending, long code) {
+static long finish_and_restart(long ending, long code, long unused, long also_unused) {
+    (void)unused, (void)also_unused;
     struct rewinder *rewinder = gainsay_rewinder;
     struct rusage usage;
     kernel(SYS_getrusage, RUSAGE_THREAD, &usage);
@@ -79,7 +80,8 @@ static void finish_and_restart(long ending, long code) {
 }
 
 void gainsay_end_execution(enum ending ending, int code) {
-    gainsay_jump(ending, code, finish_and_restart, side_stack + SIDE_STACK_SIZE);
+    gainsay_call_on(ending, code, 0, 0, finish_and_restart, gainsay_rewinder->stack_top);
+    __builtin_unreachable();
 }
 
 static long handle_trap_with(void (*handler)(int, siginfo_t *, void *)) {
@@ -140,6 +142,7 @@ void gainsay_rewind(void) {
     struct snapshot *snapshot = gainsay_survey_memory();
     struct rewinder *rewinder = gainsay_rewinder = gainsay_reserve(sizeof *rewinder);
     rewinder->snapshot = snapshot;
+    rewinder->stack_top = side_stack + SIDE_STACK_SIZE;
     rewinder->first_break = rewinder->programs_break = rewinder->real_break = kernel(SYS_brk, 0);
     for (int stream = 0; stream < 3; stream++) {
         kernel(SYS_fstat, stream, &rewinder->stream_status[stream]);

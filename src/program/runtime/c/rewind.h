@@ -21,6 +21,7 @@ struct rewinder {
     int mapping_count;
     struct span mappings[MOST_MAPPINGS];
     struct snapshot *snapshot;
+    char *stack_top; /* of the runtime's own stack */
 };
 
 /* NULL unless this process rewinds. */
@@ -49,4 +50,5 @@ void gainsay_return_from_signal(void);
 /* Calls the function on another stack. Returns when that does, and again at each gainsay_resume. */
 void gainsay_park(void (*function)(void), void *stack_top);
 __attribute__((noreturn)) void gainsay_resume(void);
-__attribute__((noreturn)) void gainsay_jump(long a, long b, void (*to)(long, long), void *stack_top);
+long gainsay_call_on(long a, long b, long c, long d, long (*function)(long, long, long, long),
+                     void *stack_top);

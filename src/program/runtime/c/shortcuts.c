@@ -4,12 +4,17 @@
 
 extern void *__curbrk;
 
-static inline long emulate(long number, long a, long b, long c) {
-    if (!gainsay_rewinder || !gainsay_rewinder->is_active) return UNSUPPORTED;
+static long answer(long number, long a, long b, long c) {
     long result = gainsay_emulate(number, (long[6]){a, b, c});
     if (result >= 0 || result == UNSUPPORTED) return result;
     errno = -result;
     return -1;
+}
+
+/* On our own stack: like the kernel, we leave nothing on the program's. */
+static inline long emulate(long number, long a, long b, long c) {
+    if (!gainsay_rewinder || !gainsay_rewinder->is_active) return UNSUPPORTED;
+    return gainsay_call_on(number, a, b, c, answer, gainsay_rewinder->stack_top);
 }
 
 #define SHORTCUT(name, number)                                           \

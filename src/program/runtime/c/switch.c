@@ -53,9 +53,11 @@ __asm__(".pushsection .text\n"
         "  fldcw 60(%rax)\n"
         "  ret\n"
 
-        FUNCTION(gainsay_jump)
-        "  mov %rcx, %rsp\n"
-        "  call *%rdx\n"
-        "  ud2\n"
+        FUNCTION(gainsay_call_on)
+        "  mov %rsp, -8(%r9)\n"
+        "  lea -16(%r9), %rsp\n"
+        "  call *%r8\n"
+        "  mov 8(%rsp), %rsp\n"
+        "  ret\n"
 
         ".popsection\n");

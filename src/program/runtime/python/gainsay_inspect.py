@@ -1,10 +1,8 @@
 """Checks a script's syntax, and prints what gainsay needs to know, each item ended by a NUL.
 
 The items are the real interpreter, its implementation, and the modules beside the script that it
-imports, directly or not.
+imports, directly or not. Unlike the rest of the runtime, this works on Python 3.6.
 """
-
-from __future__ import annotations
 
 import os
 import sys
@@ -16,7 +14,7 @@ def compile_file(path: str) -> CodeType:
         return compile(file.read(), path, "exec", dont_inherit=True)
 
 
-def imports_in(code: CodeType) -> set[str]:
+def imports_in(code: CodeType) -> "set[str]":
     """The top-level names of the modules that the code has an import statement for."""
     from opcode import EXTENDED_ARG, opmap
 
@@ -35,7 +33,7 @@ def imports_in(code: CodeType) -> set[str]:
     return found - {""}
 
 
-def files_of(name: str, folder: str) -> list[str]:
+def files_of(name: str, folder: str) -> "list[str]":
     """The sources of a module or package in the folder."""
     path = os.path.join(folder, name)
     if os.path.isfile(path + ".py"):
@@ -44,7 +42,7 @@ def files_of(name: str, folder: str) -> list[str]:
     return [os.path.join(at, file) for at, _, files in walk for file in files if file[-3:] == ".py"]
 
 
-def follow_imports(script: str, code: CodeType) -> tuple[list[str], set[str]]:
+def follow_imports(script: str, code: CodeType) -> "tuple[list[str], set[str]]":
     """The files beside the script that it imports, and the names of the other modules."""
     folder = os.path.dirname(script)
     local: set[str] = set()
@@ -72,7 +70,8 @@ def main() -> None:
         import traceback
 
         sys.exit("".join(traceback.format_exception_only(type(error), error)))
-    items = [sys.executable, sys.implementation.name, *follow_imports(script, code)[0]]
+    kind = sys.implementation.name if hasattr(sys, "breakpointhook") else "old"  # before 3.7
+    items = [sys.executable, kind, *follow_imports(script, code)[0]]
     sys.stdout.buffer.write(b"".join(os.fsencode(item) + b"\0" for item in items))
 
 

@@ -24,13 +24,14 @@ if TYPE_CHECKING:
 
 # Modules whose state `gainsay_state` can restore.
 RESTORABLE = frozenset(
-    """__future__ abc array atexit base64 binascii bisect builtins cmath collections contextlib copy
-    dataclasses datetime decimal enum fractions functools gc graphlib hashlib heapq io itertools
-    json math numbers operator os pprint queue random re statistics string struct sys textwrap
-    threading time traceback types typing""".split()
+    """__future__ abc argparse array atexit base64 binascii bisect builtins cmath collections
+    contextlib copy dataclasses datetime decimal enum fractions functools gc graphlib hashlib heapq
+    io itertools json math numbers operator os pathlib pprint queue random re secrets
+    sortedcontainers statistics string struct sys textwrap threading time traceback types
+    typing""".split()
 )
 # Slow to import, and safe to import before a fork.
-FORKABLE = frozenset(["argparse", "numpy", "pathlib", "sortedcontainers"])
+FORKABLE = frozenset(["numpy", "resource", "signal", "subprocess", "tempfile", "uuid"])
 DEPTH_PROBE = compile(
     "def descend():\n global depth\n depth += 1\n descend()\ndepth = 1\ndescend()", "probe", "exec"
 )
@@ -184,7 +185,10 @@ def flush(stream: Any) -> bool:
 
 def join_threads(threading: ModuleType) -> None:
     ours = threading.main_thread()
-    while waited := [it for it in threading.enumerate() if it is not ours and not it.daemon]:
+    while True:
+        waited = [it for it in threading.enumerate() if it is not ours and not it.daemon]
+        if not waited:
+            return
         for thread in waited:
             thread.join()
 

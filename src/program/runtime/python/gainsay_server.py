@@ -23,7 +23,8 @@ PR_SET_CHILD_SUBREAPER = 36
 
 def serve(script: Script, rewinds: bool) -> NoReturn:
     channel = Channel()
-    if rewinds and (unknown := sorted(script.imports - RESTORABLE)):
+    unknown = sorted(script.imports - RESTORABLE)
+    if rewinds and unknown:
         channel.object(f"it imports {unknown[0]}, whose state cannot be restored")
         os._exit(0)
     if script.local_files:
@@ -49,6 +50,8 @@ def run_once(script: Script, channel: Channel) -> NoReturn:
     call = channel.begin_call()
     script.open_streams()
     sys.excepthook = lambda *_: None  # nobody reads our standard error
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()  # `random` does this by itself after a fork
     status = script.run(*call)
     if script.ran_out_of_memory:
         os.abort()  # which asks gainsay to decide in a fresh process
@@ -65,7 +68,7 @@ def await_child(channel: Channel, child: int) -> None:
     _, status, usage = os.wait4(child, 0)
     if not channel.is_running():
         if status != 0:
-            channel.object("its state could not be restored")
+            channel.object(f"its state could not be restored (wait status {status})")
     elif os.WIFSIGNALED(status):
         channel.finish_call(SIGNALLED, os.WTERMSIG(status), usage.ru_maxrss)
     else:

@@ -18,14 +18,16 @@ if TYPE_CHECKING:
 
 # The library imports these by itself, when it first needs them.
 INTERNAL = frozenset(
-    """ast copyreg dis encodings importlib inspect keyword linecache locale opcode reprlib token
-    tokenize unicodedata warnings weakref""".split()
+    """ast bz2 compression copyreg dis encodings errno fnmatch gettext importlib inspect keyword
+    linecache locale lzma opcode reprlib shutil token tokenize unicodedata warnings weakref
+    zlib""".split()
 )
-# The functions of `os` that change nothing, or only descriptors and the working folder.
+# The functions of `os` that change nothing, or only what is put back.
 HARMLESS = frozenset(
     """_exit access close closerange cpu_count dup dup2 fspath fstat ftruncate get_terminal_size
-    getcwd getpid getppid isatty listdir lseek lstat mkdir open pipe pread pwrite read readlink
-    readv remove rename scandir stat strerror uname unlink urandom write writev""".split()
+    getcwd getpid getppid isatty listdir lseek lstat mkdir open pipe pread putenv pwrite read
+    readlink readv remove rename scandir stat strerror uname unlink unsetenv urandom write
+    writev""".split()
 )
 HEAP_TYPE, IMMUTABLE_TYPE = 1 << 9, 1 << 8
 FIRST_OF_OUR_DESCRIPTORS = 200
@@ -94,11 +96,14 @@ class State:
         self.guard_os()
         if "time" in script.imports and not script.entropy:
             self.restart_processor_clock()
+        if "threading" in script.imports:
+            end_a_first_thread()
         self.settings = self.settings_to_restore()
         self.contents = Contents()
         for name in sorted(script.imports | {"builtins", "sys"}):
             if name in sys.modules:
                 self.contents.watch_module(sys.modules[name])
+        self.contents.watch(vars(os.environ)["_data"])
         self.system = vars(sys).copy()
         self.modules = sys.modules.copy()
         gc.freeze()
@@ -182,6 +187,14 @@ class State:
             function(*arguments)
         if _thread._count():
             self.object_to("it leaves a thread running")
+
+
+def end_a_first_thread() -> None:
+    """The first thread to end has libc load libgcc, and libc aborts if we close that descriptor."""
+    count = len(os.listdir("/proc/self/task"))
+    _thread.start_new_thread(int, ())
+    while len(os.listdir("/proc/self/task")) > count:
+        time.sleep(0.0001)
 
 
 def reseed(seed: Callable[[int], None]) -> None:
