@@ -28,13 +28,16 @@ const COMPILER_FLAGS: [&str; 7] = [
     "-nowarn",
     "-XDstringConcat=inline", // the default makes new classes at run time, for every execution
 ];
-const JVM_FLAGS: [&str; 5] = [
+const JVM_FLAGS: [&str; 6] = [
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-XX:+DisplayVMOutputToStderr",
     "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
     "-DONLINE_JUDGE=true",
 ];
+/// Under the C locale a JVM cannot open a path with accents. It also fixes the decimal point.
+const LOCALE: (&str, &str) = ("LC_ALL", "C.UTF-8");
 
 pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let compiler = job.language.find_compiler(&job.source.base)?;
@@ -58,8 +61,9 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     };
     let (classes, main) = (entry.path.join("classes"), OsString::from(record.main_class));
     let fresh = start(&classes, std::slice::from_ref(&main));
+    let environment = vec![(LOCALE.0, LOCALE.1.into())];
     let mut built = Built {
-        launch: Launch { fresh, runtime: Runtime::Jvm, ..Launch::default() },
+        launch: Launch { fresh, environment, runtime: Runtime::Jvm, ..Launch::default() },
         dependencies: job.absolute(&record.includes),
         _entries: vec![entry],
         ..Built::default()
@@ -80,7 +84,7 @@ fn build_server(job: &Job<'_>, compiler: &Path) -> Result<Entry> {
     job.cache.find_or_make("java", &key_of(&FILES).with_tool(compiler), |folder| {
         unpack(&FILES, folder)?;
         let mut command = job.command(compiler);
-        command.args(COMPILER_FLAGS).arg("-d").arg(folder);
+        command.envs([LOCALE]).args(COMPILER_FLAGS).arg("-d").arg(folder);
         run_tool(command.args(FILES.map(|(name, _)| folder.join(name)))).map(drop)
     })
 }
@@ -96,7 +100,7 @@ fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<Record> {
     fs::create_dir(&classes)?;
 
     let mut command = job.command(compiler);
-    command.args(COMPILER_FLAGS).args(&job.language.flags).arg("-d").arg(&classes);
+    command.envs([LOCALE]).args(COMPILER_FLAGS).args(&job.language.flags).arg("-d").arg(&classes);
     command.arg("-cp").arg(&classes).arg("-sourcepath").arg(job.source.folder());
     let shown = job.source.short_path().to_string_lossy();
     run_tool(command.arg(&copy))
