@@ -2,3 +2,5 @@
 
 mod program;
 mod shrink;
+mod spec;
+mod text;

@@ -1,0 +1,103 @@
+//! The values of one input, in columns.
+
+use std::ops::Range;
+
+use super::model::{BlockId, Model, ROOT};
+
+/// The rounds of a block are numbered through the whole input. A variable has one value for each
+/// round of its block, and round `r` of a block's parent owns its rounds `offsets[r]..offsets[r+1]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Case {
+    pub columns: Vec<Vec<i128>>,
+    pub offsets: Vec<Vec<usize>>,
+}
+
+impl Case {
+    pub fn empty(model: &Model) -> Self {
+        let mut offsets = vec![vec![0]; model.blocks.len()];
+        offsets[ROOT].push(1);
+        Self { columns: vec![Vec::new(); model.vars.len()], offsets }
+    }
+
+    pub fn clear(&mut self) {
+        self.columns.iter_mut().for_each(Vec::clear);
+        self.offsets[ROOT + 1..].iter_mut().for_each(|offsets| offsets.truncate(1));
+    }
+
+    /// How many rounds the block has in the whole input.
+    #[inline]
+    pub fn round_count(&self, block: BlockId) -> usize {
+        self.offsets[block].last().copied().unwrap_or(0)
+    }
+
+    /// The rounds of `block` in one round of its parent; none if the input has not got there.
+    #[inline]
+    pub fn rounds(&self, block: BlockId, parent_round: usize) -> Range<usize> {
+        match self.offsets[block].get(parent_round..) {
+            Some([start, end, ..]) => *start..*end,
+            _ => 0..0,
+        }
+    }
+
+    /// The rounds of `inner` that lie in one round of `outer`, which is it or encloses it.
+    pub fn rounds_under(
+        &self,
+        model: &Model,
+        inner: BlockId,
+        outer: BlockId,
+        round: usize,
+    ) -> Range<usize> {
+        if inner == outer {
+            return round..round + 1;
+        }
+        let parents = self.rounds_under(model, model.blocks[inner].parent, outer, round);
+        self.offsets[inner][parents.start]..self.offsets[inner][parents.end]
+    }
+
+    /// The round of `outer` that holds this round of `inner`.
+    pub fn round_above(
+        &self,
+        model: &Model,
+        inner: BlockId,
+        outer: BlockId,
+        round: usize,
+    ) -> usize {
+        let below = model.ancestry(inner).take_while(|&block| block != outer);
+        below.fold(round, |round, block| {
+            self.offsets[block].partition_point(|&start| start <= round) - 1
+        })
+    }
+
+    /// Drops what `block` holds from its node `node` in its round `round` on.
+    pub fn truncate(&mut self, model: &Model, block: BlockId, round: usize, node: usize) {
+        let kept = |at: usize| round + usize::from(at < node);
+        for var in model.vars_in(block) {
+            self.columns[var].truncate(kept(model.vars[var].node));
+        }
+        for child in model.children(block) {
+            self.offsets[child].truncate(kept(model.blocks[child].node) + 1);
+            self.truncate(model, child, self.round_count(child), 0);
+        }
+    }
+
+    /// Drops the rounds of `block` that are not marked, with all they hold. Counts stay as they are.
+    pub fn retain(&mut self, model: &Model, block: BlockId, keep: &[bool]) {
+        let (mut seen, mut kept) = (0, 0);
+        for offset in &mut self.offsets[block] {
+            kept += keep[seen..*offset].iter().filter(|&&keep| keep).count();
+            seen = std::mem::replace(offset, kept);
+        }
+        for var in model.vars_in(block) {
+            let mut marks = keep.iter();
+            self.columns[var].retain(|_| marks.next() == Some(&true));
+        }
+        for child in model.children(block) {
+            let owned = (0..keep.len())
+                .flat_map(|round| self.rounds(child, round).map(move |_| keep[round]));
+            let inner: Vec<bool> = owned.collect();
+            self.retain(model, child, &inner);
+            let mut marks = std::iter::once(&true).chain(keep);
+            self.offsets[child].retain(|_| marks.next() == Some(&true));
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Every valid input, by tokens and then by bytes.
+//!
+//! Each pass is a depth-first search that yields the inputs of exactly one cost. A path is retraced
+//! from the start with its last choice advanced, so the ordinary walk does all the checking.
+
+use super::Spec;
+use super::domain::{Domain, Range};
+use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, VarId};
+use super::solve::Intervals;
+use super::state::State;
+use super::walk::{Cause, Source, Walked, walk};
+
+/// After this many paths with no input, the caller gets a chance to stop.
+const PATHS_PER_STEP: usize = 2000;
+
+/// Yields `None` while it is still searching.
+pub(crate) struct Enumerator<'s> {
+    spec: &'s Spec,
+    state: State<'s>,
+    odometer: Odometer,
+    finished: bool,
+}
+
+/// Tokens, and bytes beyond one for each token.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Cost {
+    tokens: i128,
+    extra: i128,
+}
+
+struct Odometer {
+    /// The fewest tokens in a round of each block, and its fewest rounds.
+    least: Vec<(i128, i128)>,
+    /// The value at each choice on the path, and the one to try after it.
+    choices: Vec<(i128, Option<i128>)>,
+    depth: usize,
+    target: Cost,
+    /// The least that the path so far can end up costing.
+    floor: Cost,
+    /// The fewest tokens of the paths that this pass cut off for having too many.
+    next_tokens: Option<i128>,
+    cut_for_bytes: bool,
+}
+
+impl<'s> Enumerator<'s> {
+    pub fn new(spec: &'s Spec) -> Self {
+        let least = least_tokens(spec.model());
+        let target = Cost { tokens: least[ROOT].0, extra: 0 };
+        let (choices, depth, floor, next_tokens, cut_for_bytes) = Default::default();
+        let odometer =
+            Odometer { least, choices, depth, target, floor, next_tokens, cut_for_bytes };
+        Self { spec, state: State::new(spec.model()), odometer, finished: false }
+    }
+
+    fn input_of_this_path(&mut self) -> Option<Vec<u8>> {
+        let odometer = &mut self.odometer;
+        odometer.depth = 0;
+        odometer.floor = Cost { tokens: odometer.least[ROOT].0, extra: 0 };
+        walk(&mut self.state, odometer).ok().filter(|()| odometer.floor == odometer.target)?;
+        let input = self.spec.write(&self.state.case);
+        // Two branches may allow the same line; it belongs to the one that it is read as.
+        let has_branches =
+            self.spec.model().blocks.iter().any(|block| block.kind == BlockKind::Branch);
+        (!has_branches || self.spec.read(&input).is_ok_and(|case| case == self.state.case))
+            .then_some(input)
+    }
+}
+
+impl Iterator for Enumerator<'_> {
+    type Item = Option<Vec<u8>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        for _ in 0..PATHS_PER_STEP {
+            if self.finished {
+                return None;
+            }
+            let input = self.input_of_this_path();
+            self.finished = !self.odometer.advance();
+            if input.is_some() {
+                return Some(input);
+            }
+        }
+        Some(None)
+    }
+}
+
+fn least_tokens(model: &Model) -> Vec<(i128, i128)> {
+    let mut least = vec![(0_i128, 0); model.blocks.len()];
+    for (id, block) in model.blocks.iter().enumerate().rev() {
+        let tokens = block.nodes.iter().map(|node| match &node.kind {
+            NodeKind::Literal(_) => 1,
+            NodeKind::Value(var) => {
+                let format = &model.vars[*var].format;
+                i128::from(format.is_token() || *format == Format::Length)
+            }
+            NodeKind::Loop(inner) => least[*inner].0.saturating_mul(least[*inner].1),
+            NodeKind::Either(selector) => cheapest_branch(model, *selector, &least),
+            NodeKind::Begin | NodeKind::EndLine => 0,
+        });
+        least[id] = (
+            tokens.fold(0, i128::saturating_add),
+            Intervals::of(model).range(&block.count).low.max(0),
+        );
+    }
+    least
+}
+
+fn cheapest_branch(model: &Model, selector: VarId, least: &[(i128, i128)]) -> i128 {
+    let Format::Selector(branches) = &model.vars[selector].format else { return 0 };
+    branches.iter().map(|&branch| least[branch].0).min().unwrap_or(0)
+}
+
+/// The bytes that a value takes beyond the fewest that its format can.
+fn extra_bytes(format: &Format, value: i128) -> i128 {
+    match format {
+        Format::Length => (value - 1).max(0),
+        _ if format.is_number() => {
+            let whole = value.abs() / 10_i128.pow(format.decimals());
+            i128::from(whole.checked_ilog10().unwrap_or(0)) + i128::from(value < 0)
+        }
+        _ => 0,
+    }
+}
+
+/// The values that take no more than `extra` such bytes.
+fn affordable(format: &Format, extra: i128) -> Range {
+    let below =
+        |digits: i128| 10_i128.pow((digits + i128::from(format.decimals())).min(37) as u32) - 1;
+    match format {
+        Format::Length => Range::new(0, extra + 1),
+        _ if format.is_number() => {
+            Range::new(if extra == 0 { 0 } else { -below(extra) }, below(extra + 1))
+        }
+        _ => Range::ALL,
+    }
+}
+
+impl Odometer {
+    /// Moves to the next path, or the next pass. False once there is none.
+    fn advance(&mut self) -> bool {
+        while let Some((_, next)) = self.choices.pop() {
+            if let Some(next) = next {
+                self.choices.push((next, None));
+                return true;
+            }
+        }
+        let next_tokens = self.next_tokens.take();
+        self.target = match next_tokens {
+            _ if std::mem::take(&mut self.cut_for_bytes) => {
+                Cost { extra: self.target.extra + 1, ..self.target }
+            }
+            Some(tokens) => Cost { tokens, extra: 0 },
+            None => return false,
+        };
+        true
+    }
+
+    fn add_tokens(&mut self, tokens: i128) -> Walked {
+        self.floor.tokens = self.floor.tokens.saturating_add(tokens);
+        if self.floor.tokens <= self.target.tokens {
+            return Ok(());
+        }
+        self.next_tokens =
+            Some(self.next_tokens.map_or(self.floor.tokens, |next| next.min(self.floor.tokens)));
+        Err(self.stop(Cause::TooLarge))
+    }
+}
+
+impl Source for Odometer {
+    const EAGER: bool = true;
+
+    fn value(&mut self, state: &State, var: VarId, domain: &Domain, _attempt: u32) -> Walked<i128> {
+        let format = &state.model.vars[var].format;
+        let mut open = domain.clone();
+        open.keep(affordable(format, self.target.extra - self.floor.extra));
+        self.cut_for_bytes |= open != *domain;
+        if self.depth == self.choices.len() {
+            self.choices.push((open.nearest(0).ok_or_else(|| self.stop(Cause::TooLarge))?, None));
+        }
+        let value = self.choices[self.depth].0;
+        self.choices[self.depth].1 = open.next_by_magnitude(value);
+        self.depth += 1;
+        self.floor.extra += extra_bytes(format, value);
+        if let Format::Selector(branches) = format {
+            self.add_tokens(
+                self.least[branches[value as usize]].0
+                    - cheapest_branch(state.model, var, &self.least),
+            )?;
+        }
+        Ok(value)
+    }
+
+    fn start_loop(&mut self, state: &State, block: BlockId) -> Walked {
+        if state.model.blocks[block].kind == BlockKind::Branch {
+            return Ok(());
+        }
+        let (tokens, rounds) = self.least[block];
+        self.add_tokens((state.cursors[block].count - rounds).saturating_mul(tokens))
+    }
+}

@@ -1,0 +1,175 @@
+//! Lays out a whole loop's values before its first round.
+
+use super::edges::{EdgePlan, TreeShape};
+use super::palette::Ranks;
+use super::pattern::{Pattern, Sequence, arrange, brackets};
+use super::profile::Role;
+use super::source::{Aim, Drawer};
+use crate::spec::domain::Domain;
+use crate::spec::expr::{Cond, Expr};
+use crate::spec::graph::Graph;
+use crate::spec::model::{ActionKind, BlockId, Model, Order, VarId};
+use crate::spec::solve::Linear;
+use crate::spec::state::State;
+use crate::spec::walk::{Cause, Source, Walked};
+
+/// What a variable would like to be in each round of its loop.
+#[derive(Clone, Default)]
+pub(super) struct Plan {
+    pub made: bool,
+    /// Empty if each value is drawn as it comes.
+    pub values: Vec<i128>,
+    /// This round's member of a tuple that was dealt from a [`Deck`].
+    pub dealt: Option<i128>,
+}
+
+/// All the tuples of a loop that needs most of them, shuffled.
+#[derive(Clone, Default)]
+pub(super) struct Deck {
+    domains: Vec<Domain>,
+    pub cards: Vec<i128>,
+}
+
+impl Drawer<'_, '_> {
+    /// Appends a value for each of `len` rounds, or nothing if `lazy` and they need no plan.
+    pub(super) fn plan(
+        &mut self,
+        state: &State,
+        var: VarId,
+        domain: &Domain,
+        len: usize,
+        lazy: bool,
+        out: &mut Vec<i128>,
+    ) {
+        let (about, order) = (&self.profile.vars[var], state.model.vars[var].order);
+        let pattern = self.pattern(var);
+        let taken = about.distinct.map(|group| &state.groups[group]);
+        if about.balanced {
+            return brackets(self.draw, pattern, len, out);
+        }
+        if lazy && pattern == Pattern::Random && order.is_none() && taken.is_none() {
+            return;
+        }
+        let is_distinct = taken.is_some() || order == Some(Order::Increasing);
+        let taken_count = taken.map_or(0, |seen| seen.len());
+        let domain = self.capped(
+            state,
+            var,
+            domain,
+            if is_distinct { (len + taken_count) as i128 } else { 1 },
+            0,
+        );
+        let earlier = match pattern {
+            Pattern::Echo | Pattern::Excerpt => self.earlier(state, var),
+            _ => &[],
+        };
+        let sequence = Sequence {
+            pattern,
+            palette: self.palette(var),
+            ranks: Ranks::of(&domain),
+            len,
+            earlier,
+        };
+        let start = out.len();
+        if is_distinct {
+            sequence.build_distinct(
+                self.draw,
+                |value| taken.is_some_and(|seen| seen.has(value)),
+                taken_count,
+                out,
+            );
+            if pattern != Pattern::Palindrome {
+                arrange(self.draw, pattern, &mut out[start..]);
+            }
+        } else {
+            sequence.build(self.draw, out);
+        }
+        if order.is_some() {
+            out[start..].sort_unstable();
+        }
+    }
+
+    /// The values so far of some variable of the same kind, `var` itself included.
+    pub(super) fn earlier<'s>(&mut self, state: &'s State, var: VarId) -> &'s [i128] {
+        let role = |var: VarId| self.profile.vars[var].role;
+        let alike = |&other: &VarId| {
+            let same_kind = role(other) == role(var)
+                || (role(var) == Role::Value && role(other) == Role::Pointer);
+            same_kind
+                && state.model.vars[other].format == state.model.vars[var].format
+                && !state.case.columns[other].is_empty()
+        };
+        let mut candidates = (0..state.model.vars.len()).filter(alike);
+        let chosen = self.draw.index(candidates.clone().count());
+        candidates.nth(chosen).map_or(&[], |other| &state.case.columns[other])
+    }
+
+    pub(super) fn plan_edges(&mut self, state: &State, block: BlockId, graph: &Graph) -> Walked {
+        let (shape, rooted) = match self.request.aim {
+            Aim::Full(shape) => (shape.tree, true),
+            _ => (TreeShape::choose(self.draw), false),
+        };
+        let (smaller_first, loopless) = demands_on_ends(state.model, graph);
+        let (vertices, edges) =
+            (state.eval(&graph.vertices).unwrap_or(0), state.cursors[block].count as usize);
+        let plan = EdgePlan {
+            flags: graph.flags,
+            vertices,
+            edges,
+            shape,
+            loopless,
+            smaller_first,
+            rooted,
+        };
+        let edges =
+            plan.build(self.draw).ok_or_else(|| self.stop(Cause::Broken(graph.clause, None)))?;
+        for (end, var) in graph.ends.into_iter().enumerate() {
+            self.scratch.plans[var].made = true;
+            self.scratch.plans[var].values.extend(edges.iter().map(|edge| edge[end]));
+        }
+        Ok(())
+    }
+
+    /// Shuffles a deck if drawing tuples at random would often repeat one.
+    pub(super) fn plan_tuples(&mut self, state: &State, block: BlockId) {
+        let domains: Vec<Domain> =
+            self.profile.tuples[block].iter().map(|&var| state.steady_domain(var)).collect();
+        let tuples =
+            domains.iter().fold(1, |product: i128, domain| product.saturating_mul(domain.len()));
+        let is_tight =
+            tuples <= 8 * state.cursors[block].count && state.model.blocks[block].graph.is_none();
+        let cards = if is_tight { self.draw.distinct(tuples as usize, tuples) } else { Vec::new() };
+        self.scratch.decks[block] = Deck { domains, cards };
+    }
+
+    pub(super) fn deal(&mut self, block: BlockId) {
+        let deck = &mut self.scratch.decks[block];
+        let mut card = deck.cards.pop();
+        for (&var, domain) in self.profile.tuples[block].iter().zip(&deck.domains) {
+            self.scratch.plans[var].dealt = card.map(|card| domain.nth(card % domain.len()));
+            card = card.map(|card| card / domain.len());
+        }
+    }
+}
+
+/// Whether other clauses put the smaller end of an edge first or last, and whether they forbid loops.
+fn demands_on_ends(model: &Model, graph: &Graph) -> (Option<bool>, bool) {
+    let [from, to] = graph.ends.map(Expr::Var);
+    let (mut smaller_first, mut loopless) = (None, false);
+    for action in model.actions_of(graph.ends[0].max(graph.ends[1])) {
+        let ActionKind::Check(cond @ (Cond::AtMost(a, b) | Cond::Unequal(a, b))) = &action.kind
+        else {
+            continue;
+        };
+        let excess = Linear::of(&a.clone().minus(b.clone()));
+        if excess.terms.len() == 2 && excess.coefficient(&from) * excess.coefficient(&to) == -1 {
+            match (cond, excess.constant) {
+                (Cond::AtMost(..), 0 | 1) => smaller_first = Some(excess.coefficient(&from) > 0),
+                (Cond::Unequal(..), 0) => loopless = true,
+                _ => {}
+            }
+            loopless |= excess.constant > 0;
+        }
+    }
+    (smaller_first, loopless)
+}

@@ -1,0 +1,205 @@
+//! What part each variable plays, worked out once for a spec.
+
+use crate::spec::expr::{Cond, Expr, Formula};
+use crate::spec::model::{
+    ActionKind, BlockId, BlockKind, Fold, Format, GroupId, Model, TotalId, VarId,
+};
+use crate::spec::solve::Linear;
+
+/// A number up to which others run is taken to cost time, as a length does, unless it can pass this.
+const UNIVERSE_LIMIT: i128 = 10_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    /// It sets how long something is.
+    Size,
+    /// It is no length, but repeated values run up to it: the n of `1 <= a <= n`.
+    Universe,
+    /// It runs up to a size or a universe, so it is likely an index.
+    Pointer,
+    Value,
+    Letter,
+    /// A word, or a branch.
+    Choice,
+}
+
+#[derive(Debug)]
+pub(crate) struct VarProfile {
+    pub role: Role,
+    /// The loop whose rounds make a sequence of it.
+    pub sequence: Option<BlockId>,
+    pub prime: bool,
+    pub balanced: bool,
+    /// It counts rounds that have sizes of their own, as `t` does.
+    pub counts_tests: bool,
+    /// Those sizes share a limit on their sum.
+    pub splits_sum: bool,
+    /// The group in which it must be new.
+    pub distinct: Option<GroupId>,
+    /// The totals that count how often it equals something.
+    pub counted: Vec<(TotalId, Expr)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Profile {
+    pub vars: Vec<VarProfile>,
+    /// For each loop, the variables whose sequence it makes.
+    pub sequences: Vec<Vec<VarId>>,
+    /// For each loop, variables that must differ as a tuple from round to round.
+    pub tuples: Vec<Vec<VarId>>,
+    /// Whether a case can grow faster than its sizes.
+    pub superlinear: bool,
+}
+
+impl Profile {
+    pub fn of(model: &Model) -> Self {
+        let roles = roles(model);
+        let vars: Vec<_> =
+            (0..model.vars.len()).map(|var| var_profile(model, &roles, var)).collect();
+        let blocks = 0..model.blocks.len();
+        let in_sequence =
+            |block| (0..vars.len()).filter(|&var| vars[var].sequence == Some(block)).collect();
+        let superlinear =
+            model.blocks.iter().filter(|block| block.kind != BlockKind::Branch).any(|block| {
+                let is_plain = Linear::of(&block.count)
+                    .terms
+                    .iter()
+                    .all(|(atom, _)| matches!(atom, Expr::Var(_)));
+                !is_plain || model.loop_around(block.parent).is_some()
+            });
+        let (sequences, tuples) =
+            blocks.map(|block| (in_sequence(block), tuple(model, block))).unzip();
+        Self { vars, sequences, tuples, superlinear }
+    }
+
+    pub fn is_size(&self, var: VarId) -> bool {
+        self.vars[var].role == Role::Size
+    }
+}
+
+fn vars_of(formula: &impl Formula) -> Vec<VarId> {
+    let mut vars = Vec::new();
+    formula.visit(&mut |expr| match expr {
+        Expr::Var(var) => vars.push(*var),
+        Expr::At(place) => vars.push(place.var),
+        _ => {}
+    });
+    vars
+}
+
+fn roles(model: &Model) -> Vec<Role> {
+    let plain = |format: &Format| match format {
+        Format::Char => Role::Letter,
+        Format::Word(_) | Format::Selector(_) => Role::Choice,
+        _ => Role::Value,
+    };
+    let mut roles: Vec<Role> = model.vars.iter().map(|var| plain(&var.format)).collect();
+    for block in model.blocks.iter().filter(|block| block.kind != BlockKind::Branch) {
+        let vertices = block.graph.iter().flat_map(|graph| vars_of(&graph.vertices));
+        vars_of(&block.count).into_iter().chain(vertices).for_each(|var| roles[var] = Role::Size);
+    }
+    for (id, var) in model.vars.iter().enumerate().rev() {
+        if roles[id] == Role::Size {
+            var.solved.lower_limits().flat_map(vars_of).for_each(|floor| roles[floor] = Role::Size);
+        }
+        for ceiling in var.solved.upper_limits().flat_map(vars_of) {
+            let repeats =
+                model.loop_around(var.block) != model.loop_around(model.vars[ceiling].block);
+            let is_single = !matches!(
+                model.blocks[model.vars[ceiling].block].kind,
+                BlockKind::Array | BlockKind::Text
+            );
+            let is_small = model.range(ceiling).high <= UNIVERSE_LIMIT
+                && model.vars[ceiling].format == Format::Integer;
+            if roles[ceiling] == Role::Value
+                && is_single
+                && is_small
+                && (repeats || roles[id] == Role::Size)
+            {
+                roles[ceiling] = Role::Universe;
+            }
+        }
+    }
+    for (id, var) in model.vars.iter().enumerate() {
+        let is_extent = |limit: &Expr| {
+            limit.has(|e| matches!(e, Expr::Index(_)))
+                || vars_of(limit)
+                    .iter()
+                    .any(|&v| matches!(roles[v], Role::Size | Role::Universe | Role::Pointer))
+        };
+        let is_share = |limit: &&Expr| limit.has(|e| matches!(e, Expr::Total(_)));
+        if roles[id] == Role::Value
+            && (var.permutation
+                || var.solved.upper_limits().filter(|l| !is_share(l)).any(is_extent))
+        {
+            roles[id] = Role::Pointer;
+        }
+    }
+    roles
+}
+
+fn var_profile(model: &Model, roles: &[Role], var: VarId) -> VarProfile {
+    let this = Expr::Var(var);
+    let has_own_sizes = |block: BlockId| {
+        let is_free = |v: VarId| {
+            model.vars[v].solved.lower_limits().next().is_none()
+                && model.range(v).low < model.range(v).high
+        };
+        (0..model.vars.len()).any(|v| {
+            roles[v] == Role::Size && is_free(v) && model.encloses(block, model.vars[v].block)
+        })
+    };
+    let mut tests = (0..model.blocks.len())
+        .filter(|&block| model.blocks[block].count.mentions(&this) && has_own_sizes(block));
+    let has_sum = |block: BlockId| {
+        model.blocks[block].totals.iter().any(|&total| model.totals[total].fold == Fold::Sum)
+    };
+    let is_string_list = |block: BlockId| {
+        model.children(block).all(|child| model.blocks[child].kind == BlockKind::Text)
+            && model.vars_in(block).count() == 1
+    };
+    let mut profile = VarProfile {
+        role: roles[var],
+        sequence: model.loop_around(model.vars[var].block),
+        prime: false,
+        balanced: model
+            .actions()
+            .any(|(.., action)| matches!(action.kind, ActionKind::Balanced(v) if v == var)),
+        counts_tests: tests.clone().any(|block| !is_string_list(block)),
+        splits_sum: tests.any(has_sum),
+        distinct: None,
+        counted: Vec::new(),
+    };
+    for action in model.actions_of(var).iter().filter(|action| action.over.is_empty()) {
+        match &action.kind {
+            ActionKind::Check(Cond::Prime(value)) => profile.prime |= *value == this,
+            ActionKind::Claim(group, key) if key[..] == [this.clone()] => {
+                profile.distinct = Some(*group)
+            }
+            ActionKind::Add(total, Expr::Flag(cond)) if model.totals[*total].turns.is_some() => {
+                if let Cond::Equal(subject, wanted) = &**cond
+                    && *subject == this
+                {
+                    profile.counted.push((*total, wanted.clone()));
+                }
+            }
+            _ => {}
+        }
+    }
+    profile
+}
+
+fn tuple(model: &Model, block: BlockId) -> Vec<VarId> {
+    let own_var = |part: &Expr| match part {
+        Expr::Var(var) if model.vars[*var].block == block => Some(*var),
+        _ => None,
+    };
+    let mut tuples =
+        model.blocks[block].nodes.iter().flat_map(|node| &node.actions).filter_map(|action| {
+            match &action.kind {
+                ActionKind::Claim(_, key) if key.len() > 1 => key.iter().map(own_var).collect(),
+                _ => None,
+            }
+        });
+    tuples.next().unwrap_or_default()
+}

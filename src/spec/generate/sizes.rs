@@ -1,0 +1,72 @@
+//! Draws the variables that set how long things are.
+
+use super::source::{Aim, Drawer};
+use super::weight::Estimate;
+use crate::spec::domain::{Domain, Range};
+use crate::spec::model::VarId;
+use crate::spec::state::State;
+
+impl Drawer<'_, '_> {
+    pub(super) fn size(&mut self, state: &State, var: VarId, domain: &Domain) -> i128 {
+        let Range { low, high } = domain.hull();
+        if low == high {
+            return low;
+        }
+        let about = &self.profile.vars[var];
+        let mut top = match self.request.aim {
+            Aim::Full(shape) if about.splits_sum && !shape.many_tests => low.max(1),
+            Aim::Full(_) => self.request.size.max(low),
+            // One size that must be at least another, as edges are, gets room to be dense.
+            Aim::Mixed if low > state.model.range(var).low && self.draw.one_in(4) => {
+                low + 3 * self.request.size
+            }
+            _ => low.max(1) + self.request.size - 1,
+        };
+        if about.counts_tests && self.request.aim == Aim::Mixed && !self.draw.one_in(6) {
+            top = top.min(low.max(1) + 3);
+        }
+        top = self.affordable(state, var, Range::new(low, top.min(high)));
+        let wanted = match self.request.aim {
+            Aim::Mixed => match self.draw.below(20) {
+                0..4 => top,
+                4..10 => self.draw.between(top - (top - low) / 2, top),
+                10..17 => self.draw.between(low, top),
+                17..19 => low + self.draw.logarithmic(top - low + 1),
+                _ => low,
+            },
+            _ => top,
+        };
+        let size = domain.floor(wanted).unwrap_or(low);
+        self.longest = self.longest.max(size);
+        size
+    }
+
+    /// The greatest of `sizes` that keeps the case within its budget of values.
+    fn affordable(&mut self, state: &State, var: VarId, sizes: Range) -> i128 {
+        if !self.profile.superlinear {
+            return sizes.high.min(self.request.budget.max(sizes.low));
+        }
+        let (model, home) = (state.model, &state.model.vars[var]);
+        let rounds = model.ancestry(home.block).skip_while(|_| !home.solved.shares.is_empty());
+        let budget = rounds
+            .fold(self.request.budget, |budget, block| budget / state.cursors[block].count.max(1));
+        // Later sizes are left either as much room as this one takes, or the least that they need.
+        let square = self.request.aim != Aim::Mixed || !self.draw.one_in(4);
+        let square = square
+            && !(self.profile.vars[var].splits_sum && matches!(self.request.aim, Aim::Full(_)));
+        let fits = |size: i128| {
+            let estimate = Estimate {
+                model,
+                known: Some((state, var, size)),
+                later: if square { size } else { 1 },
+            };
+            estimate.weight(home.block, home.node) <= budget
+        };
+        let Range { mut low, mut high } = sizes;
+        while low < high && !fits(high) {
+            let middle = low + (high - low + 1) / 2;
+            (low, high) = if fits(middle) { (middle, high - 1) } else { (low, middle - 1) };
+        }
+        high.max(low)
+    }
+}

@@ -1,0 +1,414 @@
+//! Draws the values of one case.
+
+use super::draw::Draw;
+use super::palette::{Palette, Ranks};
+use super::pattern::{Pattern, echo};
+use super::plans::{Deck, Plan};
+use super::profile::{Profile, Role};
+use super::shape::Shape;
+use crate::spec::domain::{Domain, Range};
+use crate::spec::expr::{Expr, INFINITY};
+use crate::spec::limits;
+use crate::spec::model::{BlockId, BlockKind, Model, Rule, VarId};
+use crate::spec::state::{State, is_prime};
+use crate::spec::walk::{Cause, Retry, Source, Walked};
+
+/// What kind of case is wanted.
+#[derive(Clone, Copy)]
+pub(super) struct Request {
+    pub aim: Aim,
+    pub size: i128,
+    /// How far a value may be from the simplest one.
+    pub magnitude: i128,
+    /// Whether values should be that far.
+    pub probes_values: bool,
+    /// How many values the case may hold.
+    pub budget: i128,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aim {
+    Mixed,
+    /// Every length as far above its least as the size allows.
+    Long,
+    /// Every length as near the size as it can be, in one shape.
+    Full(Shape),
+}
+
+/// Buffers that outlive a case.
+pub(super) struct Scratch {
+    pub plans: Vec<Plan>,
+    pub decks: Vec<Deck>,
+    palettes: Vec<Option<Palette>>,
+    patterns: Vec<Option<Pattern>>,
+    /// What each count is meant to come to.
+    quotas: Vec<i128>,
+}
+
+impl Scratch {
+    pub fn new(model: &Model) -> Self {
+        let vars = model.vars.len();
+        Self {
+            plans: vec![Plan::default(); vars],
+            decks: vec![Deck::default(); model.blocks.len()],
+            palettes: vec![None; vars],
+            patterns: vec![None; vars],
+            quotas: vec![0; model.totals.len()],
+        }
+    }
+}
+
+pub(super) struct Drawer<'a, 'b> {
+    pub profile: &'a Profile,
+    pub scratch: &'a mut Scratch,
+    pub draw: &'a mut Draw<'b>,
+    pub request: Request,
+    pub longest: i128,
+    pub retries_left: i128,
+    /// The palette that the case's plain values tend to share, so that they meet.
+    shared_palette: Option<Palette>,
+    /// How many times its even share of a limit one value may take.
+    stretch: Option<i128>,
+}
+
+impl<'a, 'b> Drawer<'a, 'b> {
+    pub fn new(
+        profile: &'a Profile,
+        scratch: &'a mut Scratch,
+        draw: &'a mut Draw<'b>,
+        request: Request,
+    ) -> Self {
+        scratch.palettes.fill(None);
+        scratch.patterns.fill(None);
+        let retries_left = 300 + 30 * request.budget.min(16 * request.size);
+        Self {
+            profile,
+            scratch,
+            draw,
+            request,
+            longest: 0,
+            retries_left,
+            shared_palette: None,
+            stretch: None,
+        }
+    }
+
+    pub fn palette(&mut self, var: VarId) -> Palette {
+        let (role, size) = (self.profile.vars[var].role, self.request.size);
+        *self.scratch.palettes[var].get_or_insert_with(|| match (self.request.aim, role) {
+            (Aim::Full(shape), _) => shape.palette,
+            (Aim::Long, _) => Palette::Uniform,
+            (_, Role::Value | Role::Universe) if self.request.probes_values => {
+                self.draw.pick(&[Palette::Top(3), Palette::Ends, Palette::Uniform])
+            }
+            (_, Role::Value | Role::Letter) if !self.draw.one_in(4) => {
+                *self.shared_palette.get_or_insert_with(|| Palette::choose(self.draw, role, size))
+            }
+            _ => Palette::choose(self.draw, role, size),
+        })
+    }
+
+    /// Rows and tests mostly keep the pattern of the one before.
+    pub fn pattern(&mut self, var: VarId) -> Pattern {
+        let pattern = match (self.request.aim, self.scratch.patterns[var]) {
+            (Aim::Full(shape), _) => shape.pattern,
+            (Aim::Long, _) => Pattern::Random,
+            (_, Some(kept)) if !self.draw.one_in(3) => kept,
+            _ => Pattern::choose(self.draw, self.profile.vars[var].role),
+        };
+        self.scratch.patterns[var].get_or_insert(pattern);
+        pattern
+    }
+
+    /// The members within the case's magnitude, or enough to make `needed`. Each retry reaches farther.
+    pub fn capped(
+        &self,
+        state: &State,
+        var: VarId,
+        domain: &Domain,
+        needed: i128,
+        attempt: u32,
+    ) -> Domain {
+        let mut capped = domain.clone();
+        if self.request.magnitude < INFINITY
+            && matches!(self.profile.vars[var].role, Role::Value | Role::Universe)
+        {
+            let unit = 10_i128.pow(state.model.vars[var].format.decimals());
+            let reach =
+                self.request.magnitude.saturating_mul(unit << attempt.min(60)).min(INFINITY);
+            let simplest = domain.nearest(0).unwrap_or(0);
+            let rank = domain.rank(simplest);
+            let (low, high) =
+                (domain.nth((rank - needed + 1).max(0)), domain.nth(rank + needed - 1));
+            capped.keep(Range::new(low.min(simplest - reach), high.max(simplest + reach)));
+        }
+        capped
+    }
+
+    /// Keeps a value from using up a limit that later ones share.
+    fn pace(&mut self, state: &State, var: VarId, domain: &mut Domain) {
+        let stretch = *self.stretch.get_or_insert_with(|| match self.request.aim {
+            Aim::Full(_) if self.profile.is_size(var) => 1,
+            Aim::Mixed => self.draw.pick(&[1, 2, 2, 2, 4, 1 << 30]),
+            _ => 2,
+        });
+        let Range { low, high } = domain.hull();
+        for share in &state.model.vars[var].solved.shares {
+            let (Rule::AtLeast(limit) | Rule::AtMost(limit)) = &share.rule else { continue };
+            let (Ok(limit), Ok(turns @ 1..)) = (state.eval(limit), state.eval(&share.turns)) else {
+                continue;
+            };
+            let mut part = |room: i128| {
+                room.saturating_mul(stretch).saturating_add(self.draw.below(turns + 1))
+                    / (turns + 1)
+            };
+            *domain = domain.preferring(match share.rule {
+                Rule::AtMost(_) => Range::new(low, low.saturating_add(part(limit - low))),
+                _ => Range::new(high.saturating_sub(part(high - limit)).max(low), high),
+            });
+        }
+    }
+
+    /// Spreads the values that a `count` clause is about evenly over their places.
+    fn by_quota(&mut self, state: &State, var: VarId, domain: &mut Domain) -> Option<i128> {
+        let mut ticket = None;
+        for (id, wanted) in &self.profile.vars[var].counted {
+            let total = &state.model.totals[*id];
+            let (Ok(wanted), Ok(turns)) = (state.eval(wanted), state.eval(total.turns.as_ref()?))
+            else {
+                continue;
+            };
+            let ticket = ticket.get_or_insert_with(|| self.draw.below(turns + 1));
+            *ticket -= (self.scratch.quotas[*id] - state.totals[*id]).max(0);
+            if *ticket < 0 && domain.contains(wanted) {
+                return Some(wanted);
+            }
+            if !total.most.is_empty() && domain.len() > 1 {
+                domain.remove(wanted);
+            }
+        }
+        None
+    }
+
+    fn planned(&mut self, state: &State, var: VarId) -> Option<i128> {
+        let block = self.profile.vars[var].sequence?;
+        if !self.scratch.plans[var].made {
+            let mut values = std::mem::take(&mut self.scratch.plans[var].values);
+            self.plan(
+                state,
+                var,
+                &state.steady_domain(var),
+                state.cursors[block].count as usize,
+                true,
+                &mut values,
+            );
+            self.scratch.plans[var] = Plan { made: true, values, dealt: None };
+        }
+        self.scratch.plans[var].values.get(state.index(block)).copied()
+    }
+
+    fn fresh(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> i128 {
+        let is_single = self.profile.vars[var].sequence.is_none();
+        let palette = match (attempt, self.request.aim) {
+            (0, Aim::Full(_))
+                if is_single && state.model.vars[var].solved.upper_limits().next().is_none() =>
+            {
+                Palette::Top(1)
+            }
+            (0, Aim::Full(_)) if is_single => {
+                self.draw.pick(&[Palette::Uniform, Palette::Uniform, Palette::Ends])
+            }
+            (0, Aim::Mixed) if is_single && self.draw.one_in(8) => match self.earlier(state, var) {
+                [] => Palette::Ends,
+                earlier => return domain.nearest(echo(self.draw, earlier)).unwrap_or(0),
+            },
+            (0..3, _) => self.palette(var),
+            // A small domain is gone through in order, so that its one good value is found.
+            (8.., _) if domain.len() <= 16 => {
+                return domain.nth(i128::from(attempt) % domain.len());
+            }
+            _ => [
+                Palette::Uniform,
+                Palette::Logarithmic,
+                Palette::Uniform,
+                Palette::Near(attempt.into()),
+            ][attempt as usize % 4],
+        };
+        palette.draw(
+            self.draw,
+            &Ranks::of(&self.capped(state, var, domain, 1, attempt.saturating_sub(2))),
+        )
+    }
+
+    fn unconstrained(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> i128 {
+        let about = &self.profile.vars[var];
+        let is_sized = match about.role {
+            Role::Size => attempt < 12,
+            Role::Universe => {
+                attempt == 0 && !(self.request.aim == Aim::Mixed && self.draw.one_in(200))
+            }
+            _ => false,
+        };
+        if is_sized {
+            let size = self.size(state, var, domain);
+            return domain.nth(
+                (domain.rank(size)
+                    + if attempt % 2 == 1 { -1 } else { 1 } * i128::from(attempt / 2))
+                .max(0),
+            );
+        }
+        if about.role == Role::Size {
+            return domain.nth(attempt.saturating_sub(12).into());
+        }
+        match (attempt == 0).then(|| self.planned(state, var)).flatten() {
+            Some(value) if domain.contains(value) => value,
+            _ => self.fresh(state, var, domain, attempt),
+        }
+    }
+
+    /// Moves a value to one that is prime or unused, where its variable must be.
+    fn conforming(&mut self, state: &State, var: VarId, domain: &Domain, mut value: i128) -> i128 {
+        let about = &self.profile.vars[var];
+        if about.prime {
+            let near = (0..2000).flat_map(|distance| [value - distance, value + distance]);
+            value = near
+                .into_iter()
+                .find(|&near| domain.contains(near) && is_prime(near))
+                .unwrap_or(value);
+        } else if let Some(seen) =
+            about.distinct.map(|group| &state.groups[group]).filter(|seen| seen.has(value))
+        {
+            let roomy = self.capped(state, var, domain, 2 * seen.len() as i128 + 2, 0);
+            let (ranks, tries) = (Ranks::of(&roomy), 8 * seen.len() + 8);
+            let mut others = (0..tries).map(|_| ranks.value(self.draw.below(ranks.len)));
+            value = others.find(|&other| !seen.has(other)).unwrap_or_else(|| {
+                self.retries_left -= tries as i128 / 8;
+                value
+            });
+        }
+        value
+    }
+}
+
+impl Source for Drawer<'_, '_> {
+    fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128> {
+        let solved = &state.model.vars[var].solved;
+        let dealt = self.scratch.plans[var].dealt;
+        if domain.is_empty() || dealt.is_some_and(|dealt| attempt > 0 || !domain.contains(dealt)) {
+            return Err(self.stop(Cause::Broken(solved.blame, None)));
+        }
+        if let Some(dealt) = dealt {
+            return Ok(dealt);
+        }
+        let value = if attempt < 4
+            && !(solved.shares.is_empty() && self.profile.vars[var].counted.is_empty())
+        {
+            let mut fair = domain.clone();
+            self.pace(state, var, &mut fair);
+            self.by_quota(state, var, &mut fair)
+                .unwrap_or_else(|| self.unconstrained(state, var, &fair, attempt))
+        } else {
+            self.unconstrained(state, var, domain, attempt)
+        };
+        Ok(self.conforming(state, var, domain, value))
+    }
+
+    fn fill(
+        &mut self,
+        state: &State,
+        var: VarId,
+        domain: &Domain,
+        count: usize,
+        out: &mut Vec<i128>,
+    ) {
+        if !domain.is_empty() && !self.profile.is_size(var) {
+            let start = out.len();
+            self.plan(state, var, domain, count, false, out);
+            // Brackets and excerpts know nothing of further clauses on the characters.
+            if self.profile.vars[var].balanced
+                && !out[start..].iter().all(|&value| domain.contains(value))
+            {
+                out.truncate(start);
+            }
+        }
+    }
+
+    fn start_loop(&mut self, state: &State, block: BlockId) -> Walked {
+        let (count, layout) = (state.cursors[block].count, &state.model.blocks[block]);
+        if count > limits::CASE_VALUES as i128 {
+            return Err(self.stop(Cause::TooLarge));
+        }
+        for &var in &self.profile.sequences[block] {
+            let plan = &mut self.scratch.plans[var];
+            (plan.made, plan.dealt) = (false, None);
+            plan.values.clear();
+        }
+        for &id in &layout.totals {
+            let total = &state.model.totals[id];
+            let values = |limits: &'_ [Expr]| {
+                limits.iter().filter_map(|limit| state.eval(limit).ok()).collect::<Vec<_>>()
+            };
+            let least = values(&total.least).into_iter().fold(0, i128::max);
+            let most = values(&total.most)
+                .into_iter()
+                .min()
+                .map_or(least, |most| most.min(least + count.max(self.request.size)));
+            self.scratch.quotas[id] =
+                if self.draw.one_in(3) { most } else { self.draw.between(least, most) };
+        }
+        if !self.profile.tuples[block].is_empty() {
+            self.plan_tuples(state, block);
+        }
+        layout.graph.as_ref().map_or(Ok(()), |graph| self.plan_edges(state, block, graph))
+    }
+
+    fn start_round(&mut self, state: &State, block: BlockId, attempt: u32) -> Walked {
+        if attempt > 0 {
+            // The plan, or the palette, may be what failed.
+            for &var in self.profile.sequences[block].iter().filter(|var| {
+                state.model.blocks[block]
+                    .graph
+                    .as_ref()
+                    .is_none_or(|graph| !graph.ends.contains(var))
+            }) {
+                if let Some(planned) = self.scratch.plans[var].values.get_mut(state.index(block)) {
+                    *planned = -INFINITY;
+                }
+            }
+            if attempt >= 3 {
+                let inner = (0..state.model.vars.len())
+                    .filter(|&var| state.model.encloses(block, state.model.vars[var].block));
+                for var in inner {
+                    self.scratch.palettes[var] =
+                        Some(self.draw.pick(&[Palette::Uniform, Palette::Uniform, Palette::Mixed]));
+                    self.scratch.patterns[var] = Some(Pattern::Random);
+                }
+            }
+        }
+        if !self.profile.tuples[block].is_empty() {
+            self.deal(block);
+        }
+        Ok(())
+    }
+
+    fn retry(&mut self, state: &State, what: Retry, attempt: u32) -> bool {
+        let most = match what {
+            Retry::Value => 40,
+            Retry::Either(_) => 3,
+            Retry::Round(block) if !self.scratch.decks[block].cards.is_empty() => return true,
+            Retry::Round(block)
+                if state.model.blocks[block].kind == BlockKind::Branch
+                    || state.model.blocks[block].nodes.len() <= 2 =>
+            {
+                0
+            }
+            // Late rounds have to avoid what the earlier ones took.
+            Retry::Round(block) if !state.model.blocks[block].groups.is_empty() => {
+                30 + 8 * state.index(block)
+            }
+            Retry::Round(_) => 30,
+        };
+        self.retries_left -= 1;
+        (attempt as usize) < most && self.retries_left > 0
+    }
+}

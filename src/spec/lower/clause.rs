@@ -1,0 +1,295 @@
+//! Turns clauses into conditions.
+
+use super::expression::{FOLDS, Operand, unknown_function};
+use super::structure::PROPERTIES;
+use super::{Lowering, Site};
+use crate::spec::domain::{Domain, Range};
+use crate::spec::error::{Fault, Span};
+use crate::spec::expr::{Cond, Expr, Formula};
+use crate::spec::model::{ActionKind, BlockId, BlockKind, Format, NodeKind, ROOT};
+use crate::spec::solve::Linear;
+use crate::spec::syntax::{Relation, Term, TermKind};
+
+/// Whether a term speaks of many values together.
+fn is_collective(term: &Term) -> bool {
+    matches!(&term.kind, TermKind::Call(name, arguments)
+        if FOLDS.contains(&&**name) && (arguments.len() == 1 || name == "count"))
+}
+
+impl Lowering<'_> {
+    pub(super) fn clause(&mut self, site: &Site, clause: &Term) -> Result<(), Fault> {
+        if let TermKind::Call(name, arguments) = &clause.kind
+            && PROPERTIES.contains(&&**name)
+            && !["prime", "power_of_two"].contains(&&**name)
+        {
+            return self.property(site, name, arguments, clause);
+        }
+        if let TermKind::All(parts) = &clause.kind {
+            return parts.iter().try_for_each(|part| self.clause(site, part));
+        }
+        let own_names = clause.names(&is_collective);
+        let inner =
+            site.header_of.filter(|_| own_names.iter().any(|name| site.find(name).is_none()));
+        let sites = match inner {
+            Some(block) => self.inner_sites(block, site, clause),
+            None => vec![site.clone()],
+        };
+        for site in sites {
+            let site = self.with_implied_indices(&site, clause);
+            let cond = self.condition(&site, clause)?;
+            let branch =
+                site.header_of.filter(|&block| self.model.blocks[block].kind == BlockKind::Branch);
+            self.require(cond, branch.unwrap_or(site.block), clause.span)?;
+        }
+        Ok(())
+    }
+
+    /// Where a header's clause about single rounds belongs. With no such line, the error comes later.
+    pub(super) fn inner_sites(&self, block: BlockId, header: &Site, clause: &Term) -> Vec<Site> {
+        let sites = self.sites_for(block, clause);
+        let last_line =
+            || self.sites.iter().rfind(|site| site.block == block).unwrap_or(header).clone();
+        if sites.is_empty() { vec![last_line()] } else { sites }
+    }
+
+    /// A clause of `--where` applies at every line that declares one of its names.
+    pub(super) fn extra_clause(&mut self, clause: &Term) -> Result<(), Fault> {
+        let names = clause.names(&|_| false);
+        let mut sites = self.sites_for(ROOT, clause);
+        if sites.is_empty() {
+            let mut symbols: Vec<_> =
+                self.sites.iter().flat_map(|site| site.symbols.clone()).collect();
+            symbols.dedup_by(|a, b| a.name == b.name);
+            let everything = Site { symbols, ..Site::default() };
+            if let Some(name) = names.iter().find(|name| everything.find(name).is_none()) {
+                return Err(everything.unknown(name, clause.span));
+            }
+            if !names.is_empty() {
+                return Err(clause.span.fault("no line of the spec can see all of these names"));
+            }
+            let counting = self
+                .sites
+                .iter()
+                .find(|site| site.header_of.is_some_and(|block| self.has_either(block)));
+            sites.push(counting.cloned().unwrap_or_default());
+        }
+        let mut headers_done = Vec::new();
+        for site in sites {
+            let before = (self.model.clone(), self.hints.len());
+            let Err(fault) = self.clause(&site, clause) else { continue };
+            // `sum(n)` or `distinct(x)` of a single value can only mean its rounds.
+            (self.model, _) = before;
+            self.hints.truncate(before.1);
+            let repeat = self.model.loop_around(site.block).ok_or_else(|| fault.clone())?;
+            let header = self.sites.iter().find(|site| site.header_of == Some(repeat)).cloned();
+            if let Some(header) = header.filter(|_| !headers_done.contains(&repeat)) {
+                self.clause(&header, clause).map_err(|_| fault)?;
+                headers_done.push(repeat);
+            }
+        }
+        Ok(())
+    }
+
+    fn has_either(&self, block: BlockId) -> bool {
+        self.model.children(block).any(|child| self.model.blocks[child].kind == BlockKind::Branch)
+    }
+
+    fn condition(&mut self, site: &Site, term: &Term) -> Result<Cond, Fault> {
+        let mut all = Vec::new();
+        match &term.kind {
+            TermKind::All(parts) | TermKind::Any(parts) => {
+                let parts = parts
+                    .iter()
+                    .map(|part| self.condition(site, part))
+                    .collect::<Result<_, _>>()?;
+                return Ok(if let TermKind::All(_) = term.kind {
+                    Cond::All(parts)
+                } else {
+                    Cond::Any(parts)
+                });
+            }
+            TermKind::Chain(links, relations) => {
+                for (pair, &relation) in links.windows(2).zip(relations) {
+                    self.spend(pair[0].members().len() * pair[1].members().len(), term.span)?;
+                    for (left, right) in pair[0]
+                        .members()
+                        .iter()
+                        .flat_map(|l| pair[1].members().iter().map(move |r| (l, r)))
+                    {
+                        all.push(self.comparison(site, left, relation, right)?);
+                    }
+                }
+            }
+            TermKind::InSet(subjects, members) => {
+                self.spend(subjects.members().len() * members.len(), term.span)?;
+                for subject in subjects.members() {
+                    let options = members
+                        .iter()
+                        .map(|member| self.comparison(site, subject, Relation::Equal, member));
+                    all.push(one_of(options.collect::<Result<_, _>>()?));
+                }
+            }
+            TermKind::InAlphabet(subjects, letters) => {
+                for subject in subjects.members() {
+                    all.push(self.spelled_with(site, subject, letters)?);
+                }
+            }
+            TermKind::Call(name, arguments) if name == "prime" || name == "power_of_two" => {
+                for argument in arguments {
+                    let value = self.integer(site, argument)?;
+                    all.push(if name == "prime" {
+                        Cond::All(vec![value.clone().at_least(2), Cond::Prime(value)])
+                    } else {
+                        let powers = Domain::union((0..120).map(|power| Range::point(1 << power)));
+                        Cond::Within(value, powers.ranges().to_vec())
+                    });
+                }
+            }
+            TermKind::Call(name, _)
+                if !is_collective(term) && self.operand(site, term).is_err() =>
+            {
+                let is_property = PROPERTIES.contains(&&**name);
+                let message = if is_property {
+                    format!("`{name}` cannot be part of an `or`")
+                } else {
+                    unknown_function(name)
+                };
+                return Err(term.span.fault(message));
+            }
+            _ => {
+                return Err(term
+                    .span
+                    .fault("this says nothing; write a comparison such as `1 <= n <= 100`"));
+            }
+        }
+        Ok(Cond::All(all))
+    }
+
+    fn comparison(
+        &mut self,
+        site: &Site,
+        left: &Term,
+        relation: Relation,
+        right: &Term,
+    ) -> Result<Cond, Fault> {
+        let operands = (self.operand(site, left)?, self.operand(site, right)?);
+        self.compare(operands.0, relation, operands.1, left.span.to(right.span))
+    }
+
+    pub(super) fn spelled_with(
+        &mut self,
+        site: &Site,
+        subject: &Term,
+        letters: &[u8],
+    ) -> Result<Cond, Fault> {
+        match self.letters(site, subject)? {
+            Operand::Coded(letter, var) if self.model.vars[var].format == Format::Char => {
+                let alphabet =
+                    Domain::union(letters.iter().map(|&letter| Range::point(letter.into())));
+                Ok(Cond::Within(letter, alphabet.ranges().to_vec()))
+            }
+            _ => Err(subject
+                .span
+                .fault("this is no string; its alphabet must stand on the line that declares it")),
+        }
+    }
+
+    /// No round may start with the tokens that end the loop.
+    pub(super) fn avoid_terminator(
+        &mut self,
+        block: BlockId,
+        terminator: &[String],
+        span: Span,
+    ) -> Result<(), Fault> {
+        let nodes = self.model.blocks[block].nodes[1..].iter().map(|node| node.kind.clone());
+        let mut tokens = terminator.iter();
+        let mut differences = Vec::new();
+        for kind in nodes.filter(|kind| !matches!(kind, NodeKind::EndLine)).collect::<Vec<_>>() {
+            let Some(token) = tokens.next() else { break };
+            match kind {
+                NodeKind::Literal(text) if text == *token => {}
+                NodeKind::Literal(_) => return Ok(()),
+                NodeKind::Value(var) => {
+                    let value = match &self.model.vars[var].format {
+                        Format::Integer => token.parse().ok(),
+                        Format::Word(words) => {
+                            words.iter().position(|word| word == token).map(|at| at as i128)
+                        }
+                        Format::Length => {
+                            let text = Expr::Text(crate::spec::expr::Place {
+                                var: var + 1,
+                                steps: Vec::new(),
+                            });
+                            differences.push(Cond::Same(
+                                text,
+                                Operand::Quoted(token.clone()).into_expr(),
+                                false,
+                            ));
+                            break;
+                        }
+                        _ => None,
+                    };
+                    let Some(value) = value else { return Ok(()) };
+                    differences.push(Cond::Unequal(Expr::Var(var), Expr::Const(value)));
+                }
+                NodeKind::Either(selector) if differences.is_empty() => {
+                    let Format::Selector(branches) = self.model.vars[selector].format.clone()
+                    else {
+                        break;
+                    };
+                    return branches
+                        .into_iter()
+                        .try_for_each(|branch| self.avoid_terminator(branch, terminator, span));
+                }
+                NodeKind::Loop(inner) if differences.is_empty() => {
+                    return self.avoid_terminator(inner, terminator, span);
+                }
+                _ => break,
+            }
+        }
+        if differences.is_empty() {
+            return Err(span.fault(
+                "the rounds above start with these tokens too, so nothing shows where they stop",
+            ));
+        }
+        self.require(Cond::Any(differences), block, span)
+    }
+
+    /// A string or a hidden repeat is not empty, unless a clause gives it another lower limit.
+    pub(super) fn default_lengths(&mut self) -> Result<(), Fault> {
+        for id in 0..self.model.vars.len() {
+            let (var, length) = (&self.model.vars[id], Expr::Var(id));
+            let limits_it = |cond: &Cond| match cond {
+                Cond::AtMost(low, high) => {
+                    Linear::of(&high.clone().minus(low.clone())).coefficient(&length) > 0
+                }
+                Cond::Equal(_, Expr::Const(0)) if cond.has(|e| matches!(e, Expr::Binary(..))) => {
+                    false
+                }
+                Cond::Unequal(..) => false,
+                other => other.mentions(&length),
+            };
+            let is_limited = self
+                .model
+                .actions()
+                .any(|(.., action)| matches!(&action.kind, ActionKind::Check(c) if limits_it(c)));
+            if matches!(var.format, Format::Length | Format::Rounds(_)) && !is_limited {
+                self.require(length.at_least(1), var.block, var.span)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Any of some equalities; as a set of numbers where they all pin one thing to a constant.
+fn one_of(options: Vec<Cond>) -> Cond {
+    let Some(Cond::Equal(subject, _)) = options.first() else { return Cond::Any(options) };
+    let points = options.iter().map(|option| match option {
+        Cond::Equal(left, Expr::Const(value)) if left == subject => Some(Range::point(*value)),
+        _ => None,
+    });
+    match points.collect::<Option<Vec<_>>>() {
+        Some(points) => Cond::Within(subject.clone(), Domain::union(points).ranges().to_vec()),
+        None => Cond::Any(options),
+    }
+}

@@ -1,0 +1,460 @@
+//! Resolves the names in an expression, and checks what kind of value it has.
+
+use super::{Lowering, Meaning, Site, Symbol};
+use crate::spec::error::{Fault, Span};
+use crate::spec::expr::{Cond, Expr, Formula, Place};
+use crate::spec::limits;
+use crate::spec::model::{ActionKind, BlockId, BlockKind, Fold, Format, NodeKind, VarId};
+use crate::spec::syntax::{Operator, Relation, Term, TermKind};
+use crate::text;
+
+pub(super) const FOLDS: [&str; 4] = ["sum", "count", "min", "max"];
+const FUNCTIONS: [&str; 7] = ["abs", "len", "prev", "sum", "count", "min", "max"];
+
+#[derive(Clone)]
+pub(super) enum Value {
+    /// In units of `10^-decimals`.
+    Number(Expr, u32),
+    /// A variable, and the loops whose round a subscript can still choose, outermost first.
+    Item(Vec<Place>, Vec<BlockId>),
+    Quoted(String),
+}
+
+/// A [`Value`] where it is used, with no more subscripts to come.
+pub(super) enum Operand {
+    Number(Expr, u32),
+    /// A character or a word of this variable.
+    Coded(Expr, VarId),
+    Text(Expr),
+    Quoted(String),
+}
+
+impl Operand {
+    pub fn into_expr(self) -> Expr {
+        match self {
+            Operand::Number(expr, _) | Operand::Coded(expr, _) | Operand::Text(expr) => expr,
+            Operand::Quoted(word) => Expr::Quoted(word.bytes().map(i128::from).collect()),
+        }
+    }
+}
+
+/// Both numbers with the decimals of the finer one.
+fn aligned(
+    (left, left_decimals): (Expr, u32),
+    (right, right_decimals): (Expr, u32),
+) -> (Expr, Expr, u32) {
+    let decimals = left_decimals.max(right_decimals);
+    let scaled = |expr: Expr, own: u32| expr.times(10_i128.pow(decimals - own));
+    (scaled(left, left_decimals), scaled(right, right_decimals), decimals)
+}
+
+impl Lowering<'_> {
+    fn value(&mut self, site: &Site, term: &Term) -> Result<Value, Fault> {
+        Ok(match &term.kind {
+            TermKind::Number { units, decimals } => Value::Number((*units).into(), *decimals),
+            TermKind::Quoted(word) => Value::Quoted(word.clone()),
+            TermKind::Name(name) => {
+                match site.find(name).ok_or_else(|| site.unknown(name, term.span))? {
+                    Meaning::Index(block) => Value::Number(self.declared_index(block), 0),
+                    Meaning::Item { var, array } => {
+                        let text = Some(self.model.vars[var].block)
+                            .filter(|_| self.model.vars[var].format == Format::Char);
+                        Value::Item(
+                            vec![Place { var, steps: Vec::new() }],
+                            array.into_iter().chain(text).collect(),
+                        )
+                    }
+                }
+            }
+            TermKind::Subscript(item, index) => match self.value(site, item)? {
+                Value::Item(mut places, mut loops) if !loops.is_empty() => {
+                    let block = loops.remove(0);
+                    let round =
+                        self.integer(site, index)?.minus(self.model.blocks[block].first.clone());
+                    places.iter_mut().for_each(|place| place.steps.push((block, round.clone())));
+                    Value::Item(places, loops)
+                }
+                _ => {
+                    let message = "only an array or a string takes a subscript; for the round before, write `prev(x)`";
+                    return Err(item.span.fault(message));
+                }
+            },
+            TermKind::Arithmetic(left, operator, right) => {
+                let (left, right) = (self.number(site, left)?, self.number(site, right)?);
+                arithmetic(left, *operator, right, term.span)?
+            }
+            TermKind::Bars(inner) => match self.operand(site, inner)? {
+                Operand::Number(expr, decimals) => {
+                    Value::Number(Expr::Abs(Box::new(expr)), decimals)
+                }
+                _ => self.length(site, inner)?,
+            },
+            TermKind::Call(function, arguments) => self.call(site, function, arguments, term)?,
+            _ => return Err(term.span.fault("expected a value here, not a list or a condition")),
+        })
+    }
+
+    fn declared_index(&self, block: BlockId) -> Expr {
+        Expr::Index(block).plus(self.model.blocks[block].first.clone())
+    }
+
+    pub(super) fn operand(&mut self, site: &Site, term: &Term) -> Result<Operand, Fault> {
+        let value = self.value(site, term)?;
+        Ok(self.settle(value, false))
+    }
+
+    /// With `by_letter`, a string stands for each of its characters.
+    fn settle(&self, value: Value, by_letter: bool) -> Operand {
+        let (mut places, loops) = match value {
+            Value::Number(expr, decimals) => return Operand::Number(expr, decimals),
+            Value::Quoted(word) => return Operand::Quoted(word),
+            Value::Item(places, loops) => (places, loops),
+        };
+        let var = places[0].var;
+        let whole = !by_letter
+            && loops.last().is_some_and(|&b| self.model.blocks[b].kind == BlockKind::Text);
+        // Once one round is chosen, the loops inside it must be told theirs too.
+        for place in places.iter_mut().filter(|place| !place.steps.is_empty()) {
+            place.steps.extend(
+                loops[..loops.len() - usize::from(whole)].iter().map(|&b| (b, Expr::Index(b))),
+            );
+        }
+        if whole {
+            return Operand::Text(Expr::Text(places.remove(0)));
+        }
+        let read = |place: Place| {
+            if place.steps.is_empty() { Expr::Var(place.var) } else { Expr::At(place) }
+        };
+        let mut options: Vec<Expr> = places.into_iter().map(read).collect();
+        let expr = if options.len() == 1 { options.remove(0) } else { Expr::FirstOf(options) };
+        match &self.model.vars[var].format {
+            Format::Char | Format::Word(_) => Operand::Coded(expr, var),
+            format => Operand::Number(expr, format.decimals()),
+        }
+    }
+
+    pub(super) fn letters(&mut self, site: &Site, term: &Term) -> Result<Operand, Fault> {
+        let value = self.value(site, term)?;
+        Ok(self.settle(value, true))
+    }
+
+    pub(super) fn number(&mut self, site: &Site, term: &Term) -> Result<(Expr, u32), Fault> {
+        match self.operand(site, term)? {
+            Operand::Number(expr, decimals) => Ok((expr, decimals)),
+            _ => Err(term
+                .span
+                .fault("this is text, not a number; for a string's length, write `len(s)`")),
+        }
+    }
+
+    pub(super) fn integer(&mut self, site: &Site, term: &Term) -> Result<Expr, Fault> {
+        match self.number(site, term)? {
+            (expr, 0) => Ok(expr),
+            (Expr::Const(units), decimals) if units % 10_i128.pow(decimals) == 0 => {
+                Ok((units / 10_i128.pow(decimals)).into())
+            }
+            _ => Err(term.span.fault("a whole number is needed here")),
+        }
+    }
+
+    /// One integer that is known at `site`.
+    pub(super) fn count(&mut self, site: &Site, term: &Term) -> Result<Expr, Fault> {
+        let count = self.integer(site, term)?;
+        if self.finished_loops(&count, site.block).is_empty() {
+            return Ok(count);
+        }
+        Err(term
+            .span
+            .fault("one number is needed here, not an array; pick an element, as in `a[i]`"))
+    }
+
+    fn call(
+        &mut self,
+        site: &Site,
+        function: &str,
+        arguments: &[Term],
+        call: &Term,
+    ) -> Result<Value, Fault> {
+        let usage = match (function, arguments) {
+            ("abs", [inner]) => {
+                let (expr, decimals) = self.number(site, inner)?;
+                return Ok(Value::Number(Expr::Abs(Box::new(expr)), decimals));
+            }
+            ("len", [item]) => return self.length(site, item),
+            ("prev", [item]) => return self.previous(site, item),
+            ("sum" | "min" | "max", [_]) | ("count", [_] | [_, _]) => {
+                return self.fold(site, function, arguments, call.span);
+            }
+            ("min" | "max", [first, rest @ ..]) => {
+                let operator = if function == "min" { Operator::Min } else { Operator::Max };
+                let mut best = self.number(site, first)?;
+                for next in rest {
+                    let (left, right, decimals) = aligned(best, self.number(site, next)?);
+                    best = (left.with(operator, right), decimals);
+                }
+                return Ok(Value::Number(best.0, best.1));
+            }
+            ("count", _) => {
+                "write `count(a, 0)`, or `count(2)` for the lines that start with 2".to_owned()
+            }
+            _ if FUNCTIONS.contains(&function) => format!("`{function}` takes one argument"),
+            _ if super::structure::PROPERTIES.contains(&function) => {
+                format!("`{function}` is a clause of its own; set it apart with `;`")
+            }
+            _ => unknown_function(function),
+        };
+        Err(call.span.fault(usage))
+    }
+
+    fn length(&mut self, site: &Site, item: &Term) -> Result<Value, Fault> {
+        match self.value(site, item)? {
+            Value::Item(mut places, mut loops) if !loops.is_empty() => {
+                let block = &self.model.blocks[loops.pop().unwrap_or_default()];
+                if let (BlockKind::Text, Expr::Var(length)) = (block.kind, &block.count) {
+                    places.truncate(1);
+                    places[0].var = *length;
+                    return Ok(Value::Item(places, loops));
+                }
+                Ok(Value::Number(block.count.clone(), 0))
+            }
+            _ => Err(item.span.fault("`len` takes an array or a string; make a string with a clause such as `s in [a-z]`")),
+        }
+    }
+
+    fn previous(&mut self, site: &Site, item: &Term) -> Result<Value, Fault> {
+        let misuse = || item.span.fault("`prev` takes a name that is declared inside a `repeat`");
+        let Value::Item(places, loops) = self.value(site, item)? else { return Err(misuse()) };
+        let model = &self.model;
+        let repeat_of = |var: VarId| {
+            model
+                .ancestry(model.vars[var].block)
+                .find(|&b| model.blocks[b].kind == BlockKind::Repeat)
+        };
+        let own = &model.vars[places[0].var];
+        let (repeat, loops) = match (repeat_of(places[0].var), &loops[..]) {
+            (Some(repeat), _) => (repeat, loops),
+            (None, [array, inner @ ..]) => (*array, inner.to_vec()),
+            (None, []) => return Err(misuse()),
+        };
+        // The round before may have taken another branch, with a variable of the same name.
+        let namesakes = (0..model.vars.len()).filter(|&var| {
+            let other = &model.vars[var];
+            let alike = other.name == own.name && other.format == own.format;
+            var == places[0].var
+                || (alike && loops.is_empty() && model.loop_around(other.block) == Some(repeat))
+        });
+        if places[0].step(repeat).is_some() {
+            return Err(misuse());
+        }
+        let mut steps = places[0].steps.clone();
+        steps.push((repeat, Expr::Index(repeat).minus(1)));
+        Ok(Value::Item(namesakes.map(|var| Place { var, steps: steps.clone() }).collect(), loops))
+    }
+
+    /// `sum`, `count`, `min` or `max`: over an array, or over the rounds of the site's `repeat`.
+    fn fold(
+        &mut self,
+        site: &Site,
+        function: &str,
+        arguments: &[Term],
+        span: Span,
+    ) -> Result<Value, Fault> {
+        let subject = &arguments[0];
+        let repeat =
+            site.header_of.filter(|&block| self.model.blocks[block].kind == BlockKind::Repeat);
+        let is_inner = subject.names(&|_| false).iter().any(|name| site.find(name).is_none());
+        let mut terms: Vec<(BlockId, Expr)> = Vec::new();
+        let mut decimals = Vec::new();
+        let scope = if let ("count", [literal]) = (function, arguments) {
+            terms = repeat.map(|repeat| self.lines_starting(repeat, literal)).unwrap_or_default();
+            let message = "`count(2)` stands on a `repeat`, and counts the lines of its `either` that start with 2";
+            repeat.filter(|_| !terms.is_empty()).ok_or_else(|| span.fault(message))?
+        } else {
+            let rounds = repeat.filter(|_| is_inner);
+            let sites = rounds
+                .map(|repeat| self.sites_for(repeat, subject))
+                .filter(|sites| !sites.is_empty());
+            for site in sites.unwrap_or_else(|| vec![site.clone()]) {
+                let (term, own_decimals) = match arguments {
+                    [_, wanted] if function == "count" => {
+                        (self.matches(&site, subject, wanted)?, 0)
+                    }
+                    _ => self.number(&site, subject)?,
+                };
+                terms.push((site.block, term));
+                decimals.push(own_decimals);
+            }
+            let array = self
+                .finished_loops(&terms[0].1, terms[0].0)
+                .last()
+                .map(|&b| self.outermost_finished(b, site.block));
+            let message = format!(
+                "`{function}` runs over an array; to run over rounds, put the clause on the `repeat` line"
+            );
+            rounds.or(array).ok_or_else(|| span.fault(message))?
+        };
+        if decimals.iter().any(|&other| other != decimals[0]) {
+            return Err(span.fault("these values must all have the same number of decimals"));
+        }
+        let fold = match function {
+            "min" => Fold::Min,
+            "max" => Fold::Max,
+            _ => Fold::Sum,
+        };
+        let total = self.new_total(fold, scope, span);
+        for (block, term) in terms {
+            let (term, spot) = self.find_spot(term, block);
+            if !self.model.encloses(scope, spot.block) {
+                return Err(span
+                    .fault("this must be known element by element; it cannot use a later value"));
+            }
+            self.attach(spot, ActionKind::Add(total, term), span)?;
+        }
+        Ok(Value::Number(Expr::Total(total), decimals.first().copied().unwrap_or(0)))
+    }
+
+    /// 1 for each character or element of `subject` that equals `wanted`.
+    fn matches(&mut self, site: &Site, subject: &Term, wanted: &Term) -> Result<Expr, Fault> {
+        let right = self.operand(site, wanted)?;
+        let whole = matches!(&right, Operand::Text(_))
+            || matches!(&right, Operand::Quoted(word) if word.len() > 1);
+        let left = if whole { self.operand(site, subject)? } else { self.letters(site, subject)? };
+        Ok(Expr::Flag(Box::new(self.compare(left, Relation::Equal, right, wanted.span)?)))
+    }
+
+    /// For each branch inside `repeat` that starts with `literal`, whether it is taken.
+    fn lines_starting(&self, repeat: BlockId, literal: &Term) -> Vec<(BlockId, Expr)> {
+        let text = match &literal.kind {
+            TermKind::Quoted(text) => text.clone(),
+            TermKind::Number { units, decimals: 0 } => units.to_string(),
+            _ => return Vec::new(),
+        };
+        let branches = self.model.blocks.iter().filter(|block| {
+            let starts_so =
+                block.nodes.get(1).is_some_and(|node| node.kind == NodeKind::Literal(text.clone()));
+            block.kind == BlockKind::Branch
+                && self.model.encloses(repeat, block.parent)
+                && starts_so
+        });
+        branches.map(|branch| (branch.parent, branch.count.clone())).collect()
+    }
+
+    pub(super) fn compare(
+        &self,
+        left: Operand,
+        relation: Relation,
+        right: Operand,
+        span: Span,
+    ) -> Result<Cond, Fault> {
+        use Operand::*;
+        let format = |var: VarId| &self.model.vars[var].format;
+        let by_equality = matches!(relation, Relation::Equal | Relation::Unequal);
+        let (left, right) = match (left, right) {
+            (Number(a, a_decimals), Number(b, b_decimals)) => {
+                let (a, b, _) = aligned((a, a_decimals), (b, b_decimals));
+                (a, b)
+            }
+            (Coded(a, x), Coded(b, y)) if format(x) == format(y) => (a, b),
+            (Coded(a, var), Quoted(word)) => (a, code(format(var), &word, span)?),
+            (Quoted(word), Coded(b, var)) => (code(format(var), &word, span)?, b),
+            (a @ Text(_), b @ (Text(_) | Quoted(_))) | (a @ Quoted(_), b @ Text(_))
+                if by_equality =>
+            {
+                return Ok(Cond::Same(a.into_expr(), b.into_expr(), relation == Relation::Equal));
+            }
+            (Text(_), _) | (_, Text(_)) => {
+                return Err(span.fault("a string only equals or differs from another; to bound its length, write `len(s)`"));
+            }
+            _ => {
+                let message = "these cannot be compared: a character or word goes with a quoted one, as in `s[1] != \"0\"`, and a number with a number";
+                return Err(span.fault(message));
+            }
+        };
+        Ok(left.related(relation, right))
+    }
+
+    /// The site, with an undeclared `i` in a subscript standing for the index of what it subscripts.
+    pub(super) fn with_implied_indices(&mut self, site: &Site, term: &Term) -> Site {
+        let mut site = site.clone();
+        let mut pending = vec![term];
+        while let Some(term) = pending.pop() {
+            pending.extend(term.children());
+            let TermKind::Subscript(item, index) = &term.kind else { continue };
+            for name in index.names(&|_| false).into_iter().filter(|name| ["i", "j"].contains(name))
+            {
+                let base = self.with_implied_indices(&site, item);
+                if let (None, Ok(Value::Item(_, loops))) =
+                    (base.find(name), self.value(&base, item))
+                {
+                    site = base;
+                    site.symbols.extend(
+                        loops
+                            .first()
+                            .map(|&b| Symbol { name: name.to_owned(), meaning: Meaning::Index(b) }),
+                    );
+                }
+            }
+        }
+        site
+    }
+}
+
+/// The number that stands for a character or a word.
+fn code(format: &Format, word: &str, span: Span) -> Result<Expr, Fault> {
+    match (format, word.as_bytes()) {
+        (Format::Word(words), _) => match words.iter().position(|known| known == word) {
+            Some(index) => Ok(Expr::Const(index as i128)),
+            None => Err(span.fault(format!("\"{word}\" is none of \"{}\"", words.join("\", \"")))),
+        },
+        (_, [letter]) => Ok(Expr::Const((*letter).into())),
+        _ => Err(span.fault(format!("\"{word}\" is compared with one character, but is longer"))),
+    }
+}
+
+fn arithmetic(
+    left: (Expr, u32),
+    operator: Operator,
+    right: (Expr, u32),
+    span: Span,
+) -> Result<Value, Fault> {
+    let (expr, decimals) = match (operator, right.0.constant()) {
+        (Operator::Multiply, _) => (left.0.times(right.0), left.1 + right.1),
+        (Operator::Power, Some(power @ -18..0)) if left == (10.into(), 0) && right.1 == 0 => {
+            (1.into(), -power as u32)
+        }
+        (Operator::Power, Some(power @ 0..=64)) if right.1 == 0 => {
+            (left.0.with(operator, power), left.1 * power as u32)
+        }
+        (Operator::Power, _) if left.1 + right.1 > 0 => {
+            return Err(span.fault("a power needs a small whole exponent here"));
+        }
+        _ => {
+            let (left, right, decimals) = aligned(left, right);
+            (left.with(operator, right), if operator == Operator::Divide { 0 } else { decimals })
+        }
+    };
+    if decimals > 2 * limits::DECIMALS
+        || expr.constant().is_some_and(|value| value.abs() > limits::VALUE)
+    {
+        return Err(
+            span.fault("numbers reach 1e36, with 18 decimals at most; use a string beyond that")
+        );
+    }
+    if matches!(&expr, Expr::Binary(_, a, b) if a.constant().is_some() && b.constant().is_some())
+        || expr.size() > 4000
+    {
+        return Err(span
+            .fault("this has no value: it divides by zero, has a negative power, or is too long"));
+    }
+    Ok(Value::Number(expr, decimals))
+}
+
+pub(super) fn unknown_function(function: &str) -> String {
+    let known = FUNCTIONS.into_iter().chain(super::structure::PROPERTIES);
+    match text::nearest(function, known.clone()) {
+        Some(nearest) => format!("there is no `{function}`; did you mean `{nearest}`?"),
+        None => {
+            format!("there is no `{function}`; a spec has {}", known.collect::<Vec<_>>().join(", "))
+        }
+    }
+}

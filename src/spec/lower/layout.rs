@@ -1,0 +1,343 @@
+//! Builds the blocks, nodes and variables, and notes which names each clause can see.
+
+use super::{Lowering, Meaning, Site, Symbol};
+use crate::spec::error::{Fault, Span};
+use crate::spec::expr::{Cond, Expr};
+use crate::spec::limits;
+use crate::spec::model::{
+    Block, BlockId, BlockKind, Format, Node, NodeKind, ROOT, Solved, Var, VarId,
+};
+use crate::spec::syntax::{Extent, Item, Name, Statement, StatementKind, Term, TermKind};
+
+/// The names in sight, and the clauses that can say what kind of value a new one is.
+#[derive(Clone, Default)]
+struct Scope<'t> {
+    site: Site,
+    headers: Vec<&'t Term>,
+}
+
+impl<'t> Lowering<'t> {
+    pub(super) fn lay_out(&mut self, statements: &'t [Statement]) -> Result<(), Fault> {
+        self.new_block(BlockKind::Root, ROOT, Span::default(), 1.into(), 1.into());
+        self.body(statements, Scope::default(), true)
+    }
+
+    /// `ends_input` says that nothing comes after these statements.
+    fn body(
+        &mut self,
+        statements: &'t [Statement],
+        mut scope: Scope<'t>,
+        ends_input: bool,
+    ) -> Result<(), Fault> {
+        for (at, statement) in statements.iter().enumerate() {
+            let next = statements.get(at + 1);
+            let last = ends_input && next.is_none();
+            scope.site.declared = scope.site.symbols.len();
+            match &statement.kind {
+                StatementKind::Line(items) => self.line(items, statement, &mut scope)?,
+                StatementKind::Repeat(extent) => {
+                    let (block, index) =
+                        self.counted(BlockKind::Repeat, extent, statement.span, &scope.site)?;
+                    self.nested(block, index, statement, &scope, false)?;
+                }
+                StatementKind::RepeatHidden(name) => {
+                    self.hidden(name, statement, next, last, &mut scope)?
+                }
+                StatementKind::Either => self.either(statement, &scope, last)?,
+                StatementKind::Case => {
+                    return Err(statement.span.fault("`case` belongs directly under `either`"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_site(&mut self, site: Site, statement: &'t Statement) {
+        self.clauses.extend(statement.clauses.iter().map(|clause| (self.sites.len(), clause)));
+        self.sites.push(site);
+    }
+
+    fn nested(
+        &mut self,
+        block: BlockId,
+        index: Option<Symbol>,
+        statement: &'t Statement,
+        outer: &Scope<'t>,
+        ends_input: bool,
+    ) -> Result<(), Fault> {
+        self.add_site(Site { header_of: Some(block), ..outer.site.clone() }, statement);
+        let mut inner = outer.clone();
+        inner.site.block = block;
+        inner.site.symbols.extend(index);
+        inner.headers.extend(&statement.clauses);
+        self.body(&statement.body, inner, ends_input)
+    }
+
+    fn line(
+        &mut self,
+        items: &[Item],
+        statement: &'t Statement,
+        scope: &mut Scope<'t>,
+    ) -> Result<(), Fault> {
+        for item in items {
+            match item {
+                Item::Literal(text) => {
+                    drop(self.push_node(scope.site.block, NodeKind::Literal(text.clone())))
+                }
+                Item::Value(name, extent) => {
+                    let clauses = statement.clauses.iter().chain(scope.headers.iter().copied());
+                    let format = format_of(&name.text, clauses)?;
+                    self.item(name, extent.as_ref(), format, &mut scope.site)?;
+                }
+            }
+        }
+        self.push_node(scope.site.block, NodeKind::EndLine);
+        self.add_site(scope.site.clone(), statement);
+        // An array's index belongs to its line alone.
+        let own = scope.site.symbols.split_off(scope.site.declared);
+        scope.site.symbols.extend(
+            own.into_iter().filter(|symbol| matches!(symbol.meaning, Meaning::Item { .. })),
+        );
+        Ok(())
+    }
+
+    fn item(
+        &mut self,
+        name: &Name,
+        extent: Option<&Extent>,
+        format: Format,
+        site: &mut Site,
+    ) -> Result<(), Fault> {
+        let array = extent
+            .map(|extent| self.counted(BlockKind::Array, extent, name.span, site))
+            .transpose()?;
+        let (array, index) = array.unzip();
+        let mut block = array.unwrap_or(site.block);
+        if format == Format::Char {
+            let length = self.new_var(name, block, Format::Length)?;
+            block = self.new_block(BlockKind::Text, block, name.span, Expr::Var(length), 1.into());
+        }
+        let var = self.new_var(name, block, format)?;
+        site.symbols.extend(index.flatten());
+        declare(site, name, Meaning::Item { var, array })
+    }
+
+    /// A new loop, and its index if it names one.
+    fn counted(
+        &mut self,
+        kind: BlockKind,
+        extent: &Extent,
+        span: Span,
+        site: &Site,
+    ) -> Result<(BlockId, Option<Symbol>), Fault> {
+        let (count, first, index) = match extent {
+            Extent::Count(count) => (self.count(site, count)?, 1.into(), None),
+            Extent::Indexed { index, first, last } => {
+                let first = self.count(site, first)?;
+                (self.count(site, last)?.minus(first.clone().minus(1)), first, Some(index))
+            }
+        };
+        if let Some(index) =
+            index.filter(|index| matches!(site.find(&index.text), Some(Meaning::Item { .. })))
+        {
+            return Err(taken(index));
+        }
+        let block = self.new_block(kind, site.block, span, count, first);
+        Ok((
+            block,
+            index.map(|index| Symbol { name: index.text.clone(), meaning: Meaning::Index(block) }),
+        ))
+    }
+
+    fn hidden(
+        &mut self,
+        name: &Name,
+        statement: &'t Statement,
+        next: Option<&Statement>,
+        ends_input: bool,
+        scope: &mut Scope<'t>,
+    ) -> Result<(), Fault> {
+        let terminator: Vec<String> = match next.map(|next| &next.kind) {
+            Some(StatementKind::Line(items)) => items
+                .iter()
+                .map_while(
+                    |item| if let Item::Literal(text) = item { Some(text.clone()) } else { None },
+                )
+                .collect(),
+            _ => Vec::new(),
+        };
+        if terminator.is_empty() && !ends_input {
+            let message = "nothing shows where these rounds stop; a hidden repeat runs to the end of the input, \
+                           or to a literal line such as `0 0`";
+            return Err(statement.span.fault(message));
+        }
+        let parent = scope.site.block;
+        let var = self.new_var(name, parent, Format::Rounds(self.model.blocks.len()))?;
+        declare(&mut scope.site, name, Meaning::Item { var, array: None })?;
+        let block =
+            self.new_block(BlockKind::Repeat, parent, statement.span, Expr::Var(var), 1.into());
+        self.nested(block, None, statement, scope, false)?;
+        if let Some(next) = next.filter(|_| !terminator.is_empty()) {
+            self.avoid_terminator(block, &terminator, next.span)?;
+        }
+        self.model.blocks[block].terminator = terminator;
+        Ok(())
+    }
+
+    fn either(
+        &mut self,
+        statement: &'t Statement,
+        scope: &Scope<'t>,
+        ends_input: bool,
+    ) -> Result<(), Fault> {
+        if let Some(clause) = statement.clauses.first() {
+            return Err(clause
+                .span
+                .fault("`either` takes no clauses; put this on one of its lines"));
+        }
+        let (parent, span) = (scope.site.block, statement.span);
+        let selector = self.new_var(
+            &Name { text: String::new(), span },
+            parent,
+            Format::Selector(Vec::new()),
+        )?;
+        let mut branches = Vec::new();
+        for (index, alternative) in (0..).zip(&statement.body) {
+            let chosen = Expr::Flag(Box::new(Cond::Equal(Expr::Var(selector), Expr::Const(index))));
+            let block =
+                self.new_block(BlockKind::Branch, parent, alternative.span, chosen, 1.into());
+            branches.push(block);
+            if let StatementKind::Case = alternative.kind {
+                self.nested(block, None, alternative, scope, ends_input)?;
+            } else {
+                let mut inner = scope.clone();
+                inner.site.block = block;
+                self.body(std::slice::from_ref(alternative), inner, ends_input)?;
+            }
+        }
+        self.model.vars[selector].format = Format::Selector(branches);
+        Ok(())
+    }
+
+    fn push_node(&mut self, block: BlockId, kind: NodeKind) -> usize {
+        let nodes = &mut self.model.blocks[block].nodes;
+        nodes.push(Node { kind, actions: Vec::new() });
+        nodes.len() - 1
+    }
+
+    fn new_block(
+        &mut self,
+        kind: BlockKind,
+        parent: BlockId,
+        span: Span,
+        count: Expr,
+        first: Expr,
+    ) -> BlockId {
+        let id = self.model.blocks.len();
+        let node = match kind {
+            BlockKind::Root => 0,
+            BlockKind::Branch => self.model.blocks[parent].nodes.len() - 1,
+            _ => self.push_node(parent, NodeKind::Loop(id)),
+        };
+        let (nodes, totals, groups, graph, terminator) = Default::default();
+        self.model.blocks.push(Block {
+            kind,
+            parent,
+            node,
+            span,
+            count,
+            first,
+            nodes,
+            totals,
+            groups,
+            graph,
+            terminator,
+        });
+        self.push_node(id, NodeKind::Begin);
+        id
+    }
+
+    fn new_var(&mut self, name: &Name, block: BlockId, format: Format) -> Result<VarId, Fault> {
+        let (id, span) = (self.model.vars.len(), name.span);
+        if id >= limits::NAMES {
+            return Err(span.fault(format!("a spec may declare {} names at most", limits::NAMES)));
+        }
+        let kind = if let Format::Selector(_) = format {
+            NodeKind::Either(id)
+        } else {
+            NodeKind::Value(id)
+        };
+        let node = self.push_node(block, kind);
+        let (name, solved) = (name.text.clone(), Solved::unknown(span));
+        self.model.vars.push(Var {
+            name,
+            span,
+            block,
+            node,
+            format,
+            order: None,
+            permutation: false,
+            solved,
+        });
+        Ok(id)
+    }
+}
+
+fn taken(name: &Name) -> Fault {
+    name.span.fault(format!("`{}` is taken already; pick another name", name.text))
+}
+
+fn declare(site: &mut Site, name: &Name, meaning: Meaning) -> Result<(), Fault> {
+    if site.find(&name.text).is_some() {
+        return Err(taken(name));
+    }
+    site.symbols.push(Symbol { name: name.text.clone(), meaning });
+    Ok(())
+}
+
+/// What the clauses make of `name`: a string, a word, a real, or else an integer.
+fn format_of<'t>(name: &str, clauses: impl Iterator<Item = &'t Term>) -> Result<Format, Fault> {
+    let is_named = |term: &Term| term.members().iter().any(|member| member.name() == Some(name));
+    let mut pending: Vec<&Term> = clauses.collect();
+    let mut words: Vec<String> = Vec::new();
+    pending.reverse();
+    while let Some(clause) = pending.pop() {
+        let compared = match &clause.kind {
+            TermKind::InAlphabet(subject, _) if is_named(subject) => return Ok(Format::Char),
+            TermKind::Call(function, arguments) if arguments.iter().any(is_named) => {
+                match &**function {
+                    "balanced" => return Ok(Format::Char),
+                    "decimals" => return real_format(clause, arguments),
+                    _ => continue,
+                }
+            }
+            TermKind::InSet(subject, members) if is_named(subject) => members,
+            TermKind::Chain(links, _) if links.iter().any(is_named) => links,
+            TermKind::All(parts) | TermKind::Any(parts) => {
+                pending.extend(parts.iter().rev());
+                continue;
+            }
+            _ => continue,
+        };
+        for member in compared {
+            if let TermKind::Quoted(word) = &member.kind
+                && !words.contains(word)
+            {
+                words.push(word.clone());
+            }
+        }
+    }
+    Ok(if words.is_empty() { Format::Integer } else { Format::Word(words) })
+}
+
+fn real_format(clause: &Term, arguments: &[Term]) -> Result<Format, Fault> {
+    match arguments.last().map(|last| &last.kind) {
+        Some(TermKind::Number { units: 0, decimals: 0 }) => Ok(Format::Integer),
+        Some(&TermKind::Number { units, decimals: 0 }) if units <= limits::DECIMALS.into() => {
+            Ok(Format::Real(units as u32))
+        }
+        _ => Err(clause
+            .span
+            .fault(format!("write `decimals(x, 6)`, with {} decimals at most", limits::DECIMALS))),
+    }
+}

@@ -1,0 +1,108 @@
+//! Turns a syntax tree into a [`Model`]: first the layout and its names, then the clauses.
+
+mod clause;
+mod expression;
+mod layout;
+mod place;
+mod structure;
+
+use super::error::{Fault, Span};
+use super::model::{BlockId, Model, VarId};
+use super::syntax::{Statement, Term};
+use crate::text;
+
+pub(crate) fn lower(statements: &[Statement], extra: &[Term]) -> Result<Lowered, Fault> {
+    let mut lowering = Lowering::default();
+    lowering.lay_out(statements)?;
+    for (site, clause) in std::mem::take(&mut lowering.clauses) {
+        lowering.clause(&lowering.sites[site].clone(), clause)?;
+    }
+    lowering.default_lengths()?;
+    for clause in extra {
+        lowering.extra_clause(clause)?;
+    }
+    Ok(Lowered { model: lowering.model, hints: lowering.hints })
+}
+
+pub(crate) struct Lowered {
+    pub model: Model,
+    pub hints: Vec<Hint>,
+}
+
+/// A condition that follows from the clauses, in a form that the solver can use.
+#[derive(Clone)]
+pub(crate) struct Hint {
+    pub cond: super::expr::Cond,
+    pub block: BlockId,
+    pub clause: Span,
+}
+
+#[derive(Default)]
+struct Lowering<'t> {
+    model: Model,
+    hints: Vec<Hint>,
+    /// One for each line and block header, in order.
+    sites: Vec<Site>,
+    /// Each clause, with its site.
+    clauses: Vec<(usize, &'t Term)>,
+    comparisons: usize,
+}
+
+/// A place where clauses can stand.
+#[derive(Clone, Default)]
+struct Site {
+    block: BlockId,
+    /// The names in sight. Those from `declared` on are the line's own.
+    symbols: Vec<Symbol>,
+    declared: usize,
+    /// On the header of a block, that block.
+    header_of: Option<BlockId>,
+}
+
+#[derive(Clone)]
+struct Symbol {
+    name: String,
+    meaning: Meaning,
+}
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    /// For a string, `var` is its character.
+    Item {
+        var: VarId,
+        array: Option<BlockId>,
+    },
+    Index(BlockId),
+}
+
+impl Site {
+    fn find(&self, name: &str) -> Option<Meaning> {
+        self.symbols.iter().rfind(|symbol| symbol.name == name).map(|symbol| symbol.meaning)
+    }
+
+    fn declares_any(&self, names: &[&str]) -> bool {
+        self.symbols[self.declared..].iter().any(|symbol| names.contains(&&*symbol.name))
+    }
+
+    fn unknown(&self, name: &str, span: Span) -> Fault {
+        let advice = match text::nearest(name, self.symbols.iter().map(|symbol| &*symbol.name)) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None => "a name is visible from its own line to the end of its block".to_owned(),
+        };
+        span.fault(format!("`{name}` is not known here; {advice}"))
+    }
+}
+
+impl Lowering<'_> {
+    /// The lines inside `block` that declare one of the names in `term` and can see the others.
+    fn sites_for(&self, block: BlockId, term: &Term) -> Vec<Site> {
+        let names = term.names(&|_| false);
+        let is_known = |name: &&str| self.sites.iter().any(|site| site.find(name).is_some());
+        let inside = self.sites.iter().filter(|site| self.model.encloses(block, site.block));
+        let declaring = inside.filter(|site| site.declares_any(&names));
+        let seeing = |site: &&Site| {
+            names.iter().copied().filter(is_known).all(|name| site.find(name).is_some())
+        };
+        declaring.filter(seeing).cloned().collect()
+    }
+}

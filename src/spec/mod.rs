@@ -1,0 +1,122 @@
+//! The input spec: one description that reads, generates, enumerates and repairs inputs.
+
+mod case;
+mod domain;
+mod enumerate;
+mod error;
+mod expr;
+mod generate;
+mod graph;
+mod limits;
+mod lower;
+mod model;
+mod read;
+mod repair;
+mod seen;
+mod solve;
+mod state;
+mod syntax;
+mod walk;
+mod write;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use case::Case;
+pub(crate) use enumerate::Enumerator;
+pub use error::SpecError;
+pub(crate) use generate::{CaseSeed, Generator, Measure, Schedule, Shape, size_rung};
+pub(crate) use read::InputError;
+
+/// What the shrinker needs in order to edit a case.
+pub(crate) mod anatomy {
+    pub(crate) use super::domain::Range;
+    pub(crate) use super::expr::Expr;
+    pub(crate) use super::generate::{Draw, Role};
+    pub(crate) use super::model::{BlockId, BlockKind, Format, Model, ROOT, VarId};
+    pub(crate) use super::repair::repair;
+    pub(crate) use super::solve::Linear;
+    pub(crate) use super::state::State;
+}
+
+use error::{Fault, SpecText};
+use generate::Profile;
+use model::Model;
+use state::State;
+
+/// A description of a task's input: one line for each line of input, with its limits after a `|`.
+#[derive(Clone)]
+pub struct Spec(Arc<Compiled>);
+
+struct Compiled {
+    source: SpecText,
+    model: Model,
+    profile: Profile,
+}
+
+impl Spec {
+    /// `name` is what errors call the text, and `extra_clauses` are those of `--where`.
+    pub(crate) fn compile(name: &str, text: &str, extra_clauses: &str) -> Result<Spec, SpecError> {
+        let source = SpecText::new(name, text, extra_clauses);
+        let build = || {
+            let (statements, extra) =
+                (syntax::parse_spec(&source)?, syntax::parse_extra_clauses(&source)?);
+            solve::solve(lower::lower(&statements, &extra)?, &source)
+        };
+        let model = build().map_err(|fault| source.explain(&fault))?;
+        let spec = Spec(Arc::new(Compiled { profile: Profile::of(&model), source, model }));
+        spec.generator().try_out().map_err(|fault| spec.explain(&fault))?;
+        Ok(spec)
+    }
+
+    /// The spec and its extra clauses.
+    pub(crate) fn text(&self) -> &str {
+        &self.0.source.text
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        &self.0.model
+    }
+
+    pub(crate) fn profile(&self) -> &Profile {
+        &self.0.profile
+    }
+
+    fn explain(&self, fault: &Fault) -> SpecError {
+        self.0.source.explain(fault)
+    }
+
+    /// Reads by tokens, forgiving the layout.
+    pub(crate) fn read(&self, input: &[u8]) -> Result<Case, InputError> {
+        let mut state = State::new(self.model());
+        read::read(&mut state, &self.0.source, input)?;
+        Ok(state.case)
+    }
+
+    /// Reads as a judge does.
+    pub(crate) fn read_strictly(&self, input: &[u8]) -> Result<Case, InputError> {
+        let case = self.read(input)?;
+        read::check_layout(self.model(), &case, input)?;
+        Ok(case)
+    }
+
+    pub(crate) fn write(&self, case: &Case) -> Vec<u8> {
+        let mut out = Vec::new();
+        write::write(self.model(), case, &mut out);
+        out
+    }
+
+    pub(crate) fn generator(&self) -> Generator<'_> {
+        Generator::new(self)
+    }
+
+    pub(crate) fn enumerate(&self) -> Enumerator<'_> {
+        Enumerator::new(self)
+    }
+}
+
+impl fmt::Debug for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Spec").field(&self.text()).finish()
+    }
+}

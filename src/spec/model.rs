@@ -1,0 +1,337 @@
+//! A checked spec: nothing but integer variables in nested loops.
+//!
+//! An array is a loop around one variable. A string is a hidden length and a loop around a
+//! character. `either` is a hidden selector and one loop, of one round or none, for each branch.
+
+use super::domain::{Domain, Range};
+use super::error::Span;
+use super::expr::{Cond, Expr, Formula, Place};
+use super::graph::Graph;
+
+pub(crate) type VarId = usize;
+pub(crate) type BlockId = usize;
+pub(crate) type TotalId = usize;
+pub(crate) type GroupId = usize;
+
+pub(crate) const ROOT: BlockId = 0;
+
+/// Variables and blocks are numbered in the order of the input.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Model {
+    pub vars: Vec<Var>,
+    pub blocks: Vec<Block>,
+    pub totals: Vec<Total>,
+    /// How many sets of values that must all differ.
+    pub groups: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Var {
+    pub name: String,
+    pub span: Span,
+    pub block: BlockId,
+    /// Its place among the nodes of `block`.
+    pub node: usize,
+    pub format: Format,
+    pub order: Option<Order>,
+    pub permutation: bool,
+    pub solved: Solved,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Format {
+    Integer,
+    /// Counted in units of its last decimal place.
+    Real(u32),
+    /// An index into these words.
+    Word(Vec<String>),
+    Char,
+    /// Hidden: the length of the string that follows.
+    Length,
+    /// Hidden: the rounds of this loop.
+    Rounds(BlockId),
+    /// Hidden: which of these branches follows.
+    Selector(Vec<BlockId>),
+}
+
+/// What `sorted` or `increasing` demands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Order {
+    Sorted,
+    Increasing,
+}
+
+/// The values that a variable may take, given those before it. No valid input is ruled out.
+#[derive(Clone, Debug)]
+pub(crate) struct Solved {
+    /// What holds whatever came before.
+    pub domain: Domain,
+    /// Rules that give the same in every round of the loop around the variable.
+    pub steady: Vec<Rule>,
+    pub varying: Vec<Rule>,
+    /// Limits that later rounds draw on too.
+    pub shares: Vec<Share>,
+    /// Whether a value that meets the rules is sure to pass the variable's checks.
+    pub exact: bool,
+    /// The last clause that narrowed it, to blame when nothing is left.
+    pub blame: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Rule {
+    AtLeast(Expr),
+    AtMost(Expr),
+    Within(Vec<Range>),
+    Congruent {
+        modulus: Expr,
+        residue: Expr,
+    },
+    /// No value fits unless this holds of the earlier ones.
+    Given(Cond),
+    /// All the rules of one of these.
+    Any(Vec<Vec<Rule>>),
+}
+
+/// A limit that one value could use up, leaving the next `turns` values no choice.
+#[derive(Clone, Debug)]
+pub(crate) struct Share {
+    pub rule: Rule,
+    pub turns: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub kind: BlockKind,
+    pub parent: BlockId,
+    /// Its place among the nodes of `parent`.
+    pub node: usize,
+    pub span: Span,
+    /// A negative count means no rounds.
+    pub count: Expr,
+    /// The index by which clauses name its first round.
+    pub first: Expr,
+    pub nodes: Vec<Node>,
+    /// The totals and groups that start afresh with the loop.
+    pub totals: Vec<TotalId>,
+    pub groups: Vec<GroupId>,
+    pub graph: Option<Graph>,
+    /// For a loop with a hidden count, the tokens that end it; none means the end of the input.
+    pub terminator: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BlockKind {
+    Root,
+    Repeat,
+    Array,
+    Text,
+    Branch,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub kind: NodeKind,
+    /// Done as soon as the node is complete.
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum NodeKind {
+    /// The first node of every block.
+    Begin,
+    Value(VarId),
+    Literal(String),
+    EndLine,
+    Loop(BlockId),
+    /// A selector, and the branch that it picks.
+    Either(VarId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Action {
+    pub kind: ActionKind,
+    /// Finished loops, outermost first, for each of whose rounds it is done.
+    pub over: Vec<BlockId>,
+    pub clause: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ActionKind {
+    Check(Cond),
+    /// The key must be new to the group.
+    Claim(GroupId, Vec<Expr>),
+    Forget(GroupId),
+    Add(TotalId, Expr),
+    /// The string of this character variable is a bracket sequence.
+    Balanced(VarId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Total {
+    pub fold: Fold,
+    pub span: Span,
+    /// The loop that it runs over.
+    pub scope: BlockId,
+    pub range: Range,
+    /// Its limits, and how many terms may follow the current one, where the solver could tell.
+    pub least: Vec<Expr>,
+    pub most: Vec<Expr>,
+    pub turns: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    Sum,
+    Min,
+    Max,
+}
+
+impl Format {
+    /// Whether the variable is a token of its own in the input.
+    pub fn is_token(&self) -> bool {
+        matches!(self, Format::Integer | Format::Real(_) | Format::Word(_))
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Format::Integer | Format::Real(_))
+    }
+
+    pub fn decimals(&self) -> u32 {
+        if let Format::Real(decimals) = self { *decimals } else { 0 }
+    }
+}
+
+impl Solved {
+    pub fn unknown(blame: Span) -> Self {
+        let (steady, varying, shares) = Default::default();
+        Self { domain: Range::ALL.into(), steady, varying, shares, exact: false, blame }
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.steady.iter().chain(&self.varying)
+    }
+
+    pub fn upper_limits(&self) -> impl Iterator<Item = &Expr> {
+        self.rules()
+            .filter_map(|rule| if let Rule::AtMost(limit) = rule { Some(limit) } else { None })
+    }
+
+    pub fn lower_limits(&self) -> impl Iterator<Item = &Expr> {
+        self.rules()
+            .filter_map(|rule| if let Rule::AtLeast(limit) = rule { Some(limit) } else { None })
+    }
+}
+
+impl Rule {
+    pub fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'a Expr)) {
+        match self {
+            Rule::AtLeast(limit) | Rule::AtMost(limit) => limit.visit(visitor),
+            Rule::Within(_) => {}
+            Rule::Congruent { modulus, residue } => {
+                modulus.visit(visitor);
+                residue.visit(visitor);
+            }
+            Rule::Given(cond) => cond.visit(visitor),
+            Rule::Any(options) => options.iter().flatten().for_each(|rule| rule.visit(visitor)),
+        }
+    }
+
+    pub fn has(&self, wanted: impl Fn(&Expr) -> bool) -> bool {
+        let mut found = false;
+        self.visit(&mut |expr| found |= wanted(expr));
+        found
+    }
+}
+
+impl Model {
+    /// `block`, its parent, and so on to the root.
+    pub fn ancestry(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        std::iter::successors(Some(block), |&block| {
+            (block != ROOT).then(|| self.blocks[block].parent)
+        })
+    }
+
+    /// Whether `inner` is `outer` or lies inside it.
+    pub fn encloses(&self, outer: BlockId, inner: BlockId) -> bool {
+        self.ancestry(inner).any(|block| block == outer)
+    }
+
+    /// The nearest block at or around `block` that can have several rounds.
+    pub fn loop_around(&self, block: BlockId) -> Option<BlockId> {
+        self.ancestry(block)
+            .find(|&b| !matches!(self.blocks[b].kind, BlockKind::Root | BlockKind::Branch))
+    }
+
+    pub fn children(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        (block + 1..self.blocks.len()).filter(move |&child| self.blocks[child].parent == block)
+    }
+
+    pub fn vars_in(&self, block: BlockId) -> impl Iterator<Item = VarId> {
+        self.blocks[block].nodes.iter().filter_map(|node| match node.kind {
+            NodeKind::Value(var) | NodeKind::Either(var) => Some(var),
+            _ => None,
+        })
+    }
+
+    pub fn range(&self, var: VarId) -> Range {
+        self.vars[var].solved.domain.hull()
+    }
+
+    pub fn actions_of(&self, var: VarId) -> &[Action] {
+        &self.blocks[self.vars[var].block].nodes[self.vars[var].node].actions
+    }
+
+    /// Every action, with its block and node.
+    pub fn actions(&self) -> impl Iterator<Item = (BlockId, usize, &Action)> {
+        self.blocks.iter().enumerate().flat_map(|(id, block)| {
+            let nodes = block.nodes.iter().enumerate();
+            nodes
+                .flat_map(move |(at, node)| node.actions.iter().map(move |action| (id, at, action)))
+        })
+    }
+
+    /// The block whose rounds an expression reads, not counting its operands.
+    pub fn block_read_by(&self, expr: &Expr) -> Option<BlockId> {
+        match expr {
+            Expr::Var(var) | Expr::At(Place { var, .. }) | Expr::Text(Place { var, .. }) => {
+                Some(self.vars[*var].block)
+            }
+            Expr::Index(block) | Expr::Remaining(block) => Some(*block),
+            Expr::Total(total) => Some(self.totals[*total].scope),
+            _ => None,
+        }
+    }
+
+    pub fn reads_inside(&self, expr: &Expr, block: BlockId) -> bool {
+        self.block_read_by(expr).is_some_and(|read| self.encloses(block, read))
+    }
+
+    /// The first node of `block` after which `formula` can be worked out.
+    pub fn ready_at(&self, formula: &impl Formula, block: BlockId) -> usize {
+        let mut ready = 0;
+        formula.visit(&mut |expr| {
+            let node = match expr {
+                // These look at other rounds, which are either over or out of reach.
+                Expr::At(place) | Expr::Text(place)
+                    if place.steps.iter().any(|(stepped, _)| self.encloses(*stepped, block)) =>
+                {
+                    None
+                }
+                Expr::Var(var) if self.vars[*var].block == block => Some(self.vars[*var].node),
+                _ => self.block_read_by(expr).and_then(|read| {
+                    let child =
+                        self.ancestry(read).find(|&b| b != ROOT && self.blocks[b].parent == block);
+                    child.map(|child| self.blocks[child].node)
+                }),
+            };
+            ready = ready.max(node.unwrap_or(0));
+        });
+        ready
+    }
+
+    /// Whether `formula` is known before the loop `block` starts.
+    pub fn precedes(&self, formula: &impl Formula, block: BlockId) -> bool {
+        let Block { parent, node, .. } = self.blocks[block];
+        !formula.has(|expr| self.reads_inside(expr, block)) && self.ready_at(formula, parent) < node
+    }
+}

@@ -1,0 +1,373 @@
+//! Reads an input by its tokens, and says where and why it is not valid.
+
+use super::case::Case;
+use super::domain::Domain;
+use super::error::{Span, SpecText};
+use super::expr::{Expr, Formula};
+use super::limits;
+use super::model::{Action, ActionKind, BlockId, BlockKind, Format, Model, NodeKind, VarId};
+use super::state::State;
+use super::walk::{Cause, Retry, Source, Stop, Walked, walk};
+use super::write::{shown, write};
+use crate::text;
+
+/// An input that its spec does not allow.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: {message}")]
+pub(crate) struct InputError {
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+}
+
+impl InputError {
+    fn at(input: &[u8], offset: usize, message: String) -> Self {
+        let (line, column) = text::line_and_column(input, offset);
+        Self { line, column, message }
+    }
+}
+
+/// Reads `input` into the state's case.
+pub(crate) fn read(state: &mut State, source: &SpecText, input: &[u8]) -> Result<(), InputError> {
+    let input = &*text::without_bom(input);
+    let mut reader = Reader { input, source, at: 0, letters: 0, line_bound: Vec::new() };
+    let walked = walk(state, &mut reader).and_then(|()| match reader.token() {
+        [] => Ok(()),
+        extra => Err(reader
+            .refuse(format!("the input should have ended, but goes on with {}", quoted(extra)))),
+    });
+    walked.map_err(|Stop { cause, position }| {
+        let message = match cause {
+            Cause::Broken(clause, None) => format!("this breaks `{}`", source.quote(clause)),
+            Cause::Broken(clause, Some(why)) => {
+                format!("{why}, which breaks `{}`", source.quote(clause))
+            }
+            Cause::Source(message) => message,
+            Cause::TooLarge => format!("a case may hold {} values at most", limits::CASE_VALUES),
+        };
+        InputError::at(input, token_start(input, position), message)
+    })
+}
+
+/// Demands that `input` is exactly what `case` is written as.
+pub(crate) fn check_layout(model: &Model, case: &Case, input: &[u8]) -> Result<(), InputError> {
+    let mut exact = Vec::with_capacity(input.len());
+    write(model, case, &mut exact);
+    let Some(at) = (0..=exact.len()).find(|&at| exact.get(at) != input.get(at)) else {
+        return Ok(());
+    };
+    let name = |bytes: &[u8]| match &bytes[at..] {
+        [] => "the end of the input".to_owned(),
+        [b'\n', ..] => "a line feed".to_owned(),
+        [b'\r', ..] => "a carriage return".to_owned(),
+        [b' ', ..] => "a space".to_owned(),
+        [b'\t', ..] => "a tab".to_owned(),
+        [0xef, 0xbb, 0xbf, ..] => "a byte-order mark".to_owned(),
+        [byte, ..] => quoted(&[*byte]),
+    };
+    Err(InputError::at(
+        input,
+        at,
+        format!("the exact layout has {} here, not {}", name(&exact), name(input)),
+    ))
+}
+
+fn is_blank(byte: u8) -> bool {
+    // 0x1a ends some DOS files.
+    matches!(byte, b' ' | b'\t'..=b'\r' | 0x1a)
+}
+
+/// The start of the last token before `position`.
+fn token_start(input: &[u8], position: usize) -> usize {
+    let end = input[..position].iter().rposition(|&byte| !is_blank(byte)).unwrap_or(0);
+    input[..end].iter().rposition(|&byte| is_blank(byte)).map_or(0, |blank| blank + 1)
+}
+
+fn quoted(token: &[u8]) -> String {
+    let text = String::from_utf8_lossy(&token[..token.len().min(48)]);
+    format!("`{}{}`", text.escape_debug(), if token.len() > 48 { "..." } else { "" })
+}
+
+struct Reader<'a> {
+    input: &'a [u8],
+    source: &'a SpecText,
+    at: usize,
+    /// Where the next character of the current string is.
+    letters: usize,
+    /// The selectors whose branch, on this try, must end where a line does.
+    line_bound: Vec<VarId>,
+}
+
+impl<'a> Reader<'a> {
+    #[inline]
+    fn token(&mut self) -> &'a [u8] {
+        let rest = &self.input[self.at..];
+        let start = rest.iter().position(|&byte| !is_blank(byte)).unwrap_or(rest.len());
+        let len =
+            rest[start..].iter().position(|&byte| is_blank(byte)).unwrap_or(rest.len() - start);
+        self.at += start + len;
+        &rest[start..start + len]
+    }
+
+    fn comes_next<'t>(&self, literals: impl IntoIterator<Item = &'t String>) -> bool {
+        let mut ahead = Reader { line_bound: Vec::new(), ..*self };
+        literals.into_iter().all(|literal| ahead.token() == literal.as_bytes())
+    }
+
+    /// Where the next line starts, if nothing more is on this one.
+    fn next_line(&self) -> Option<usize> {
+        match self.input[self.at..].iter().position(|&byte| byte == b'\n' || !is_blank(byte)) {
+            Some(blanks) => (self.input[self.at + blanks] == b'\n').then_some(self.at + blanks + 1),
+            None => Some(self.input.len()),
+        }
+    }
+
+    fn refuse(&self, message: String) -> Stop {
+        self.stop(Cause::Source(message))
+    }
+
+    fn expected(&self, what: &str, token: &[u8]) -> Stop {
+        self.refuse(match token {
+            [] => format!("the input is cut short: {what} should follow"),
+            _ => format!("expected {what}, but found {}", quoted(token)),
+        })
+    }
+
+    /// The branches of an `either` whose leading literals come next.
+    fn branches(&self, model: &Model, selector: VarId) -> smallvec::SmallVec<[i128; 4]> {
+        let Format::Selector(branches) = &model.vars[selector].format else {
+            return Default::default();
+        };
+        let fitting = (0..)
+            .zip(branches)
+            .filter(|&(_, &branch)| self.comes_next(leading_literals(model, branch)));
+        fitting.map(|(index, _)| index).collect()
+    }
+
+    /// Tries the fitting branches in turn: first those that end with a line, then any.
+    fn branch(
+        &mut self,
+        model: &Model,
+        selector: VarId,
+        branches: &[BlockId],
+        attempt: u32,
+    ) -> Walked<i128> {
+        let fitting = self.branches(model, selector);
+        if fitting.is_empty() {
+            let starts = branches.iter().flat_map(|&branch| leading_literals(model, branch).next());
+            let starts: Vec<_> = starts.map(|literal| format!("`{literal}`")).collect();
+            let token = self.token();
+            return Err(self.expected(&starts.join(" or "), token));
+        }
+        if fitting.len() > 1 && (attempt as usize) < fitting.len() {
+            self.line_bound.push(selector);
+        }
+        Ok(fitting[attempt as usize % fitting.len()])
+    }
+}
+
+fn leading_literals(model: &Model, block: BlockId) -> impl Iterator<Item = &String> {
+    model.blocks[block].nodes[1..].iter().map_while(|node| match &node.kind {
+        NodeKind::Literal(text) => Some(text),
+        _ => None,
+    })
+}
+
+/// A number, in units of its last decimal place.
+#[inline]
+fn number(token: &[u8], decimals: u32) -> Option<i128> {
+    let (sign, digits) = match token {
+        [b'-', digits @ ..] => (-1, digits),
+        [b'+', digits @ ..] | digits => (1, digits),
+    };
+    if decimals == 0 && (1..=18).contains(&digits.len()) {
+        let next = |sum: i64, digit: &u8| {
+            digit.is_ascii_digit().then(|| sum * 10 + i64::from(digit - b'0'))
+        };
+        return digits.iter().try_fold(0, next).map(|value| (sign * value).into());
+    }
+    let text = std::str::from_utf8(digits).ok()?;
+    let (whole, fraction) = text.split_once('.').filter(|_| decimals > 0).unwrap_or((text, ""));
+    let (fraction, width) = (fraction.trim_end_matches('0'), decimals as usize);
+    let units = format!("{whole}{fraction:0<width$}");
+    let well_formed =
+        !whole.is_empty() && fraction.len() <= width && units.bytes().all(|b| b.is_ascii_digit());
+    // One that is too long to hold breaks its limits like any other.
+    well_formed
+        .then(|| i128::from(sign) * units.parse().unwrap_or(i128::MAX).min(limits::VALUE + 1))
+}
+
+/// `a[3]` for an element, else the plain name.
+fn name_here(state: &State, var: VarId) -> String {
+    let model = state.model;
+    let loops = model.ancestry(model.vars[var].block);
+    let inline = loops.take_while(|&block| {
+        matches!(model.blocks[block].kind, BlockKind::Array | BlockKind::Text)
+    });
+    let subscripts = inline.fold(String::new(), |inner, block| {
+        let first = state.eval(&model.blocks[block].first).unwrap_or(1);
+        format!("[{}]{inner}", first + state.index(block) as i128)
+    });
+    match &model.vars[var] {
+        length if length.format == Format::Length => format!("len({}{subscripts})", length.name),
+        other => format!("{}{subscripts}", other.name),
+    }
+}
+
+impl Source for Reader<'_> {
+    const COUNTS: bool = true;
+
+    fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128> {
+        let name = || name_here(state, var);
+        match &state.model.vars[var].format {
+            Format::Selector(branches) => self.branch(state.model, var, branches, attempt),
+            Format::Char => {
+                self.letters += 1;
+                Ok(self.input[self.letters - 1].into())
+            }
+            Format::Length
+                if domain.contains(0) && (domain.len() == 1 || self.next_line().is_some()) =>
+            {
+                Ok(0)
+            }
+            Format::Length => match self.token() {
+                [] => {
+                    Err(self.expected(&format!("the string `{}`", state.model.vars[var].name), &[]))
+                }
+                token => {
+                    self.letters = self.at - token.len();
+                    Ok(token.len() as i128)
+                }
+            },
+            Format::Word(words) => {
+                let token = self.token();
+                let index = words
+                    .iter()
+                    .position(|word| word.as_bytes() == token)
+                    .map(|index| index as i128);
+                index.ok_or_else(|| {
+                    self.expected(&format!("`{}` for `{}`", words.join("` or `"), name()), token)
+                })
+            }
+            format => {
+                let token = self.token();
+                number(token, format.decimals()).ok_or_else(|| {
+                    let kind = match format.decimals() {
+                        0 => "a whole number".to_owned(),
+                        decimals => format!("a number with up to {decimals} decimals"),
+                    };
+                    self.expected(&format!("{kind} for `{}`", name()), token)
+                })
+            }
+        }
+    }
+
+    fn fill(
+        &mut self,
+        state: &State,
+        var: VarId,
+        domain: &Domain,
+        count: usize,
+        out: &mut Vec<i128>,
+    ) {
+        if state.model.vars[var].format != Format::Integer {
+            return;
+        }
+        // A count is trusted only as far as the input could hold it.
+        out.reserve(count.min((self.input.len() - self.at) / 2 + 1));
+        for _ in 0..count {
+            let before = self.at;
+            match number(self.token(), 0).filter(|&value| domain.contains(value)) {
+                Some(value) => out.push(value),
+                None => return self.at = before,
+            }
+        }
+    }
+
+    fn has_round(&mut self, state: &State, block: BlockId) -> bool {
+        let terminator = &state.model.blocks[block].terminator;
+        let at_end = self.input[self.at..].iter().all(|&byte| is_blank(byte));
+        !at_end && (terminator.is_empty() || !self.comes_next(terminator))
+    }
+
+    fn literal(&mut self, text: &str) -> Walked {
+        let token = self.token();
+        if token == text.as_bytes() {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{text}`"), token))
+        }
+    }
+
+    fn end_line(&mut self) -> Walked {
+        match self.next_line() {
+            Some(start) => self.at = start,
+            None if self.line_bound.is_empty() => {}
+            None => return Err(self.refuse("the line should end after this".to_owned())),
+        }
+        Ok(())
+    }
+
+    fn end_either(&mut self, selector: VarId) {
+        self.line_bound.retain(|&bound| bound < selector);
+    }
+
+    fn retry(&mut self, state: &State, what: Retry, attempt: u32) -> bool {
+        let Retry::Either(selector) = what else { return false };
+        let fitting = self.branches(state.model, selector).len();
+        fitting > 1 && attempt as usize + 1 < 2 * fitting
+    }
+
+    fn position(&self) -> usize {
+        self.at
+    }
+
+    fn rewind(&mut self, position: usize) {
+        self.at = position;
+    }
+
+    fn broken(&self, state: &State, action: &Action) -> Stop {
+        let mut values: Vec<String> = Vec::new();
+        let mut note = |expr: &Expr| {
+            let said = match (expr, state.eval(expr)) {
+                (Expr::Var(var), Ok(value)) if !state.model.vars[*var].name.is_empty() => {
+                    let value = match &state.model.vars[*var].format {
+                        _ if value.abs() > limits::VALUE => "out of all range".to_owned(),
+                        format => shown(format, value),
+                    };
+                    format!("{} is {value}", name_here(state, *var))
+                }
+                (Expr::Total(total), Ok(value)) => {
+                    format!("{} is {value}", self.source.quote(state.model.totals[*total].span))
+                }
+                _ => return,
+            };
+            if !values.contains(&said) {
+                values.push(said);
+            }
+        };
+        let again = match &action.kind {
+            ActionKind::Check(cond) => {
+                cond.visit(&mut note);
+                ""
+            }
+            ActionKind::Claim(_, key) => {
+                key.visit(&mut note);
+                " again"
+            }
+            _ => "",
+        };
+        self.stop(Cause::Broken(
+            action.clause,
+            (!values.is_empty()).then(|| values.join(" and ") + again),
+        ))
+    }
+
+    fn flawed(&self, clause: Span, what: &str, position: usize) -> Stop {
+        let mut edge = Reader { at: position, line_bound: Vec::new(), ..*self };
+        if position < self.at {
+            edge.token();
+        }
+        edge.stop(Cause::Broken(clause, Some(what.to_owned())))
+    }
+}

@@ -1,0 +1,90 @@
+//! Makes a valid case from an edited one, changing as little as it can.
+
+use super::case::Case;
+use super::domain::Domain;
+use super::model::{BlockId, ROOT, VarId};
+use super::state::State;
+use super::walk::{Cause, Retry, Source, Walked, walk};
+
+/// How many neighbours of a refused value are tried.
+const NEIGHBOURS: u32 = 12;
+
+/// Builds in `state` the valid case nearest to `draft`, if one is near.
+///
+/// A value moves to the nearest one allowed. A loop is cut to its count, or filled up with the
+/// simplest values.
+pub(crate) fn repair(state: &mut State, draft: &Case) -> bool {
+    let mut rounds = vec![None; draft.offsets.len()];
+    rounds[ROOT] = Some(0);
+    let values: usize = draft.columns.iter().map(Vec::len).sum();
+    walk(state, &mut Repairer { draft, rounds, invented_left: values + 16, tried: 0 }).is_ok()
+}
+
+struct Repairer<'a> {
+    draft: &'a Case,
+    /// The draft's round that each block is copying.
+    rounds: Vec<Option<usize>>,
+    /// Keeps an edit to a count from growing the case without end.
+    invented_left: usize,
+    tried: i128,
+}
+
+impl Repairer<'_> {
+    fn draft_rounds(&self, state: &State, block: BlockId) -> std::ops::Range<usize> {
+        self.rounds[state.model.blocks[block].parent]
+            .map_or(0..0, |parent| self.draft.rounds(block, parent))
+    }
+}
+
+impl Source for Repairer<'_> {
+    fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128> {
+        let wanted = self.rounds[state.model.vars[var].block]
+            .map_or(0, |round| self.draft.columns[var][round]);
+        let value = match attempt {
+            0 => domain.nearest(wanted),
+            // Below and above in turn, ever farther.
+            _ => {
+                let distance =
+                    i128::from(attempt.div_ceil(2)) * if attempt % 2 == 1 { -1 } else { 1 };
+                Some(domain.nth((domain.rank(self.tried) + distance).max(0)))
+            }
+        };
+        let value = value.ok_or_else(|| self.stop(Cause::TooLarge))?;
+        if attempt == 0 {
+            self.tried = value;
+        }
+        Ok(value)
+    }
+
+    fn fill(
+        &mut self,
+        state: &State,
+        var: VarId,
+        domain: &Domain,
+        count: usize,
+        out: &mut Vec<i128>,
+    ) {
+        let drafted =
+            &self.draft.columns[var][self.draft_rounds(state, state.model.vars[var].block)];
+        out.extend(drafted.iter().take(count).map_while(|&wanted| domain.nearest(wanted)));
+    }
+
+    fn start_loop(&mut self, state: &State, block: BlockId) -> Walked {
+        let invented =
+            (state.cursors[block].count - self.draft_rounds(state, block).len() as i128).max(0);
+        let left = usize::try_from(invented)
+            .ok()
+            .and_then(|invented| self.invented_left.checked_sub(invented));
+        self.invented_left = left.ok_or_else(|| self.stop(Cause::TooLarge))?;
+        Ok(())
+    }
+
+    fn start_round(&mut self, state: &State, block: BlockId, _attempt: u32) -> Walked {
+        self.rounds[block] = self.draft_rounds(state, block).nth(state.index(block));
+        Ok(())
+    }
+
+    fn retry(&mut self, _state: &State, what: Retry, attempt: u32) -> bool {
+        what == Retry::Value && attempt < NEIGHBOURS
+    }
+}

@@ -1,0 +1,107 @@
+//! Works out, for each variable, which values leave room for all that follows.
+//!
+//! Conditions are solved for their last variable. Each of its lower limits must then be at most
+//! each upper one, which gives new conditions on earlier variables (Fourier–Motzkin elimination).
+//! Everything derived holds in every valid input, so the enumerator can rely on it too.
+
+mod interval;
+mod isolate;
+mod linear;
+mod lookahead;
+mod room;
+mod settle;
+
+pub(crate) use interval::Intervals;
+pub(crate) use linear::Linear;
+
+use super::error::{Fault, Span, SpecText};
+use super::expr::{Cond, Expr};
+use super::limits;
+use super::lower::Lowered;
+use super::model::{ActionKind, BlockId, Format, Model};
+
+/// Ranges narrow from one pass to the next, which lets products and totals be solved.
+const PASSES: usize = 4;
+
+/// Something that holds in every round of `block`.
+#[derive(Clone)]
+struct Fact {
+    cond: Cond,
+    block: BlockId,
+    /// The clauses that it comes from: the first and the last.
+    clauses: [Span; 2],
+    /// Whether the walk checks it, as opposed to its following from others.
+    checked: bool,
+    /// For a limit that later rounds draw on too, how many of them there are.
+    turns: Option<Expr>,
+}
+
+impl Fact {
+    fn new(cond: Cond, block: BlockId, clause: Span) -> Self {
+        Self { cond, block, clauses: [clause; 2], checked: false, turns: None }
+    }
+}
+
+pub(crate) fn solve(
+    Lowered { mut model, hints }: Lowered,
+    source: &SpecText,
+) -> Result<Model, Fault> {
+    for _ in 0..PASSES {
+        let mut facts = stated_facts(&model);
+        facts
+            .extend(hints.iter().map(|hint| Fact::new(hint.cond.clone(), hint.block, hint.clause)));
+        facts.extend(room::facts(&mut model));
+        let derived = lookahead::derive(&model, facts).map_err(|[first, last]| {
+            let other = if first == last {
+                "the other clauses".to_owned()
+            } else {
+                format!("`{}`", source.quote(first))
+            };
+            last.fault(format!("no input can meet both this and {other}"))
+        })?;
+        settle::settle(&mut model, derived);
+    }
+    check_bounds(&model)?;
+    Ok(model)
+}
+
+fn stated_facts(model: &Model) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    for (block, _, action) in model.actions() {
+        if let (ActionKind::Check(cond), []) = (&action.kind, &action.over[..]) {
+            facts.push(Fact { checked: true, ..Fact::new(cond.clone(), block, action.clause) });
+        }
+    }
+    for (id, var) in model.vars.iter().enumerate() {
+        let choices = match &var.format {
+            Format::Integer | Format::Real(_) | Format::Char => continue,
+            Format::Length | Format::Rounds(_) => None,
+            Format::Word(words) => Some(words.len()),
+            Format::Selector(branches) => Some(branches.len()),
+        };
+        let limits = [Expr::Var(id).at_least(0)]
+            .into_iter()
+            .chain(choices.map(|n| Expr::Var(id).at_most(n as i128 - 1)));
+        facts.extend(limits.map(|cond| Fact::new(cond, var.block, var.span)));
+    }
+    facts
+}
+
+fn check_bounds(model: &Model) -> Result<(), Fault> {
+    for (id, var) in model.vars.iter().enumerate() {
+        let name = if var.format == Format::Length {
+            format!("len({})", var.name)
+        } else {
+            var.name.clone()
+        };
+        let advice =
+            match (model.range(id).low < -limits::VALUE, model.range(id).high > limits::VALUE) {
+                (false, false) => continue,
+                (true, true) => format!("no limits; add a clause such as `| 1 <= {name} <= 100`"),
+                (true, false) => format!("no lower limit; add a clause such as `1 <= {name}`"),
+                (false, true) => format!("no upper limit; add a clause such as `{name} <= 100`"),
+            };
+        return Err(var.span.fault(format!("`{name}` has {advice}")));
+    }
+    Ok(())
+}

@@ -1,0 +1,213 @@
+//! A case under construction, and the value of expressions at its current place.
+
+use super::case::Case;
+use super::domain::{Domain, Range};
+use super::expr::{Cond, Expr, INFINITY, Place, apply};
+use super::model::{BlockId, BlockKind, Model, ROOT, Rule, VarId};
+use super::seen::Seen;
+
+/// Stands for a hidden count while the reader is still counting.
+pub(crate) const UNKNOWN: i128 = i128::MIN;
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Gap {
+    /// It names an element that does not exist, so its clause is skipped.
+    Missing,
+    /// It divides by zero, so its clause fails.
+    Undefined,
+}
+
+/// Where a block is, in the numbering of [`Case`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cursor {
+    pub round: usize,
+    /// The first round, and the number of rounds, of the loop's current run.
+    pub start: usize,
+    pub count: i128,
+}
+
+pub(crate) struct State<'m> {
+    pub model: &'m Model,
+    pub case: Case,
+    pub cursors: Vec<Cursor>,
+    pub totals: Vec<i128>,
+    pub groups: Vec<Seen>,
+}
+
+impl<'m> State<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        Self {
+            model,
+            case: Case::empty(model),
+            cursors: vec![Cursor::default(); model.blocks.len()],
+            totals: vec![0; model.totals.len()],
+            groups: std::iter::repeat_with(Seen::default).take(model.groups).collect(),
+        }
+    }
+
+    #[inline]
+    pub fn index(&self, block: BlockId) -> usize {
+        self.cursors[block].round - self.cursors[block].start
+    }
+
+    #[inline]
+    pub fn eval(&self, expr: &Expr) -> Result<i128, Gap> {
+        match expr {
+            Expr::Const(value) => Ok(*value),
+            Expr::Var(var) => self.stored(*var, self.cursors[self.model.vars[*var].block].round),
+            compound => self.eval_compound(compound),
+        }
+    }
+
+    fn eval_compound(&self, expr: &Expr) -> Result<i128, Gap> {
+        let known =
+            |value: i128, gap: i128| if value == gap { Err(Gap::Missing) } else { Ok(value) };
+        match expr {
+            Expr::Const(_) | Expr::Var(_) => self.eval(expr),
+            Expr::Binary(operator, left, right) => {
+                apply(*operator, self.eval(left)?, self.eval(right)?).ok_or(Gap::Undefined)
+            }
+            Expr::At(place) => {
+                self.stored(place.var, self.locate(self.model.vars[place.var].block, place)?)
+            }
+            Expr::Index(block) => Ok(self.index(*block) as i128),
+            Expr::Remaining(block) => {
+                Ok(known(self.cursors[*block].count, UNKNOWN)? - 1 - self.index(*block) as i128)
+            }
+            // The minimum or maximum of nothing is still infinite.
+            Expr::Total(total) => {
+                known(self.totals[*total].abs(), INFINITY).map(|_| self.totals[*total])
+            }
+            Expr::Flag(cond) => Ok(self.holds(cond).into()),
+            Expr::Abs(inner) => self.eval(inner).map(i128::abs),
+            Expr::FirstOf(options) => {
+                options.iter().find_map(|e| self.eval(e).ok()).ok_or(Gap::Missing)
+            }
+            Expr::Text(_) | Expr::Quoted(_) => Err(Gap::Undefined),
+        }
+    }
+
+    #[inline]
+    fn stored(&self, var: VarId, round: usize) -> Result<i128, Gap> {
+        self.case.columns[var]
+            .get(round)
+            .copied()
+            .filter(|&value| value != UNKNOWN)
+            .ok_or(Gap::Missing)
+    }
+
+    /// The round of `block` that `place` means.
+    fn locate(&self, block: BlockId, place: &Place) -> Result<usize, Gap> {
+        if block == ROOT
+            || !place.steps.iter().any(|(stepped, _)| self.model.encloses(*stepped, block))
+        {
+            return Ok(self.cursors[block].round);
+        }
+        let mut rounds =
+            self.case.rounds(block, self.locate(self.model.blocks[block].parent, place)?);
+        let index = match place.step(block) {
+            Some(step) => usize::try_from(self.eval(step)?).map_err(|_| Gap::Missing)?,
+            None if self.model.blocks[block].kind == BlockKind::Branch => 0,
+            None => return Err(Gap::Missing),
+        };
+        rounds.nth(index).ok_or(Gap::Missing)
+    }
+
+    /// The characters of a string, or of a quoted word.
+    pub fn text<'a>(&'a self, expr: &'a Expr) -> Result<&'a [i128], Gap> {
+        match expr {
+            Expr::Quoted(letters) => Ok(letters),
+            Expr::Text(place) => {
+                let block = self.model.vars[place.var].block;
+                let owner = self.locate(self.model.blocks[block].parent, place)?;
+                let begun = self.case.offsets[block].len() > owner + 1;
+                let letters = self.case.columns[place.var].get(self.case.rounds(block, owner));
+                letters.filter(|_| begun).ok_or(Gap::Missing)
+            }
+            _ => Err(Gap::Undefined),
+        }
+    }
+
+    /// Some numbers and strings as one sequence that tells them apart.
+    pub fn key(&self, parts: &[Expr]) -> Result<Vec<i128>, Gap> {
+        let mut key = Vec::with_capacity(parts.len());
+        for part in parts {
+            if let Expr::Text(_) = part {
+                key.extend(self.text(part)?.iter().chain(&[UNKNOWN]));
+            } else {
+                key.push(self.eval(part)?);
+            }
+        }
+        Ok(key)
+    }
+
+    pub fn holds(&self, cond: &Cond) -> bool {
+        let compare =
+            |a, b, test: fn(&i128, &i128) -> bool| Ok(test(&self.eval(a)?, &self.eval(b)?));
+        let verdict = match cond {
+            Cond::AtMost(a, b) => compare(a, b, i128::le),
+            Cond::Equal(a, b) => compare(a, b, i128::eq),
+            Cond::Unequal(a, b) => compare(a, b, i128::ne),
+            Cond::Within(expr, ranges) => {
+                self.eval(expr).map(|v| ranges.iter().any(|r| r.contains(v)))
+            }
+            Cond::Prime(expr) => self.eval(expr).map(is_prime),
+            Cond::Same(a, b, same) => self.text(a).and_then(|a| Ok((a == self.text(b)?) == *same)),
+            Cond::All(parts) => Ok(parts.iter().all(|part| self.holds(part))),
+            Cond::Any(parts) => Ok(parts.iter().any(|part| self.holds(part))),
+        };
+        verdict.unwrap_or_else(|gap| gap == Gap::Missing)
+    }
+
+    /// The values that `var` may take in any round of the loop around it.
+    #[inline]
+    pub fn steady_domain(&self, var: VarId) -> Domain {
+        let solved = &self.model.vars[var].solved;
+        let mut domain = solved.domain.clone();
+        self.narrow(&mut domain, &solved.steady);
+        domain
+    }
+
+    /// The values that `var` may take here.
+    #[inline]
+    pub fn domain(&self, var: VarId) -> Domain {
+        let mut domain = self.steady_domain(var);
+        self.narrow(&mut domain, &self.model.vars[var].solved.varying);
+        domain
+    }
+
+    pub fn narrow(&self, domain: &mut Domain, rules: &[Rule]) {
+        for rule in rules {
+            match rule {
+                Rule::AtLeast(limit) => {
+                    domain.keep(Range::new(self.eval(limit).unwrap_or(-INFINITY), INFINITY))
+                }
+                Rule::AtMost(limit) => {
+                    domain.keep(Range::new(-INFINITY, self.eval(limit).unwrap_or(INFINITY)))
+                }
+                Rule::Within(ranges) => domain.keep_any(ranges),
+                Rule::Congruent { modulus, residue } => {
+                    if let (Ok(modulus), Ok(residue)) = (self.eval(modulus), self.eval(residue)) {
+                        domain.keep_congruent(modulus, residue);
+                    }
+                }
+                Rule::Given(cond) if self.holds(cond) => {}
+                Rule::Given(_) => domain.keep_any(&[]),
+                Rule::Any(options) => {
+                    let mut allowed = smallvec::SmallVec::<[Range; 4]>::new();
+                    for option in options {
+                        let mut part = Domain::from(domain.hull());
+                        self.narrow(&mut part, option);
+                        allowed.extend_from_slice(part.ranges());
+                    }
+                    domain.keep_any(Domain::union(allowed).ranges());
+                }
+            }
+        }
+    }
+}
+
+pub(crate) fn is_prime(value: i128) -> bool {
+    u64::try_from(value).is_ok_and(primal_check::miller_rabin)
+}

@@ -1,0 +1,135 @@
+//! Turns a spec's text into a tree, without looking at what its names mean.
+
+mod clause;
+mod layout;
+mod lexer;
+
+pub(crate) use layout::{parse_extra_clauses, parse_spec};
+
+use super::error::Span;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Statement {
+    pub kind: StatementKind,
+    pub clauses: Vec<Term>,
+    pub body: Vec<Statement>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum StatementKind {
+    Line(Vec<Item>),
+    Repeat(Extent),
+    RepeatHidden(Name),
+    Either,
+    Case,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Item {
+    Literal(String),
+    Value(Name, Option<Extent>),
+}
+
+/// How far an array or a `repeat` runs.
+#[derive(Clone, Debug)]
+pub(crate) enum Extent {
+    Count(Term),
+    Indexed { index: Name, first: Term, last: Term },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+/// An expression or a clause.
+#[derive(Clone, Debug)]
+pub(crate) struct Term {
+    pub kind: TermKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TermKind {
+    /// `units / 10^decimals`.
+    Number {
+        units: i128,
+        decimals: u32,
+    },
+    Quoted(String),
+    Name(String),
+    Subscript(Box<Term>, Box<Term>),
+    Call(String, Vec<Term>),
+    /// `|x|`: a length or an absolute value.
+    Bars(Box<Term>),
+    Arithmetic(Box<Term>, Operator, Box<Term>),
+    List(Vec<Term>),
+    Chain(Vec<Term>, Vec<Relation>),
+    InSet(Box<Term>, Vec<Term>),
+    InAlphabet(Box<Term>, Vec<u8>),
+    All(Vec<Term>),
+    Any(Vec<Term>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relation {
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+}
+
+impl Term {
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            TermKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The members of a comma list, or else the term itself.
+    pub fn members(&self) -> &[Term] {
+        match &self.kind {
+            TermKind::List(members) => members,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn children(&self) -> Vec<&Term> {
+        use TermKind::*;
+        match &self.kind {
+            Number { .. } | Quoted(_) | Name(_) => Vec::new(),
+            Bars(inner) | InAlphabet(inner, _) => vec![inner],
+            Subscript(left, right) | Arithmetic(left, _, right) => vec![left, right],
+            Call(_, terms) | List(terms) | Chain(terms, _) | All(terms) | Any(terms) => {
+                terms.iter().collect()
+            }
+            InSet(subject, members) => std::iter::once(&**subject).chain(members).collect(),
+        }
+    }
+
+    /// The names in this term, leaving out the parts for which `skip` holds.
+    pub fn names(&self, skip: &impl Fn(&Term) -> bool) -> Vec<&str> {
+        match self.name() {
+            Some(name) => vec![name],
+            None if skip(self) => Vec::new(),
+            None => self.children().into_iter().flat_map(|child| child.names(skip)).collect(),
+        }
+    }
+}

@@ -1,0 +1,436 @@
+//! The one definition of a valid input: a walk that builds a case and checks every clause.
+//!
+//! Reading, generating, enumerating and repairing differ only in the [`Source`] of the values.
+
+use smallvec::SmallVec;
+
+use super::domain::Domain;
+use super::error::Span;
+use super::expr::{Expr, INFINITY, Place};
+use super::limits;
+use super::model::{Action, ActionKind, BlockId, Fold, Format, NodeKind, ROOT, VarId};
+use super::state::{Cursor, State, UNKNOWN};
+
+/// Why a walk ended early.
+#[derive(Clone, Debug)]
+pub(crate) struct Stop {
+    pub cause: Cause,
+    /// The source's [`Source::position`] at the time.
+    pub position: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Cause {
+    /// A clause does not hold, with an explanation if the source gives them.
+    Broken(Span, Option<String>),
+    /// The source has nothing to offer, for a reason of its own.
+    Source(String),
+    TooLarge,
+}
+
+/// What a source may ask to have done again after a [`Stop`].
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Retry {
+    Value,
+    Round(BlockId),
+    Either(VarId),
+}
+
+pub(crate) type Walked<T = ()> = Result<T, Stop>;
+
+pub(crate) trait Source {
+    /// Whether to check a graph after every edge, and not only after the last.
+    const EAGER: bool = false;
+    /// Whether hidden counts are found by asking [`Source::has_round`].
+    const COUNTS: bool = false;
+
+    /// A value for `var`. Only members of `domain` can lead to a valid case.
+    fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128>;
+
+    /// May append all of an array's values at once. Each must be a member of `domain`.
+    fn fill(
+        &mut self,
+        _state: &State,
+        _var: VarId,
+        _domain: &Domain,
+        _count: usize,
+        _out: &mut Vec<i128>,
+    ) {
+    }
+
+    fn start_loop(&mut self, _state: &State, _block: BlockId) -> Walked {
+        Ok(())
+    }
+
+    fn start_round(&mut self, _state: &State, _block: BlockId, _attempt: u32) -> Walked {
+        Ok(())
+    }
+
+    fn has_round(&mut self, _state: &State, _block: BlockId) -> bool {
+        false
+    }
+
+    fn literal(&mut self, _text: &str) -> Walked {
+        Ok(())
+    }
+
+    fn end_line(&mut self) -> Walked {
+        Ok(())
+    }
+
+    fn end_either(&mut self, _selector: VarId) {}
+
+    fn retry(&mut self, _state: &State, _what: Retry, _attempt: u32) -> bool {
+        false
+    }
+
+    fn position(&self) -> usize {
+        0
+    }
+
+    fn rewind(&mut self, _position: usize) {}
+
+    fn broken(&self, _state: &State, action: &Action) -> Stop {
+        self.stop(Cause::Broken(action.clause, None))
+    }
+
+    /// Reports a flaw in a graph, at the edge that began at `position`.
+    fn flawed(&self, clause: Span, _what: &str, position: usize) -> Stop {
+        Stop { cause: Cause::Broken(clause, None), position }
+    }
+
+    fn stop(&self, cause: Cause) -> Stop {
+        Stop { cause, position: self.position() }
+    }
+}
+
+/// Builds a whole case in `state`.
+pub(crate) fn walk(state: &mut State, source: &mut impl Source) -> Walked {
+    state.case.clear();
+    // Rounds and values taken back count too, so that no input can keep a walk going for long.
+    Walk { state, source, steps_left: 3 * limits::CASE_VALUES }.block(ROOT)
+}
+
+struct Walk<'a, 'm, S> {
+    state: &'a mut State<'m>,
+    source: &'a mut S,
+    steps_left: usize,
+}
+
+/// What to go back to, besides the case itself.
+struct Mark {
+    position: usize,
+    totals: SmallVec<[i128; 2]>,
+    groups: SmallVec<[usize; 2]>,
+}
+
+impl<S: Source> Walk<'_, '_, S> {
+    fn block(&mut self, block: BlockId) -> Walked {
+        let model = self.state.model;
+        for node in &model.blocks[block].nodes {
+            match &node.kind {
+                NodeKind::Value(var) => {
+                    self.value(*var, 0)?;
+                    continue;
+                }
+                NodeKind::Either(selector) => {
+                    self.either(*selector)?;
+                    continue;
+                }
+                NodeKind::Begin => {}
+                NodeKind::Literal(text) => self.source.literal(text)?,
+                NodeKind::EndLine => self.source.end_line()?,
+                NodeKind::Loop(inner) => {
+                    let count = self.state.eval(&model.blocks[*inner].count).unwrap_or(0);
+                    self.run_loop(*inner, count.max(0))?;
+                }
+            }
+            for action in &node.actions {
+                self.perform(action, &action.over)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, steps: i128) -> Walked {
+        let left = usize::try_from(steps).ok().and_then(|steps| self.steps_left.checked_sub(steps));
+        self.steps_left = left.ok_or_else(|| self.source.stop(Cause::TooLarge))?;
+        Ok(())
+    }
+
+    fn value(&mut self, var: VarId, first_attempt: u32) -> Walked<i128> {
+        let model = self.state.model;
+        let (domain, actions) = (self.state.domain(var), model.actions_of(var));
+        self.spend(1)?;
+        let mut attempt = first_attempt;
+        loop {
+            let value = match model.vars[var].format {
+                Format::Rounds(block) if S::COUNTS => self.count_rounds(var, block)?,
+                _ => self.source.value(self.state, var, &domain, attempt)?,
+            };
+            self.state.case.columns[var].push(value);
+            let sure = model.vars[var].solved.exact && domain.contains(value);
+            let is_check = |action: &Action| matches!(action.kind, ActionKind::Check(_));
+            let tested = actions.iter().try_for_each(|action| match action.kind {
+                ActionKind::Check(_) if sure => Ok(()),
+                ActionKind::Check(_) => self.perform(action, &action.over),
+                _ if action.over.is_empty() && self.is_taken(action) => {
+                    Err(self.source.broken(self.state, action))
+                }
+                _ => Ok(()),
+            });
+            let Err(stop) = tested else {
+                for action in actions.iter().filter(|action| !is_check(action)) {
+                    self.perform(action, &action.over)?;
+                }
+                return Ok(value);
+            };
+            if !self.source.retry(self.state, Retry::Value, attempt) {
+                return Err(stop);
+            }
+            self.state.case.columns[var].pop();
+            attempt += 1;
+        }
+    }
+
+    /// Reads a loop's rounds once to learn how many there are, and takes them back.
+    fn count_rounds(&mut self, var: VarId, block: BlockId) -> Walked<i128> {
+        let mark = self.mark();
+        self.state.case.columns[var].push(UNKNOWN);
+        self.open(block, UNKNOWN);
+        let mut count = 0;
+        while self.source.has_round(self.state, block) {
+            self.spend(1)?;
+            self.round(block)?;
+            count += 1;
+        }
+        let var = &self.state.model.vars[var];
+        self.undo(&mark, var.block, var.node);
+        Ok(count)
+    }
+
+    fn either(&mut self, selector: VarId) -> Walked {
+        let var = &self.state.model.vars[selector];
+        let Format::Selector(branches) = &var.format else { return Ok(()) };
+        let mark = self.mark();
+        let mut farthest: Option<Stop> = None;
+        for attempt in 0.. {
+            let tried = self.value(selector, attempt).and_then(|chosen| {
+                (0..)
+                    .zip(branches)
+                    .try_for_each(|(at, &branch)| self.run_loop(branch, (at == chosen).into()))
+            });
+            self.source.end_either(selector);
+            let Err(stop) = tried else { return Ok(()) };
+            if farthest.as_ref().is_none_or(|farthest| stop.position > farthest.position) {
+                farthest = Some(stop);
+            }
+            self.undo(&mark, var.block, var.node);
+            if !self.source.retry(self.state, Retry::Either(selector), attempt) {
+                break;
+            }
+        }
+        farthest.map_or(Ok(()), Err)
+    }
+
+    fn open(&mut self, block: BlockId, count: i128) {
+        let model = self.state.model;
+        let start = self.state.case.round_count(block);
+        self.state.case.offsets[block].push(start);
+        self.state.cursors[block] = Cursor { round: start, start, count };
+        for &total in &model.blocks[block].totals {
+            self.state.totals[total] = match model.totals[total].fold {
+                Fold::Sum => 0,
+                Fold::Min => INFINITY,
+                Fold::Max => -INFINITY,
+            };
+        }
+        model.blocks[block].groups.iter().for_each(|&group| self.state.groups[group].truncate(0));
+    }
+
+    fn run_loop(&mut self, block: BlockId, count: i128) -> Walked {
+        self.open(block, count);
+        self.source.start_loop(self.state, block)?;
+        if count > limits::CASE_VALUES as i128 {
+            return Err(self.source.stop(Cause::TooLarge));
+        }
+        self.spend(count)?;
+        let graph = self.state.model.blocks[block].graph.as_ref();
+        let mut positions = Vec::new();
+        for _ in self.fill(block, count as usize)..count as usize {
+            if graph.is_some() && S::COUNTS {
+                positions.push(self.source.position());
+            }
+            self.round(block)?;
+            if S::EAGER {
+                self.check_graph(block, &positions, false)?;
+            }
+        }
+        self.check_graph(block, &positions, true)
+    }
+
+    /// The quick way through a plain array. Returns how many of its rounds are done.
+    fn fill(&mut self, block: BlockId, count: usize) -> usize {
+        let model = self.state.model;
+        let [begin, only] = &model.blocks[block].nodes[..] else { return 0 };
+        let NodeKind::Value(var) = only.kind else { return 0 };
+        let solved = &model.vars[var].solved;
+        let is_check = |action: &Action| matches!(action.kind, ActionKind::Check(_));
+        let claim = match &only.actions[..] {
+            [.., Action { kind: ActionKind::Claim(group, key), .. }]
+                if key[..] == [Expr::Var(var)] =>
+            {
+                Some(*group)
+            }
+            _ => None,
+        };
+        let plain =
+            only.actions[..only.actions.len() - usize::from(claim.is_some())].iter().all(is_check);
+        if count == 0
+            || !plain
+            || !solved.exact
+            || !solved.varying.is_empty()
+            || !begin.actions.is_empty()
+        {
+            return 0;
+        }
+        let position = self.source.position();
+        let mut column = std::mem::take(&mut self.state.case.columns[var]);
+        let start = column.len();
+        self.source.fill(self.state, var, &self.state.steady_domain(var), count, &mut column);
+        if let Some(group) = claim {
+            let seen = &mut self.state.groups[group];
+            let before = seen.len();
+            if !column[start..].iter().all(|&value| seen.add(value)) {
+                // Going value by value finds the place of the repeat, or mends it.
+                seen.truncate(before);
+                column.truncate(start);
+                self.source.rewind(position);
+            }
+        }
+        let end = column.len();
+        self.state.case.columns[var] = column;
+        self.set_round_count(block, end);
+        self.state.cursors[block].round = end.saturating_sub(1).max(start);
+        end - start
+    }
+
+    fn set_round_count(&mut self, block: BlockId, count: usize) {
+        if let Some(end) = self.state.case.offsets[block].last_mut() {
+            *end = count;
+        }
+    }
+
+    fn round(&mut self, block: BlockId) -> Walked {
+        let round = self.state.case.round_count(block);
+        self.set_round_count(block, round + 1);
+        self.state.cursors[block].round = round;
+        let mark = self.mark();
+        let mut attempt = 0;
+        loop {
+            self.source.start_round(self.state, block, attempt)?;
+            match self.block(block) {
+                Err(_) if self.source.retry(self.state, Retry::Round(block), attempt) => {
+                    self.undo(&mark, block, 0)
+                }
+                done => return done,
+            }
+            attempt += 1;
+        }
+    }
+
+    fn check_graph(&self, block: BlockId, positions: &[usize], whole: bool) -> Walked {
+        let Some(graph) = &self.state.model.blocks[block].graph else { return Ok(()) };
+        let [from, to] =
+            graph.ends.map(|end| &self.state.case.columns[end][self.state.cursors[block].start..]);
+        let Some(flaw) =
+            graph.flags.flaw(self.state.eval(&graph.vertices).unwrap_or(0), from, to, whole)
+        else {
+            return Ok(());
+        };
+        let position = flaw.edge.and_then(|edge| positions.get(edge).copied());
+        Err(self.source.flawed(graph.clause, flaw.what, position.unwrap_or(self.source.position())))
+    }
+
+    fn mark(&self) -> Mark {
+        Mark {
+            position: self.source.position(),
+            totals: SmallVec::from_slice(&self.state.totals),
+            groups: self.state.groups.iter().map(|seen| seen.len()).collect(),
+        }
+    }
+
+    fn undo(&mut self, mark: &Mark, block: BlockId, node: usize) {
+        let state = &mut *self.state;
+        state.case.truncate(state.model, block, state.cursors[block].round, node);
+        state.totals.copy_from_slice(&mark.totals);
+        state.groups.iter_mut().zip(&mark.groups).for_each(|(seen, &len)| seen.truncate(len));
+        self.source.rewind(mark.position);
+    }
+
+    /// Whether the action claims what has been claimed before.
+    fn is_taken(&self, action: &Action) -> bool {
+        let ActionKind::Claim(group, key) = &action.kind else { return false };
+        let seen = &self.state.groups[*group];
+        match single_number(key) {
+            Some(number) => self.state.eval(number).is_ok_and(|number| seen.has(number)),
+            None => self.state.key(key).is_ok_and(|key| seen.has_key(&key)),
+        }
+    }
+
+    fn perform(&mut self, action: &Action, over: &[BlockId]) -> Walked {
+        let state = &mut *self.state;
+        if let [block, inner @ ..] = over {
+            let rounds =
+                state.case.rounds(*block, state.cursors[state.model.blocks[*block].parent].round);
+            let (start, count) = (rounds.start, rounds.len() as i128);
+            self.spend(count)?;
+            return rounds.into_iter().try_for_each(|round| {
+                self.state.cursors[*block] = Cursor { round, start, count };
+                self.perform(action, inner)
+            });
+        }
+        let fine = match &action.kind {
+            ActionKind::Check(cond) => state.holds(cond),
+            ActionKind::Claim(group, key) => match single_number(key) {
+                Some(number) => {
+                    state.eval(number).map_or(true, |number| state.groups[*group].add(number))
+                }
+                None => state.key(key).map_or(true, |key| state.groups[*group].add_key(key)),
+            },
+            ActionKind::Forget(group) => {
+                state.groups[*group].truncate(0);
+                true
+            }
+            ActionKind::Add(total, term) => {
+                if let Ok(term) = state.eval(term) {
+                    let so_far = &mut state.totals[*total];
+                    *so_far = match state.model.totals[*total].fold {
+                        Fold::Sum => (*so_far + term).clamp(1 - INFINITY, INFINITY - 1),
+                        Fold::Min => term.min(*so_far),
+                        Fold::Max => term.max(*so_far),
+                    };
+                }
+                true
+            }
+            ActionKind::Balanced(var) => state
+                .text(&Expr::Text(Place { var: *var, steps: Vec::new() }))
+                .is_ok_and(is_balanced),
+        };
+        if fine { Ok(()) } else { Err(self.source.broken(state, action)) }
+    }
+}
+
+fn single_number(key: &[Expr]) -> Option<&Expr> {
+    match key {
+        [number] if !matches!(number, Expr::Text(_)) => Some(number),
+        _ => None,
+    }
+}
+
+fn is_balanced(brackets: &[i128]) -> bool {
+    let deeper = |depth: usize, &c: &i128| {
+        depth.checked_add_signed(if c == i128::from(b'(') { 1 } else { -1 })
+    };
+    brackets.iter().try_fold(0, deeper) == Some(0)
+}

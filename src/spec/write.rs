@@ -1,0 +1,100 @@
+//! Writes a case in its exact layout.
+
+use super::case::Case;
+use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT};
+
+/// Appends the case to `out`.
+pub(crate) fn write(model: &Model, case: &Case, out: &mut Vec<u8>) {
+    let line_start = out.len();
+    Writer { model, case, out, line_start }.round(ROOT, 0);
+}
+
+struct Writer<'a> {
+    model: &'a Model,
+    case: &'a Case,
+    out: &'a mut Vec<u8>,
+    line_start: usize,
+}
+
+impl Writer<'_> {
+    /// Every token gets a blank after it, and the end of the line takes the last one back.
+    fn round(&mut self, block: BlockId, round: usize) {
+        let model = self.model;
+        for node in &model.blocks[block].nodes[1..] {
+            match &node.kind {
+                NodeKind::Value(var) => {
+                    self.values(&model.vars[*var].format, &self.case.columns[*var][round..=round])
+                }
+                NodeKind::Literal(text) => {
+                    self.out.extend_from_slice(text.as_bytes());
+                    self.out.push(b' ');
+                }
+                NodeKind::EndLine => {
+                    self.out.truncate(self.line_start.max(self.out.len().saturating_sub(1)));
+                    self.out.push(b'\n');
+                    self.line_start = self.out.len();
+                }
+                NodeKind::Loop(inner) => self.rounds(*inner, round),
+                NodeKind::Either(selector) => {
+                    if let Format::Selector(branches) = &model.vars[*selector].format {
+                        branches.iter().for_each(|&branch| self.rounds(branch, round));
+                    }
+                }
+                NodeKind::Begin => {}
+            }
+        }
+    }
+
+    fn rounds(&mut self, block: BlockId, parent_round: usize) {
+        let rounds = self.case.rounds(block, parent_round);
+        let block_kind = self.model.blocks[block].kind;
+        match &self.model.blocks[block].nodes[1..] {
+            [only] if let NodeKind::Value(var) = only.kind => {
+                let values = &self.case.columns[var][rounds];
+                self.values(&self.model.vars[var].format, values);
+                if block_kind == BlockKind::Text && !values.is_empty() {
+                    self.out.push(b' ');
+                }
+            }
+            _ => rounds.for_each(|round| self.round(block, round)),
+        }
+    }
+
+    fn values(&mut self, format: &Format, values: &[i128]) {
+        if *format == Format::Char {
+            self.out.extend(values.iter().map(|&letter| letter as u8));
+        } else if format.is_token() {
+            for &value in values {
+                write_value(format, value, self.out);
+                self.out.push(b' ');
+            }
+        }
+    }
+}
+
+#[inline]
+fn write_value(format: &Format, value: i128, out: &mut Vec<u8>) {
+    match (format, i64::try_from(value)) {
+        (Format::Word(words), _) => {
+            out.extend(words.get(value as usize).map_or(&[][..], |w| w.as_bytes()))
+        }
+        (&Format::Real(decimals), _) => {
+            let (unit, width) = (10_i128.pow(decimals), decimals as usize);
+            let sign = if value < 0 { "-" } else { "" };
+            out.extend(
+                format!("{sign}{}.{:0width$}", value.abs() / unit, value.abs() % unit).bytes(),
+            );
+        }
+        (Format::Char, _) => out.push(value as u8),
+        (_, Ok(digit @ 0..=9)) => out.push(b'0' + digit as u8),
+        (_, Ok(small)) => out.extend_from_slice(itoa::Buffer::new().format(small).as_bytes()),
+        (_, Err(_)) => out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes()),
+    }
+}
+
+/// A value as it stands in the input.
+pub(crate) fn shown(format: &Format, value: i128) -> String {
+    let mut out = Vec::new();
+    write_value(format, value, &mut out);
+    String::from_utf8_lossy(&out).escape_debug().to_string()
+}
