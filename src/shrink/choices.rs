@@ -9,6 +9,7 @@ use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
+use super::input_size;
 use crate::program::{Cancel, Draw, Program, Recording, SteeredGenerator, Way};
 
 /// How many of the first draws, and of those just before a loop, may be the loop's count.
@@ -82,7 +83,7 @@ impl Shrinker<'_> {
     /// Keeps the first candidate whose output is smaller and still fails.
     fn try_in_order(&mut self, candidates: impl IntoIterator<Item = Vec<Draw>>) -> Progress {
         let mut candidates = candidates.into_iter();
-        let best_size = size(&self.best.output);
+        let best_size = input_size(&self.best.output);
         // Batches grow, as the longer nothing works, the less is lost by running ahead.
         for batch_size in (0..).map(|failures: u32| 1 << failures.min(5)) {
             let unseen =
@@ -92,7 +93,8 @@ impl Shrinker<'_> {
                 break;
             }
             for recording in self.run(&batch)?.into_iter().flatten() {
-                if (size(&recording.output), &recording.output) < (best_size, &self.best.output)
+                if (input_size(&recording.output), &recording.output)
+                    < (best_size, &self.best.output)
                     && self.tried.insert(self.hasher.hash_one(&recording.output))
                     && (self.still_fails)(&recording.output).map_err(|_| Stopped)?
                 {
@@ -278,12 +280,4 @@ fn with_value(draws: &[Draw], at: usize, value: u64) -> Vec<Draw> {
 fn values_below(value: u64) -> impl Iterator<Item = u64> {
     let steps = std::iter::successors(Some(value / 2), |step| Some(step / 2));
     (0..value.min(10)).chain(steps.take_while(|&step| step > 0).map(move |step| value - step))
-}
-
-/// Tokens, bytes, and the sum of the numbers' magnitudes.
-fn size(input: &[u8]) -> (usize, usize, u128) {
-    let text = String::from_utf8_lossy(input);
-    let tokens = text.split_ascii_whitespace();
-    let magnitudes = tokens.clone().filter_map(|token| token.parse().ok().map(i128::unsigned_abs));
-    (tokens.count(), input.len(), magnitudes.fold(0, u128::saturating_add))
 }

@@ -1,0 +1,88 @@
+//! A size is an axis: the loops that it counts, and the values that point into it.
+
+use crate::spec::Spec;
+use crate::spec::anatomy::{BlockId, BlockKind, Expr, Format, Linear, Model, Role, VarId};
+
+pub(super) struct Axis {
+    pub var: VarId,
+    /// Each loop, and how many of its rounds belong to one index.
+    pub loops: Vec<(BlockId, usize)>,
+    pub pointers: Vec<Pointer>,
+    /// The loops of edges whose vertices are this axis.
+    pub graphs: Vec<BlockId>,
+}
+
+pub(super) struct Pointer {
+    pub var: VarId,
+    /// The value that means the first index.
+    pub base: i128,
+    /// Whether it ends a stretch that another pointer starts.
+    pub is_right_end: bool,
+}
+
+impl Axis {
+    pub fn all(spec: &Spec) -> Vec<Axis> {
+        let is_extent =
+            |var: &VarId| matches!(spec.profile().vars[*var].role, Role::Size | Role::Universe);
+        let free = (0..spec.model().vars.len())
+            .filter(is_extent)
+            .filter(|&var| tied_to(spec.model(), var).is_none());
+        free.map(|var| Axis::of(spec, var)).collect()
+    }
+
+    fn of(spec: &Spec, var: VarId) -> Axis {
+        let (model, this) = (spec.model(), Expr::Var(var));
+        let mut axis = Axis { var, loops: Vec::new(), pointers: Vec::new(), graphs: Vec::new() };
+        for (id, block) in
+            model.blocks.iter().enumerate().filter(|(_, block)| block.kind != BlockKind::Branch)
+        {
+            let count = match block.count {
+                Expr::Var(length) => tied_to(model, length).unwrap_or(&block.count),
+                _ => &block.count,
+            };
+            if block
+                .graph
+                .as_ref()
+                .is_some_and(|graph| Linear::of(&graph.vertices).coefficient(&this) == 1)
+            {
+                axis.graphs.push(id);
+            } else if let Ok(rounds @ 1..) = usize::try_from(Linear::of(count).coefficient(&this)) {
+                axis.loops.push((id, rounds));
+            }
+        }
+        for (id, other) in model.vars.iter().enumerate().skip(var + 1) {
+            let is_pointer =
+                |expr: &Expr| axis.pointers.iter().any(|pointer| *expr == Expr::Var(pointer.var));
+            let is_on_axis = |expr: &Expr| {
+                *expr == this
+                    || is_pointer(expr)
+                    || axis.loops.iter().any(|&(block, _)| *expr == Expr::Index(block))
+            };
+            let is_plain = other.format == Format::Integer && !spec.profile().is_size(id);
+            if is_plain
+                && other
+                    .solved
+                    .rules()
+                    .any(|rule| rule.has(is_on_axis) && !rule.has(|e| matches!(e, Expr::Total(_))))
+            {
+                let ends_early = other
+                    .solved
+                    .upper_limits()
+                    .any(|limit| Linear::of(limit).as_shifted() != Some((&this, 0)));
+                let base = i128::from(!(model.range(id).low == 0 && ends_early));
+                let is_right_end = other
+                    .solved
+                    .lower_limits()
+                    .any(|limit| Linear::of(limit).terms.iter().any(|(atom, _)| is_pointer(atom)));
+                axis.pointers.push(Pointer { var: id, base, is_right_end });
+            }
+        }
+        axis
+    }
+}
+
+/// What a variable must equal, as `len(row)` must equal the width.
+fn tied_to(model: &Model, var: VarId) -> Option<&Expr> {
+    let solved = &model.vars[var].solved;
+    solved.lower_limits().find(|low| solved.upper_limits().any(|high| high == *low))
+}

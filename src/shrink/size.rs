@@ -1,0 +1,29 @@
+//! What "smaller" means.
+
+/// Fewer tokens, then fewer bytes, then values nearer zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Size {
+    pub tokens: usize,
+    pub bytes: usize,
+    magnitude: u128,
+}
+
+pub(crate) fn input_size(input: &[u8]) -> Size {
+    let mut size = Size { tokens: 0, bytes: input.len(), magnitude: 0 };
+    for token in input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()) {
+        size.tokens += 1;
+        size.magnitude += magnitude(token);
+    }
+    size
+}
+
+/// A number's digits as a whole number; for any other token, the sum of its bytes.
+fn magnitude(token: &[u8]) -> u128 {
+    let number =
+        token.iter().filter(|byte| !b"-.".contains(byte)).try_fold(0, |sum: u128, byte| {
+            (byte.is_ascii_digit() && sum < 1 << 96).then(|| sum * 10 + u128::from(byte - b'0'))
+        });
+    number
+        .filter(|_| token.iter().any(u8::is_ascii_digit))
+        .unwrap_or_else(|| token.iter().map(|&byte| u128::from(byte)).sum())
+}
