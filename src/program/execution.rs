@@ -60,6 +60,8 @@ pub(crate) enum End {
     Timeout,
     MemoryLimit,
     OutputLimit,
+    /// An in-process oracle does not take a case this large.
+    Declined,
     /// We ended it, and it says nothing about the program.
     Cancelled,
 }

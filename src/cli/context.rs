@@ -1,0 +1,132 @@
+//! What the commands share: signals, building a task, and showing a report.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use anyhow::{Context as _, Result};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command};
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+
+use super::Exit;
+use crate::program::Cancel;
+use crate::report::{Report, Status, Terminal};
+use crate::search::{Observer, Plan, unless_interrupted};
+use crate::task::{Locator, ReplayCommand, Role, Settings, Setup, Task, TaskSettings};
+
+pub(super) struct Context {
+    /// The task's flags as they were typed, for replay commands.
+    task_flags: Vec<String>,
+    pub interrupt: Arc<AtomicBool>,
+    signal: Arc<AtomicUsize>,
+}
+
+/// A task that has been found, with the name that the user gave it.
+pub(super) struct Named<'a> {
+    pub path: Option<&'a Path>,
+    pub setup: Setup,
+}
+
+impl<'a> Named<'a> {
+    pub fn find(path: Option<&'a Path>, settings: &Settings) -> Result<Self> {
+        Ok(Self { path, setup: Setup::find(path, settings)? })
+    }
+}
+
+impl Context {
+    pub fn new(matches: &ArgMatches) -> Self {
+        let task_flags = matches.subcommand().map(|(_, own)| task_flags(own)).unwrap_or_default();
+        Self { task_flags, interrupt: Arc::default(), signal: Arc::default() }
+    }
+
+    /// 128 + n, once signal n has come.
+    pub fn signal_status(&self) -> Option<u8> {
+        Some(self.signal.load(Ordering::Relaxed) as u8).filter(|&it| it != 0).map(|it| 128 + it)
+    }
+
+    /// From now on, SIGINT and SIGTERM raise the interrupt flag in place of killing us.
+    pub fn catch_signals(&self) -> Result<()> {
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register_usize(signal, Arc::clone(&self.signal), signal as usize)?;
+            signal_hook::flag::register(signal, Arc::clone(&self.interrupt))?;
+        }
+        // Going over `ulimit -f` is then an error that we can explain, like a full disk.
+        signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+        Ok(())
+    }
+
+    pub fn plan(&self, task: &Named) -> Result<Plan> {
+        Plan::new(&task.setup.settings, Arc::clone(&self.interrupt))
+    }
+
+    /// For a command that runs given cases, and so has no use for the settings of a search.
+    pub fn plan_for_cases(&self, task: &Named) -> Plan {
+        Plan::for_failures(&task.setup.settings.failure, Arc::clone(&self.interrupt))
+    }
+
+    /// Compiles the programs of these roles.
+    pub fn assemble(&self, task: &Named, roles: &'static [Role]) -> Result<Task> {
+        let (setup, replay_command) = (task.setup.clone(), self.replay_command(task.path));
+        let cancel = Cancel { flags: vec![Arc::clone(&self.interrupt)], deadline: None };
+        unless_interrupted(&cancel, move || setup.assemble(roles, replay_command))
+            .context("interrupted")?
+    }
+
+    /// Shows the work on the terminal as it goes, and then its report.
+    pub fn report(&self, json: bool, work: impl FnOnce(Observer) -> Result<Report>) -> Exit {
+        let mut terminal = Terminal::new(json);
+        let result = self.catch_signals().and_then(|()| work(&mut |event| terminal.show(event)));
+        let report = result.unwrap_or_else(|error| match self.signal_status() {
+            Some(_) => Report::new(),
+            None => Report::of_error(&error),
+        });
+        terminal.finish(&report);
+        match report.status {
+            Status::Passed => Exit::Success,
+            Status::Failed => Exit::Failure,
+            Status::Interrupted | Status::Error => Exit::SetUp,
+        }
+    }
+
+    fn replay_command(&self, task: Option<&Path>) -> ReplayCommand {
+        // As we were started, which may be from a build folder and not from PATH.
+        let program =
+            std::env::args_os().next().map_or("gainsay".into(), |it| it.to_string_lossy().into());
+        let mut start = vec![program, "replay".into()];
+        start.extend(task.map(path_word));
+        start.extend(self.task_flags.iter().cloned());
+        Arc::new(move |locator| {
+            let case = match locator {
+                Locator::Seed(seed) => ["--seed".into(), seed.to_string()],
+                Locator::File(path) => ["--input".into(), path_word(path)],
+            };
+            let words =
+                start.iter().chain(&case).map(|word| shlex::try_quote(word).unwrap_or_default());
+            words.collect::<Vec<_>>().join(" ")
+        })
+    }
+}
+
+fn path_word(path: &Path) -> String {
+    let word = path.to_string_lossy();
+    if word.starts_with('-') { format!("./{word}") } else { word.into() }
+}
+
+fn task_flags(matches: &ArgMatches) -> Vec<String> {
+    let mut words = Vec::new();
+    for flag in TaskSettings::augment_args(Command::new("")).get_arguments() {
+        let (id, long) =
+            (flag.get_id().as_str(), format!("--{}", flag.get_long().unwrap_or_default()));
+        let is_typed = matches.ids().any(|known| known == id)
+            && matches.value_source(id) == Some(ValueSource::CommandLine);
+        for value in is_typed.then(|| matches.get_raw(id)).flatten().into_iter().flatten() {
+            match value.to_string_lossy() {
+                _ if !flag.get_action().takes_values() => words.push(long.clone()),
+                value if value.starts_with('-') => words.push(format!("{long}={value}")),
+                value => words.extend([long.clone(), value.into()]),
+            }
+        }
+    }
+    words
+}

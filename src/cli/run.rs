@@ -1,0 +1,72 @@
+//! `gainsay run`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::Exit;
+use super::context::{Context, Named};
+use crate::bundled;
+use crate::report::{OutFolder, Report};
+use crate::search::{self, Observer};
+use crate::task::{Role, Settings, Task};
+
+const EXAMPLES: &str = "\
+Examples:
+  gainsay run                                         the task in this folder, for 10 seconds
+  gainsay run --where 'n <= 8' --exhaustive           every input up to a size
+  gainsay run --solution a.cpp --oracle b.py --gen 'gen.py {seed} 10'
+  gainsay run move-to-front --solution mine.cpp       your program against a bundled oracle
+  gainsay run --time 8h --keep-going --out night      overnight; the same command resumes";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// Folders, or bundled tasks' names [default: this folder]
+    #[arg(value_name = "TASK")]
+    tasks: Vec<PathBuf>,
+    /// Run every bundled task
+    #[arg(long)]
+    all: bool,
+    /// Print the report as JSON, alone, on standard output
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
+    context.report(arguments.json, |observer| search(arguments, context, observer))
+}
+
+fn search(arguments: &Arguments, context: &Context, observer: Observer) -> Result<Report> {
+    let mut paths: Vec<_> = arguments.tasks.iter().map(|path| Some(path.as_path())).collect();
+    paths.extend(bundled::names().filter(|_| arguments.all).map(|name| Some(Path::new(name))));
+    if paths.is_empty() {
+        paths.push(None);
+    }
+    let found: Vec<_> =
+        paths.iter().map(|&it| Named::find(it, &arguments.settings)).collect::<Result<_>>()?;
+    let plan = context.plan(&found[0])?;
+    let out = found[0].setup.settings.search.out.as_deref().map(OutFolder::open).transpose()?;
+
+    let mut tasks: Vec<Task> = Vec::new();
+    for named in &found {
+        let mut task = context.assemble(named, &Role::ALL)?;
+        named.setup.require_judge(&task)?;
+        // Two folders such as 1/A and 2/A go by their paths.
+        if tasks.iter().any(|other| other.name == task.name) {
+            task.name = named.path.map_or(task.name, |path| path.display().to_string());
+        }
+        if tasks.iter().any(|other| other.name == task.name) {
+            bail!("the task {} is given twice", task.name);
+        }
+        // One task's inputs mean nothing to another.
+        if found.len() > 1 && arguments.settings.task.corpus.is_some() {
+            task.corpus.push(task.name.replace('/', "-"));
+        }
+        tasks.push(task);
+    }
+    Ok(search::run(&tasks, &plan, out.as_ref(), observer))
+}

@@ -1,0 +1,37 @@
+//! `gainsay shrink`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Exit;
+use super::context::{Context, Named};
+use super::replay::CaseSettings;
+use crate::search::{self, Single};
+use crate::task::Role;
+
+const EXAMPLES: &str = "\
+Example:
+  gainsay shrink --input test17.txt       a test that the judge failed you on";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// A folder, or a bundled task's name [default: this folder]
+    task: Option<PathBuf>,
+    /// The input on which a solution fails
+    #[arg(long, value_name = "FILE")]
+    input: PathBuf,
+    #[command(flatten)]
+    settings: CaseSettings,
+}
+
+pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
+    context.report(arguments.settings.json, |observer| {
+        let named = Named::find(arguments.task.as_deref(), &arguments.settings.settings())?;
+        let task = context.assemble(&named, &Role::ALL)?;
+        named.setup.require_judge(&task)?;
+        let case = Single::Shrink(arguments.input.clone());
+        Ok(search::run_single(&task, &context.plan_for_cases(&named), &case, observer))
+    })
+}

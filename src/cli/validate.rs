@@ -1,0 +1,75 @@
+//! `gainsay validate`
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context as _, Result, bail};
+use clap::Args;
+
+use super::context::{Context, Named};
+use super::{Exit, print, remark};
+use crate::corpus::files::tidy;
+use crate::judge::{Origin, Referee};
+use crate::program::Cancel;
+use crate::report::Excerpt;
+use crate::task::{Role, Task, TaskSettings};
+
+const EXAMPLES: &str = "\
+Examples:
+  gainsay validate --input sample.in
+  gainsay validate --strict --input tests/*.in    with the exact layout, as a judge demands";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// A folder, or a bundled task's name [default: this folder]
+    task: Option<PathBuf>,
+    /// The inputs to check; - is standard input
+    #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
+    input: Vec<PathBuf>,
+    /// Demand the exact layout: single spaces, and one line break after each line
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    settings: TaskSettings,
+}
+
+pub(super) fn run(arguments: &Arguments, context: &Context) -> Result<Exit> {
+    let named = Named::find(arguments.task.as_deref(), &arguments.settings.clone().into())?;
+    let task = context.assemble(&named, &[Role::Validator])?;
+    if task.spec.is_none() && task.validator.is_none() {
+        bail!("{} has no input.spec and no validator: pass --spec or --validator", task.name);
+    }
+    let mut exit = Exit::Success;
+    for path in &arguments.input {
+        if let Some(objection) = objection(&task, path, arguments.strict)? {
+            remark(&format!("{} is invalid: {objection}", path.display()));
+            exit = Exit::Failure;
+        } else {
+            print(format!("{} is valid\n", path.display()).as_bytes())?;
+        }
+    }
+    Ok(exit)
+}
+
+fn objection(task: &Task, path: &Path, strict: bool) -> Result<Option<String>> {
+    let mut bytes = Vec::new();
+    let read = match path.to_str() {
+        Some("-") => io::stdin().read_to_end(&mut bytes),
+        _ => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    };
+    read.with_context(|| format!("cannot read {}", path.display()))?;
+    let mut input = if strict { bytes } else { tidy(&bytes) };
+    if let Some(spec) = &task.spec {
+        match if strict { spec.read_strictly(&input) } else { spec.read(&input) } {
+            Ok(case) if task.validator.is_some() => input = spec.write(&case),
+            Ok(_) => {}
+            Err(error) => return Ok(Some(error.to_string())),
+        }
+    }
+    let refusal =
+        Referee::new(task).refusal(&input, &Origin::File(path.into()), &Cancel::default())?;
+    Ok(refusal
+        .map(|it| format!("{}\n{}", it.what, Excerpt::tail(&it.stderr, 6).text).trim_end().into()))
+}

@@ -1,0 +1,164 @@
+//! Shows a run as it goes: a progress bar on a terminal, and plain lines elsewhere.
+
+use std::env;
+use std::io::{self, IsTerminal, Write};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::words::{self, Palette, describe_failure, labelled};
+use super::{Event, Failure, Report, TaskReport, count, printable};
+
+const BAR_STEPS: u64 = 1000;
+/// Plain progress lines come after this many seconds, and then ever more rarely.
+const FIRST_LINE_AFTER: f64 = 5.0;
+const LONGEST_SILENCE: f64 = 600.0;
+
+/// A closed pipe loses the text, and nothing else: the run goes on, and its status is true.
+pub(crate) struct Terminal {
+    /// Standard output is kept for the JSON report, and all text goes to standard error.
+    json: bool,
+    palette: Palette,
+    bar: Option<ProgressBar>,
+    next_line_at: f64,
+    shown: Vec<Failure>,
+    /// Programs' notes that have been printed.
+    notes: Vec<String>,
+}
+
+impl Palette {
+    pub fn for_stream(stream: &impl IsTerminal) -> Self {
+        let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        if is_capable(stream) && !is_refused { Self::Coloured } else { Self::Plain }
+    }
+}
+
+fn is_capable(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+impl Terminal {
+    pub fn new(json: bool) -> Self {
+        let palette = if json {
+            Palette::for_stream(&io::stderr())
+        } else {
+            Palette::for_stream(&io::stdout())
+        };
+        Self { json, palette, bar: None, next_line_at: 0.0, shown: Vec::new(), notes: Vec::new() }
+    }
+
+    pub fn show(&mut self, event: Event<'_>) {
+        match event {
+            Event::Started { task, seed } => self.introduce(task, seed),
+            Event::Progress { task, spent } => self.show_progress(task, spent),
+            Event::Shrinking { solution, verdict, origin } => {
+                self.say(&printable(
+                    format!("{solution}: {verdict} on {origin}; shrinking\n").as_bytes(),
+                ));
+            }
+            Event::Failed(failure) => self.show_failure(failure),
+            Event::Diagnosed(failure) => {
+                let diagnosis = failure.diagnosis.as_deref().unwrap_or_default();
+                self.say(&labelled("sanitizer", diagnosis, self.palette));
+            }
+            Event::Warning(warning) => self.complain(Palette::odd, "warning:", warning),
+            Event::Ended(task) => {
+                self.show_notes(task);
+                self.say(&format!("\n{}\n", words::describe_task(task)));
+            }
+        }
+    }
+
+    /// Prints the summary, and the JSON if that was asked for.
+    pub fn finish(mut self, report: &Report) {
+        for least in report.groups().map(|group| &group[0]) {
+            if !self.shown.iter().any(|it| it.is_like(least) && it.size() <= least.size()) {
+                self.show_failure(least);
+            }
+        }
+        self.say(&words::summary(report, self.palette));
+        if let Some(error) = &report.error {
+            self.complain(Palette::bad, "error:", error);
+        }
+        if self.json {
+            let _ = io::stdout().write_all(report.to_json().as_bytes());
+        }
+    }
+
+    fn introduce(&mut self, task: &TaskReport, seed: Option<&str>) {
+        let mut text = task.name.clone();
+        text.extend(seed.map(|seed| format!(", seed {seed}")));
+        if task.cases > 0 {
+            text += &format!(", resumed after {}", count(task.cases, "case"));
+        }
+        let mut text = printable(text.as_bytes()) + "\n";
+        let mut line = |label: &str, about: &str| {
+            text += &labelled(label, &printable(about.as_bytes()), self.palette)
+        };
+        task.spec.iter().for_each(|spec| line("spec", spec));
+        for program in &task.programs {
+            line(&program.role.to_string(), &format!("{} ({})", program.name, program.way));
+        }
+        self.say(&text);
+        self.show_notes(task);
+        self.next_line_at = task.seconds + FIRST_LINE_AFTER;
+    }
+
+    fn show_notes(&mut self, task: &TaskReport) {
+        for program in &task.programs {
+            for note in program.notes.iter().map(|note| format!("{}: {note}", program.name)) {
+                if !self.notes.contains(&note) {
+                    self.say(&labelled("note", &printable(note.as_bytes()), self.palette));
+                    self.notes.push(note);
+                }
+            }
+        }
+    }
+
+    fn show_progress(&mut self, task: &TaskReport, spent: Option<f64>) {
+        self.show_notes(task);
+        if is_capable(&io::stderr()) {
+            let bar = self.bar.get_or_insert_with(|| {
+                let template =
+                    if spent.is_some() { "[{bar:24}] {wide_msg}" } else { "{spinner} {wide_msg}" };
+                let style =
+                    ProgressStyle::with_template(template).expect("the template is well formed");
+                ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> "))
+            });
+            bar.set_position((spent.unwrap_or(0.0).min(1.0) * BAR_STEPS as f64) as u64);
+            bar.set_message(words::progress(task));
+        } else if task.seconds >= self.next_line_at {
+            self.next_line_at =
+                task.seconds + task.seconds.clamp(FIRST_LINE_AFTER, LONGEST_SILENCE);
+            let _ = writeln!(io::stderr(), "  {}", words::progress(task));
+        }
+    }
+
+    fn show_failure(&mut self, failure: &Failure) {
+        self.say(&format!("\n{}", describe_failure(failure, self.palette)));
+        self.shown.push(failure.clone());
+    }
+
+    fn say(&mut self, text: &str) {
+        self.clear_bar();
+        let _ = if self.json {
+            io::stderr().write_all(text.as_bytes())
+        } else {
+            io::stdout().write_all(text.as_bytes())
+        };
+    }
+
+    fn complain(
+        &mut self,
+        style: fn(Palette, &'static str) -> String,
+        title: &'static str,
+        text: &str,
+    ) {
+        self.clear_bar();
+        let _ =
+            writeln!(io::stderr(), "{} {text}", style(Palette::for_stream(&io::stderr()), title));
+    }
+
+    fn clear_bar(&mut self) {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+    }
+}

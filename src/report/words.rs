@@ -1,0 +1,201 @@
+//! Failures and summaries as text for a person.
+
+use std::fmt::{Display, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+
+use super::{Excerpt, Failure, Report, Status, TaskReport, printable};
+use crate::task::Role;
+
+/// The width of the labels before a failure's parts.
+const MARGIN: usize = 13;
+
+/// Whether text gets colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Palette {
+    Plain,
+    Coloured,
+}
+
+impl Palette {
+    fn paint(self, style: Style, text: impl Display) -> String {
+        match self {
+            Self::Plain => text.to_string(),
+            Self::Coloured => format!("{style}{text}{style:#}"),
+        }
+    }
+
+    pub fn bad(self, text: impl Display) -> String {
+        self.paint(AnsiColor::Red.on_default().bold(), text)
+    }
+
+    pub fn odd(self, text: impl Display) -> String {
+        self.paint(AnsiColor::Yellow.on_default().bold(), text)
+    }
+
+    pub fn good(self, text: impl Display) -> String {
+        self.paint(AnsiColor::Green.on_default().bold(), text)
+    }
+
+    pub fn faint(self, text: impl Display) -> String {
+        self.paint(Style::new().dimmed(), text)
+    }
+}
+
+/// Such as "1 case" or "12,345 cases".
+pub(crate) fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })
+}
+
+pub(crate) fn indented(text: &str, width: usize) -> String {
+    let lines: Vec<_> = text.lines().map(|line| format!("{:width$}{line}", "")).collect();
+    lines.join("\n")
+}
+
+/// A label, and a text of any number of lines beside it.
+pub(super) fn labelled(label: &str, text: &str, palette: Palette) -> String {
+    let label = palette.faint(format!("  {label:0$}", MARGIN - 2));
+    format!("{label}{}\n", indented(text, MARGIN).get(MARGIN..).unwrap_or_default())
+}
+
+/// A failure on one screen.
+pub(crate) fn describe_failure(failure: &Failure, palette: Palette) -> String {
+    let solution = printable(failure.solution.as_bytes());
+    let title = palette.bad(format!("{solution}: {}", failure.verdict));
+    let mut text = format!("{title}\n{}\n\n", indented(&failure.message, 2));
+    let output = Some(&failure.output).filter(|_| failure.dialogue.is_none());
+    let parts = [
+        ("input", Some(&failure.input)),
+        ("dialogue", failure.dialogue.as_ref()),
+        ("expected", failure.expected.as_ref()),
+        ("output", output),
+        ("or else", failure.other_output.as_ref().filter(|_| output.is_some())),
+        ("stderr", failure.stderr.as_ref()),
+    ];
+    for (label, excerpt) in parts.into_iter().filter_map(|(label, part)| Some((label, part?))) {
+        text += &labelled(label, &marked(excerpt, palette), palette);
+    }
+    text.push('\n');
+
+    let shrunk = (failure.shrink_runs > 0).then(|| {
+        let (from, runs) =
+            (count(failure.unshrunk_tokens, "token"), count(failure.shrink_runs, "run"));
+        format!("from {from} to {}, in {runs}", failure.input.tokens)
+    });
+    let facts = [
+        ("sanitizer", failure.diagnosis.as_deref()),
+        ("seed", failure.seed.as_deref()),
+        ("shrunk", shrunk.as_deref()),
+        ("note", failure.note.as_deref()),
+        ("saved", failure.input_file.as_deref()),
+        ("replay", Some(&*failure.replay).filter(|replay| !replay.is_empty())),
+    ];
+    for (label, fact) in facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))) {
+        text += &labelled(label, &printable(fact.as_bytes()), palette);
+    }
+    text
+}
+
+/// The excerpt, with carets under its mark.
+fn marked(excerpt: &Excerpt, palette: Palette) -> String {
+    let text = &excerpt.text;
+    if excerpt.bytes == 0 {
+        return palette.faint("(nothing)");
+    }
+    let Some((mark, inside)) =
+        excerpt.mark.as_ref().and_then(|it| Some((it, text.get(it.clone())?)))
+    else {
+        return text.clone();
+    };
+    let (before, after) = (&text[..mark.start], &text[mark.end..]);
+    let (rest_of_line, later_lines) = after.split_at(after.find('\n').unwrap_or(after.len()));
+    let line_start = before.rsplit('\n').next().unwrap_or_default();
+    let padding: String =
+        line_start.chars().map(|it| if it == '\t' { '\t' } else { ' ' }).collect();
+    let carets = palette.bad("^".repeat(inside.chars().count().max(1)));
+    format!("{before}{}{rest_of_line}\n{padding}{carets}{later_lines}", palette.bad(inside))
+}
+
+/// How far a task has come: cases, rate and size.
+pub(super) fn progress(task: &TaskReport) -> String {
+    let rate = indicatif::HumanCount((task.cases as f64 / task.seconds.max(1e-3)) as u64);
+    let mut text = format!("{} in {:.1} s ({rate}/s)", count(task.cases, "case"), task.seconds);
+    if !task.sizes.is_empty() {
+        let _ = write!(text, ", sizes up to {}", indicatif::HumanCount(task.largest_size));
+    }
+    text
+}
+
+/// What was run of one task.
+pub(super) fn describe_task(task: &TaskReport) -> String {
+    let mut text = format!("{}: {}", printable(task.name.as_bytes()), progress(task));
+    if !task.sizes.is_empty() {
+        let _ = write!(text, ", {} distinct", indicatif::HumanCount(task.distinct));
+        if task.replayed > 0 {
+            let _ = write!(text, ", after {}", count(task.replayed, "stored case"));
+        }
+    }
+    if task.skipped > 0 {
+        let _ = write!(text, ", {} skipped", indicatif::HumanCount(task.skipped));
+    }
+    if let Some(size) = task.oracle_slow_at {
+        let _ = write!(
+            text,
+            "\n  the oracle turned slow at size {size}, so larger cases like that were skipped"
+        );
+    }
+    text
+}
+
+/// A line for each kind of failure and for each solution that has none, and then the status.
+pub(super) fn summary(report: &Report, palette: Palette) -> String {
+    let mut text = String::new();
+    let has_several = report.tasks.len() > 1;
+    let name = |task: &str, solution: &str| {
+        printable(
+            if has_several { format!("{task} {solution}") } else { solution.into() }.as_bytes(),
+        )
+    };
+    for group in report.groups() {
+        let (least, hits) = (&group[0], group.iter().map(|failure| failure.hits).sum::<u64>());
+        let _ = write!(
+            text,
+            "{} {}: {}",
+            palette.bad("FAILED"),
+            name(&least.task, &least.solution),
+            least.verdict
+        );
+        if let Some(file) = &least.input_file {
+            let _ = write!(text, " on {}", printable(file.as_bytes()));
+        }
+        if hits > 1 {
+            let _ = write!(
+                text,
+                " ({}, {} kept)",
+                count(hits, "hit"),
+                count(group.len() as u64, "input")
+            );
+        }
+        text.push('\n');
+    }
+    for task in report.tasks.iter().filter(|task| task.ending.is_some() && report.error.is_none()) {
+        let solutions = task.programs.iter().filter(|it| it.role == Role::Solution);
+        for solution in solutions.map(|solution| &solution.name) {
+            if !report.failures.iter().any(|it| it.task == task.name && it.solution == *solution) {
+                let all = if report.complete == Some(true) { "all " } else { "" };
+                let cases = count(task.cases, "case");
+                let _ = writeln!(
+                    text,
+                    "{} {}: {all}{cases}",
+                    palette.good("passed"),
+                    name(&task.name, solution)
+                );
+            }
+        }
+    }
+    if report.status == Status::Interrupted {
+        let _ =
+            writeln!(text, "{} after {}", palette.odd("interrupted"), count(report.cases, "case"));
+    }
+    text
+}

@@ -1,0 +1,147 @@
+//! Tells a shrinker which of its candidates still fail.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::judge::{Bench, Evidence, Question, Validity, Verdict};
+use crate::program::{Cancel, End, Limits};
+use crate::shrink::Trial;
+use crate::task::Task;
+
+/// A candidate is smaller than the original, so it has no need of much more time than that took.
+const TIME_SLACK: Duration = Duration::from_millis(250);
+const TIME_FACTOR: u32 = 4;
+/// While a timeout is shrunk, the limit is this many times shorter.
+const TIMEOUT_DIVISOR: u32 = 20;
+const SHORT_TIMEOUTS: (Duration, Duration) =
+    (Duration::from_millis(40), Duration::from_millis(100));
+const LARGEST_BATCH: usize = 256;
+
+pub(super) struct Retrial<'t> {
+    task: &'t Task,
+    bench: Bench<'t>,
+    solution: usize,
+    verdict: Verdict,
+    limits: Limits,
+    oracle_time: Duration,
+    cancel: &'t Cancel,
+    pub runs: u64,
+    /// Whether to take a candidate that is too much for the oracle as failing.
+    pub fails_beyond_oracle: bool,
+    /// The last candidate that was seen to fail.
+    pub last_failing: Option<Vec<u8>>,
+}
+
+impl<'t> Retrial<'t> {
+    /// On the fast paths, and with time limits cut to what a failure like this one needs.
+    pub fn hasty(task: &'t Task, solution: usize, failure: &Evidence, cancel: &'t Cancel) -> Self {
+        let (least, most) = SHORT_TIMEOUTS;
+        let time = match failure.verdict {
+            Verdict::Timeout => (task.limits.time / TIMEOUT_DIVISOR).clamp(least, most),
+            _ => TIME_SLACK + failure.attempt.execution.time * TIME_FACTOR,
+        };
+        let limits = Limits { time: time.min(task.limits.time), ..task.limits };
+        Self { limits, ..Self::new(task, Bench::fast(task), solution, failure.verdict, cancel) }
+            .allowing_oracle(failure.oracle_time)
+    }
+
+    /// In fresh processes, at the real limits.
+    pub fn careful(
+        task: &'t Task,
+        solution: usize,
+        failure: &Evidence,
+        cancel: &'t Cancel,
+    ) -> Self {
+        Self::new(task, Bench::fresh(task), solution, failure.verdict, cancel)
+            .allowing_oracle(failure.oracle_time)
+    }
+
+    pub fn new(
+        task: &'t Task,
+        bench: Bench<'t>,
+        solution: usize,
+        verdict: Verdict,
+        cancel: &'t Cancel,
+    ) -> Self {
+        Self {
+            task,
+            bench,
+            solution,
+            verdict,
+            limits: task.limits,
+            oracle_time: task.oracle_timeout.min(TIME_SLACK),
+            cancel,
+            runs: 0,
+            fails_beyond_oracle: false,
+            last_failing: None,
+        }
+    }
+
+    fn allowing_oracle(self, took: Duration) -> Self {
+        Self { oracle_time: self.task.oracle_timeout.min(TIME_SLACK + took * TIME_FACTOR), ..self }
+    }
+
+    /// Tries the first of the inputs, and maybe more. Gives how many, and the first that fails.
+    fn try_some(&mut self, inputs: &[&[u8]]) -> Result<(usize, Option<usize>)> {
+        let validities = self.bench.validate(inputs, self.cancel)?;
+        let is_valid = |at: &usize| matches!(validities[*at], Validity::Valid);
+        let mut places: Vec<usize> = (0..validities.len()).filter(is_valid).collect();
+        let mut tried = validities.len();
+        if places.is_empty() {
+            return Ok((tried, None));
+        }
+        let valid: Vec<_> = places.iter().map(|&at| inputs[at]).collect();
+        let answers = self.bench.ask_oracle(&valid, self.oracle_time, self.cancel)?;
+        let mut questions: Vec<_> =
+            valid.iter().map(|&input| Question { input, answer: None }).collect();
+        let mut beyond = None;
+        if self.task.oracle.is_some() {
+            tried = places.get(answers.len()).copied().unwrap_or(tried);
+            let pairs = places.iter().copied().zip(&answers);
+            let is_beyond = |end: End| !end.is_by_itself() && end != End::Cancelled;
+            beyond = pairs
+                .clone()
+                .find(|(_, it)| self.fails_beyond_oracle && is_beyond(it.end))
+                .map(|it| it.0);
+            (places, questions) = (pairs.filter(|(_, answer)| answer.end == End::Exited(0)))
+                .map(|(at, answer)| {
+                    (at, Question { input: inputs[at], answer: Some(&answer.stdout) })
+                })
+                .unzip();
+        }
+        let mut done = 0;
+        while done < places.len() && !self.cancel.is_due() {
+            for attempt in
+                self.bench.attempt(self.solution, &questions[done..], &self.limits, self.cancel)?
+            {
+                let is_alike = attempt.verdict().is_some_and(|verdict| match self.verdict {
+                    Verdict::Flaky => verdict != Verdict::Timeout,
+                    wanted => verdict == wanted,
+                });
+                if is_alike {
+                    self.last_failing = Some(inputs[places[done]].to_vec());
+                    return Ok((places[done] + 1, Some(places[done])));
+                }
+                done += 1;
+            }
+        }
+        Ok((tried, beyond))
+    }
+}
+
+impl Trial for Retrial<'_> {
+    fn first_failing(&mut self, inputs: &[&[u8]]) -> Result<Option<usize>> {
+        // Batches grow, so that little is run in vain after a candidate that fails.
+        let (mut start, mut len) = (0, 1);
+        while start < inputs.len() && !self.cancel.is_due() {
+            let (tried, failing) = self.try_some(&inputs[start..inputs.len().min(start + len)])?;
+            self.runs += tried as u64;
+            if let Some(at) = failing {
+                return Ok(Some(start + at));
+            }
+            (start, len) = (start + tried, LARGEST_BATCH.min(len * 2));
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,132 @@
+//! Fills a batch with the next cases of a chunk.
+
+use anyhow::Result;
+
+use super::{Batch, Slot, Worker};
+use crate::judge::Validity;
+use crate::search::cases::{Fit, fit};
+use crate::search::distinct;
+use crate::search::ladder::{Cell, Gate};
+use crate::search::piece::{Outcome, Record};
+use crate::search::queue::Chunk;
+use crate::spec::size_rung;
+use crate::task::Seed;
+
+/// Small enough to stay in the processor's cache.
+const MOST_CASES: u64 = 512;
+const MOST_BYTES: usize = 1 << 18;
+/// About what it takes to make a byte of input. Reading the clock for each case would cost more.
+const NANOS_PER_BYTE: u64 = 8;
+
+impl Batch {
+    /// Makes a case of the bytes from `start` on.
+    fn push(&mut self, start: usize, cell: Cell, size: u64) {
+        let input = &self.bytes[start..];
+        let (hash, nanos) = (distinct::hash(input), input.len() as u64 * NANOS_PER_BYTE);
+        let record = Record { cell, size, hash, nanos, ..Record::default() };
+        self.slots.push(Slot { span: start..self.bytes.len(), record });
+    }
+
+    /// Adds an input whose size is known only in bytes.
+    fn push_bytes(&mut self, input: &[u8]) {
+        let (start, size) = (self.bytes.len(), input.len() as u64);
+        self.bytes.extend_from_slice(input);
+        self.push(start, Cell { size: size_rung(size) as u8, magnitude: 0 }, size);
+    }
+
+    fn push_unmade(&mut self, outcome: Outcome) {
+        self.slots.push(Slot { span: 0..0, record: Record { outcome, ..Record::default() } });
+    }
+}
+
+impl Worker<'_, '_> {
+    /// Draws at least one case, unless the search is cancelled.
+    pub(super) fn draw(&mut self, chunk: &Chunk, gate: &Gate, batch: &mut Batch) -> Result<()> {
+        let start = self.next_index();
+        let indices = start..chunk.indices.end.min(start + MOST_CASES);
+        let Some(seeds) = self.seeds else {
+            let inputs = chunk.inputs.iter().skip((start - chunk.indices.start) as usize);
+            inputs.take(MOST_CASES as usize).for_each(|input| batch.push_bytes(input));
+            return self.screen(batch);
+        };
+        let mut numbers = Vec::new();
+        for index in indices {
+            match (seeds.at(index), &mut self.maker.from_spec) {
+                _ if batch.bytes.len() >= MOST_BYTES => break,
+                (Seed::Generator(number), _) => numbers.push(number),
+                (Seed::Spec(seed), generator) => {
+                    let (size, start) = (size_rung(seed.size) as u8, batch.bytes.len());
+                    if !gate.wants_any_of(size) {
+                        let is_closed = gate.is_closed(Cell { size, magnitude: 0 });
+                        batch.push_unmade(if is_closed {
+                            Outcome::Skipped
+                        } else {
+                            Outcome::Thinned
+                        });
+                    } else if let Some(Ok(measure)) =
+                        generator.as_mut().map(|it| it.write(seed, &mut batch.bytes))
+                    {
+                        batch.push(
+                            start,
+                            Cell { size, magnitude: measure.magnitude as u8 },
+                            measure.size,
+                        );
+                    } else {
+                        batch.push_unmade(Outcome::Skipped);
+                    }
+                }
+            }
+        }
+        if numbers.is_empty() {
+            return Ok(());
+        }
+        let inputs = self.maker.run_generator(&numbers, &self.queue.cancel)?;
+        inputs.iter().for_each(|input| batch.push_bytes(input));
+        self.screen(batch)
+    }
+
+    /// Has the spec and the validator look at every case: a generator's must pass, and those of
+    /// `--exhaustive` are filtered. The batch is cut before a case that needs a closer look, so
+    /// that an error always belongs to the first index.
+    fn screen(&mut self, batch: &mut Batch) -> Result<()> {
+        let (task, cancel) = (self.task, &self.queue.cancel);
+        let inputs: Vec<_> =
+            batch.slots.iter().map(|slot| &batch.bytes[slot.span.clone()]).collect();
+        let mut validities = Vec::with_capacity(inputs.len());
+        while validities.len() < inputs.len() && !cancel.is_due() {
+            validities.extend(self.fast.validate(&inputs[validities.len()..], cancel)?);
+        }
+        batch.slots.truncate(validities.len());
+        for (at, mut validity) in validities.into_iter().enumerate() {
+            let is_expected = match validity {
+                Validity::Valid => true,
+                Validity::Refused(_) => task.generator.is_none(),
+                Validity::Unknown(_) => false,
+            };
+            if !is_expected && at == 0 {
+                validity =
+                    self.fresh.validate(&inputs[..1], cancel)?.pop().unwrap_or(Validity::Valid);
+            }
+            let fault = match (validity, &task.generator) {
+                (Validity::Unknown(fault), _) => fault,
+                (Validity::Valid, None) => continue,
+                (Validity::Refused(_), None) => {
+                    batch.slots[at].record.outcome = Outcome::Refused;
+                    continue;
+                }
+                (Validity::Refused(refusal), Some(generator)) => refusal.blaming(generator),
+                (Validity::Valid, Some(generator)) => match fit(task, inputs[at]) {
+                    Fit::Invalid(refusal) => refusal.blaming(generator),
+                    Fit::Valid => continue,
+                    Fit::Excluded => {
+                        batch.slots[at].record.outcome = Outcome::Refused;
+                        continue;
+                    }
+                },
+            };
+            batch.slots.truncate(at);
+            return if at == 0 { Err(fault.on(&self.origin(0), inputs[0])) } else { Ok(()) };
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! A program or a function, in one of a task's roles.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::Role;
+use crate::program::{Cancel, Executor, Program, Way};
+use crate::shrink::choices::shrink_choices;
+
+/// Something that can be executed. The defaults suit a function in our own process.
+pub(crate) trait Runner: Send + Sync {
+    /// Executes in the fastest way that is still trusted.
+    fn executor(&self) -> Box<dyn Executor>;
+
+    /// Executes in the way that verdicts rest on.
+    fn fresh_executor(&self) -> Box<dyn Executor> {
+        self.executor()
+    }
+
+    fn way(&self) -> Way {
+        Way::InProcess
+    }
+
+    /// Stops trusting the way `from`.
+    fn demote(&self, _from: Way, _why: &str) {}
+
+    /// Changes when the code does, so that a resumed run can tell.
+    fn fingerprint(&self) -> String;
+
+    /// What interaction, the sanitizers and watching need.
+    fn program(&self) -> Option<&Program> {
+        None
+    }
+
+    /// For a generator that can: the smallest failing input that it could have made in place of
+    /// `input`, which is `seed`'s.
+    fn shrink_case(
+        &self,
+        _seed: u64,
+        _input: &[u8],
+        _cancel: &Cancel,
+        _still_fails: &mut dyn FnMut(&[u8]) -> Result<bool>,
+    ) -> Result<Option<Vec<u8>>> {
+        Ok(None)
+    }
+}
+
+impl Runner for Program {
+    fn executor(&self) -> Box<dyn Executor> {
+        Program::executor(self)
+    }
+
+    fn fresh_executor(&self) -> Box<dyn Executor> {
+        Program::fresh_executor(self)
+    }
+
+    fn way(&self) -> Way {
+        Program::way(self)
+    }
+
+    fn demote(&self, from: Way, why: &str) {
+        Program::demote(self, from, why);
+    }
+
+    fn fingerprint(&self) -> String {
+        Program::fingerprint(self)
+    }
+
+    fn program(&self) -> Option<&Program> {
+        Some(self)
+    }
+
+    fn shrink_case(
+        &self,
+        seed: u64,
+        input: &[u8],
+        cancel: &Cancel,
+        still_fails: &mut dyn FnMut(&[u8]) -> Result<bool>,
+    ) -> Result<Option<Vec<u8>>> {
+        shrink_choices(self, seed, input, cancel, still_fails)
+    }
+}
+
+/// A runner with its name and role. It prints as "the oracle brute.cpp".
+#[derive(Clone)]
+pub(crate) struct Actor {
+    pub role: Role,
+    pub name: String,
+    /// It runs under the sanitizers, so its time and memory mean nothing.
+    pub sanitized: bool,
+    runner: Arc<dyn Runner>,
+}
+
+impl Actor {
+    pub fn new(role: Role, name: impl Into<String>, runner: impl Runner + 'static) -> Self {
+        Self { role, name: name.into(), sanitized: false, runner: Arc::new(runner) }
+    }
+
+    /// The same C or C++ program under the sanitizers. This may compile.
+    pub fn with_sanitizers(&self) -> Result<Option<Self>> {
+        let twin = self.program().map(Program::sanitized).transpose()?.flatten();
+        Ok(twin.map(|twin| Self { sanitized: true, ..Self::new(self.role, &self.name, twin) }))
+    }
+}
+
+impl Deref for Actor {
+    type Target = dyn Runner;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.runner
+    }
+}
+
+impl fmt::Display for Actor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} {}", self.role, self.name)
+    }
+}

@@ -1,0 +1,67 @@
+//! Times and sizes, as flags and `gainsay.toml` write them.
+
+use std::time::Duration;
+
+const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
+/// A smaller number with no unit was surely not meant as bytes.
+const LEAST_BARE_SIZE: f64 = 4096.0;
+
+/// Such as `500ms`, `1.5s` or `8h`. A bare number is seconds.
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
+    let parsed = match text.trim().parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    match parsed {
+        None => Err("write a time such as 500ms, 2s, 10m or 8h".into()),
+        Some(Duration::ZERO) => Err("the time must be above zero".into()),
+        Some(time) => Ok(time.min(LONGEST)),
+    }
+}
+
+/// Such as `64K`, `256MB` or `1.5GiB`, all in powers of 1024.
+pub(super) fn size(text: &str) -> Result<u64, String> {
+    let advice = || "write a size with its unit, such as 64K, 256M or 1G".to_owned();
+    let lower = text.trim().to_ascii_lowercase();
+    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
+    let number: f64 = number.trim().parse().map_err(|_| advice())?;
+    let shift = match unit {
+        "" if number >= LEAST_BARE_SIZE => 0,
+        "b" => 0,
+        "k" | "kb" | "kib" => 10,
+        "m" | "mb" | "mib" => 20,
+        "g" | "gb" | "gib" => 30,
+        _ => return Err(advice()),
+    };
+    let bytes = number * (1u64 << shift) as f64;
+    if (1.0..=(1u64 << 44) as f64).contains(&bytes) {
+        Ok(bytes as u64)
+    } else {
+        Err("the size must be from 1B to 16384G".into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_take_units_fractions_and_bare_seconds() {
+        assert_eq!(duration("1.5s"), Ok(Duration::from_millis(1500)));
+        assert_eq!(duration("0.25"), Ok(Duration::from_millis(250)));
+        assert_eq!(duration("1h 30m"), Ok(Duration::from_secs(5400)));
+        for bad in ["0", "-1", "nan", "soon", ""] {
+            assert!(duration(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn a_small_size_without_a_unit_is_refused() {
+        assert_eq!(size("256M"), Ok(256 << 20));
+        assert_eq!(size("1.5 GiB"), Ok(3 << 29));
+        assert_eq!(size("1048576"), Ok(1 << 20));
+        for bad in ["256", "0M", "-1G", "M", "1X"] {
+            assert!(size(bad).is_err(), "{bad}");
+        }
+    }
+}
