@@ -4,6 +4,7 @@ mod completions;
 mod context;
 mod generate;
 mod list;
+mod merge;
 mod replay;
 mod run;
 mod shrink;
@@ -50,6 +51,8 @@ enum Command {
     Validate(validate::Arguments),
     /// Solve a bundled task, from standard input to standard output
     Solve(solve::Arguments),
+    /// Join the output folders of several runs
+    Merge(merge::Arguments),
     /// Name the bundled tasks
     List,
     /// Print a shell's completion script
@@ -82,6 +85,7 @@ pub fn cli_main() -> ExitCode {
         Command::Shrink(arguments) => Ok(shrink::run(&arguments, &context)),
         Command::Validate(arguments) => validate::run(&arguments, &context),
         Command::Solve(arguments) => solve::run(&arguments),
+        Command::Merge(arguments) => Ok(merge::run(&arguments, &context)),
         Command::List => list::run(),
         Command::Completions(arguments) => completions::run(&arguments),
     };

@@ -1,6 +1,10 @@
 //! What a run found, as one value. The terminal, the JSON and every other report come from it.
 
 mod excerpt;
+mod findings;
+mod html;
+mod junit;
+mod merge;
 mod out_folder;
 mod state;
 mod terminal;
@@ -9,6 +13,7 @@ mod words;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use excerpt::{Excerpt, printable};
+pub(crate) use merge::merge;
 pub(crate) use out_folder::OutFolder;
 pub(crate) use state::{Position, RunState};
 pub(crate) use terminal::Terminal;
@@ -41,6 +46,20 @@ pub(crate) struct Report {
     /// Those of one task, solution and verdict stand together, smallest first.
     pub failures: Vec<Failure>,
     pub tasks: Vec<TaskReport>,
+    /// For `merge`: the runs that were counted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shards: Vec<ShardReport>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ShardReport {
+    pub folder: String,
+    pub seed: Option<String>,
+    pub shard: Option<u64>,
+    pub finished: bool,
+    pub status: Status,
+    pub cases: u64,
+    pub seconds: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,6 +107,8 @@ pub(crate) enum Ending {
     NoNewInputs,
     /// There were only so many inputs, and they have all been tried.
     AllInputs,
+    /// It is the sum of several runs, each with an ending of its own.
+    Merged,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -190,6 +211,19 @@ impl Report {
     /// The failures of each task, solution and verdict.
     pub fn groups(&self) -> impl Iterator<Item = &[Failure]> {
         self.failures.chunk_by(Failure::is_like)
+    }
+
+    /// The solutions of a task that have no failure.
+    pub fn unfailed<'a>(&'a self, task: &'a TaskReport) -> impl Iterator<Item = &'a str> {
+        let solutions = task.programs.iter().filter(|program| program.role == Role::Solution);
+        let has_failed =
+            |name| self.failures.iter().any(|it| it.task == task.name && it.solution == name);
+        solutions.map(|solution| solution.name.as_str()).filter(move |&name| !has_failed(name))
+    }
+
+    /// Whether a task's solutions that have no failure may be said to have passed.
+    pub fn has_judged(&self, task: &TaskReport) -> bool {
+        task.ending.is_some() && task.cases > 0 && self.error.is_none()
     }
 
     /// Adds a failure in its place.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::RunState;
+use super::findings::Copies;
+use super::{RunState, html, junit};
 use crate::corpus::files::{self, Stored};
 
 const STATE: &str = "state.json";
@@ -14,6 +15,7 @@ const STATE: &str = "state.json";
 /// An output folder that no other run can use while this value lives.
 pub(crate) struct OutFolder {
     path: PathBuf,
+    copies: Copies,
     _lock: File,
 }
 
@@ -30,7 +32,10 @@ impl OutFolder {
             Err(TryLockError::Error(_)) => {}
             Ok(()) => files::remove_partial_files(path),
         }
-        Ok(Self { path: path.to_owned(), _lock: lock })
+        // A merged folder may hold the only copies there are, so those stay.
+        let old = Self::read_state(path)?.and_then(Result::ok).filter(|old| old.merged.is_empty());
+        let copies = Copies::new(path, &old.map(|old| old.report.failures).unwrap_or_default());
+        Ok(Self { path: path.to_owned(), copies, _lock: lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -52,12 +57,17 @@ impl OutFolder {
     /// Writes every file of the folder, each atomically. The state goes last, so that a run is
     /// never marked as finished while its reports are stale.
     pub fn write(&self, state: &RunState) -> Result<()> {
+        self.copies.add(&state.report.failures)?;
         let contents = [
             ("report.json", state.report.to_json()),
+            ("junit.xml", junit::render(&state.report)?),
+            ("report.html", html::render(&state.report)),
             (STATE, serde_json::to_string(state)? + "\n"),
         ];
         contents
             .iter()
-            .try_for_each(|(name, text)| files::write(&self.path.join(name), text.as_bytes()))
+            .try_for_each(|(name, text)| files::write(&self.path.join(name), text.as_bytes()))?;
+        self.copies.keep_only(&state.report.failures);
+        Ok(())
     }
 }

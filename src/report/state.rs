@@ -16,6 +16,9 @@ pub(crate) struct RunState {
     pub positions: Vec<Position>,
     /// Input files that the user has been shown, which therefore stay.
     pub printed: Vec<String>,
+    /// For `merge`: the runs that were joined, so that a later merge counts none of them twice.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub merged: Vec<RunState>,
 }
 
 /// How far the search of one task has come.
@@ -37,6 +40,7 @@ impl RunState {
             positions: vec![Position::default(); report.tasks.len()],
             report,
             printed: Vec::new(),
+            merged: Vec::new(),
         }
     }
 }

@@ -5,7 +5,6 @@ use std::fmt::{Display, Write};
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::{Excerpt, Failure, Report, Status, TaskReport, printable};
-use crate::task::Role;
 
 /// The width of the labels before a failure's parts.
 const MARGIN: usize = 13;
@@ -47,6 +46,15 @@ pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })
 }
 
+/// Such as "4.2 s", "12 min 5 s" or "8 h 0 min".
+pub(super) fn span_of_time(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        ..100 => format!("{seconds:.1} s"),
+        whole @ ..3600 => format!("{} min {} s", whole / 60, whole % 60),
+        whole => format!("{} h {} min", whole / 3600, whole / 60 % 60),
+    }
+}
+
 pub(crate) fn indented(text: &str, width: usize) -> String {
     let lines: Vec<_> = text.lines().map(|line| format!("{:width$}{line}", "")).collect();
     lines.join("\n")
@@ -63,37 +71,58 @@ pub(crate) fn describe_failure(failure: &Failure, palette: Palette) -> String {
     let solution = printable(failure.solution.as_bytes());
     let title = palette.bad(format!("{solution}: {}", failure.verdict));
     let mut text = format!("{title}\n{}\n\n", indented(&failure.message, 2));
-    let output = Some(&failure.output).filter(|_| failure.dialogue.is_none());
-    let parts = [
-        ("input", Some(&failure.input)),
-        ("dialogue", failure.dialogue.as_ref()),
-        ("expected", failure.expected.as_ref()),
-        ("output", output),
-        ("or else", failure.other_output.as_ref().filter(|_| output.is_some())),
-        ("stderr", failure.stderr.as_ref()),
-    ];
-    for (label, excerpt) in parts.into_iter().filter_map(|(label, part)| Some((label, part?))) {
+    for (label, excerpt) in failure.parts() {
         text += &labelled(label, &marked(excerpt, palette), palette);
     }
     text.push('\n');
-
-    let shrunk = (failure.shrink_runs > 0).then(|| {
-        let (from, runs) =
-            (count(failure.unshrunk_tokens, "token"), count(failure.shrink_runs, "run"));
-        format!("from {from} to {}, in {runs}", failure.input.tokens)
-    });
-    let facts = [
-        ("sanitizer", failure.diagnosis.as_deref()),
-        ("seed", failure.seed.as_deref()),
-        ("shrunk", shrunk.as_deref()),
-        ("note", failure.note.as_deref()),
-        ("saved", failure.input_file.as_deref()),
-        ("replay", Some(&*failure.replay).filter(|replay| !replay.is_empty())),
-    ];
-    for (label, fact) in facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))) {
-        text += &labelled(label, &printable(fact.as_bytes()), palette);
+    for (label, fact) in failure.facts() {
+        text += &labelled(label, &fact, palette);
     }
     text
+}
+
+impl Failure {
+    /// The texts to show, with their labels.
+    pub(super) fn parts(&self) -> impl Iterator<Item = (&'static str, &Excerpt)> {
+        let output = Some(&self.output).filter(|_| self.dialogue.is_none());
+        let parts = [
+            ("input", Some(&self.input)),
+            ("dialogue", self.dialogue.as_ref()),
+            ("expected", self.expected.as_ref()),
+            ("output", output),
+            ("or else", self.other_output.as_ref().filter(|_| output.is_some())),
+            ("stderr", self.stderr.as_ref()),
+        ];
+        parts.into_iter().filter_map(|(label, part)| Some((label, part?)))
+    }
+
+    /// What else is known of it, with labels.
+    pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
+        let shrunk = (self.shrink_runs > 0).then(|| {
+            let (from, runs) =
+                (count(self.unshrunk_tokens, "token"), count(self.shrink_runs, "run"));
+            format!("from {from} to {}, in {runs}", self.input.tokens)
+        });
+        let facts = [
+            ("sanitizer", self.diagnosis.as_deref()),
+            ("seed", self.seed.as_deref()),
+            ("shrunk", shrunk.as_deref()),
+            ("note", self.note.as_deref()),
+            ("saved", self.input_file.as_deref()),
+            ("replay", Some(&*self.replay).filter(|replay| !replay.is_empty())),
+        ];
+        facts
+            .iter()
+            .filter_map(|&(label, fact)| Some((label, printable(fact?.as_bytes()))))
+            .collect()
+    }
+}
+
+/// How often a kind of failure was met, if more than once.
+pub(super) fn hits(group: &[Failure]) -> Option<String> {
+    let hits = group.iter().map(|failure| failure.hits).sum();
+    (hits > 1)
+        .then(|| format!("{}, {} kept", count(hits, "hit"), count(group.len() as u64, "input")))
 }
 
 /// The excerpt, with carets under its mark.
@@ -157,7 +186,7 @@ pub(super) fn summary(report: &Report, palette: Palette) -> String {
         )
     };
     for group in report.groups() {
-        let (least, hits) = (&group[0], group.iter().map(|failure| failure.hits).sum::<u64>());
+        let least = &group[0];
         let _ = write!(
             text,
             "{} {}: {}",
@@ -168,29 +197,14 @@ pub(super) fn summary(report: &Report, palette: Palette) -> String {
         if let Some(file) = &least.input_file {
             let _ = write!(text, " on {}", printable(file.as_bytes()));
         }
-        if hits > 1 {
-            let _ = write!(
-                text,
-                " ({}, {} kept)",
-                count(hits, "hit"),
-                count(group.len() as u64, "input")
-            );
-        }
+        text.extend(hits(group).map(|hits| format!(" ({hits})")));
         text.push('\n');
     }
-    for task in report.tasks.iter().filter(|task| task.ending.is_some() && report.error.is_none()) {
-        let solutions = task.programs.iter().filter(|it| it.role == Role::Solution);
-        for solution in solutions.map(|solution| &solution.name) {
-            if !report.failures.iter().any(|it| it.task == task.name && it.solution == *solution) {
-                let all = if report.complete == Some(true) { "all " } else { "" };
-                let cases = count(task.cases, "case");
-                let _ = writeln!(
-                    text,
-                    "{} {}: {all}{cases}",
-                    palette.good("passed"),
-                    name(&task.name, solution)
-                );
-            }
+    for task in report.tasks.iter().filter(|task| report.has_judged(task)) {
+        for solution in report.unfailed(task) {
+            let all = if report.complete == Some(true) { "all " } else { "" };
+            let (name, cases) = (name(&task.name, solution), count(task.cases, "case"));
+            let _ = writeln!(text, "{} {name}: {all}{cases}", palette.good("passed"));
         }
     }
     if report.status == Status::Interrupted {

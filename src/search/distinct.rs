@@ -36,6 +36,13 @@ impl Distinct {
         is_new || self.level > 0
     }
 
+    /// Counts the inputs that any of these has seen.
+    pub fn union<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let level = parts.clone().map(|part| part.level).max().unwrap_or(0);
+        let hashes = parts.flat_map(|part| &part.hashes).copied();
+        Self { level, hashes: hashes.filter(|hash| hash.leading_zeros() >= level).collect() }
+    }
+
     pub fn count(&self) -> u64 {
         (self.hashes.len() as u64).saturating_mul(1 << self.level.min(63))
     }

@@ -33,6 +33,7 @@ use anyhow::{Result, bail};
 pub(crate) use distinct::Distinct;
 pub(crate) use ladder::Frontier;
 pub(crate) use plan::{Plan, unless_interrupted};
+pub(crate) use pursuit::MOST_IN_A_GROUP;
 pub(crate) use session::Observer;
 pub(crate) use single::Single;
 pub(crate) use test_set::TestSet;

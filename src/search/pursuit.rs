@@ -16,7 +16,7 @@ use crate::judge::{Evidence, Origin, Verdict};
 use crate::report::{Event, Excerpt, Failure};
 use crate::task::{Locator, Seed, Task};
 
-pub(super) const MOST_IN_A_GROUP: usize = 10;
+pub(crate) const MOST_IN_A_GROUP: usize = 10;
 /// Failures of known kinds get one part in this many of the run's time.
 const TIME_SHARE: u32 = 10;
 

@@ -1,0 +1,74 @@
+//! `junit.xml`: a suite for each task, and a test for each solution or each way in which it fails.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
+
+use super::words::{describe_task, hits};
+use super::{Failure, Palette, Report, TaskReport, describe_failure, printable};
+
+pub(super) fn render(report: &Report) -> Result<String> {
+    let mut junit = quick_junit::Report::new("gainsay");
+    junit.set_time(duration(report.seconds));
+    junit.add_test_suites(report.tasks.iter().map(|task| suite(report, task)));
+    junit.add_test_suites(suite_of_the_run(report));
+    Ok(junit.to_string()?)
+}
+
+fn suite(report: &Report, task: &TaskReport) -> TestSuite {
+    let mut suite = TestSuite::new(plain(&task.name));
+    suite.set_time(duration(task.seconds)).set_system_out(plain(&describe_task(task)));
+    let counts = [("cases", task.cases), ("distinct", task.distinct), ("skipped", task.skipped)];
+    suite.add_properties(counts.map(|(name, count)| Property::new(name, count.to_string())));
+    suite.add_properties(report.seed.iter().map(|seed| Property::new("seed", plain(seed))));
+
+    let groups = report.groups().filter(|group| group[0].task == task.name);
+    let mut cases: Vec<_> = groups.map(failed).collect();
+    for solution in report.unfailed(task) {
+        let mut status = TestCaseStatus::success();
+        if !report.has_judged(task) {
+            status = TestCaseStatus::skipped();
+            status.set_message("the run did not finish");
+        }
+        cases.push(TestCase::new(plain(solution), status));
+    }
+    for mut case in cases {
+        case.set_classname(plain(&task.name)).set_time(duration(task.seconds));
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+fn failed(group: &[Failure]) -> TestCase {
+    let least = &group[0];
+    let mut description = describe_failure(least, Palette::Plain);
+    description.extend(hits(group).map(|hits| format!("\n{hits}\n")));
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type(least.verdict.to_string()).set_message(plain(&least.message));
+    status.set_description(plain(&description));
+    TestCase::new(plain(&format!("{}: {}", least.solution, least.verdict)), status)
+}
+
+/// What belongs to no solution: a fault in the set-up, and warnings.
+fn suite_of_the_run(report: &Report) -> Option<TestSuite> {
+    let mut suite = TestSuite::new("gainsay");
+    if let Some(error) = report.error.as_deref().map(plain) {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(error.lines().next().unwrap_or_default()).set_description(&error);
+        suite.add_test_case(TestCase::new("set-up", status));
+    }
+    if !report.warnings.is_empty() {
+        suite.set_system_err(plain(&report.warnings.join("\n")));
+    }
+    (report.error.is_some() || !report.warnings.is_empty()).then_some(suite)
+}
+
+/// Text that XML can hold. Tabs become spaces, since the writer would drop them.
+fn plain(text: &str) -> String {
+    printable(text.as_bytes()).replace('\t', " ")
+}
+
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
+}
