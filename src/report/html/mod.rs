@@ -119,7 +119,7 @@ fn task_section(task: &TaskReport, report: &Report) -> Markup {
                         (cases_over_time(task))
                     }
                     figure {
-                        figcaption { "Cases by size, up to " (HumanCount(task.largest_size)) }
+                        figcaption { "Cases by size (log scale); the largest was " (HumanCount(task.largest_size)) }
                         (sizes(task))
                     }
                 }
