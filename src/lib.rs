@@ -1,16 +1,26 @@
-//! Differential stress testing.
+#![doc = include_str!("library/manual.md")]
+
+// The bundled tasks are written as a user's would be.
+extern crate self as gainsay;
 
 mod bundled;
 mod cli;
 mod corpus;
+mod draft;
 mod judge;
+mod library;
 mod program;
 mod report;
 mod search;
 mod shrink;
 mod spec;
+mod starter;
 mod task;
 mod text;
 
 #[doc(hidden)]
 pub use cli::cli_main;
+#[doc(hidden)]
+pub use library::internals;
+pub use library::{Error, FromInput, Input, Task};
+pub use spec::{Spec, SpecError};

@@ -3,6 +3,7 @@
 mod completions;
 mod context;
 mod generate;
+mod init;
 mod list;
 mod merge;
 mod replay;
@@ -11,7 +12,9 @@ mod shrink;
 mod solve;
 mod validate;
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
@@ -53,6 +56,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Join the output folders of several runs
     Merge(merge::Arguments),
+    /// Start a task: a spec, a solution and a brute force
+    Init(init::Arguments),
     /// Name the bundled tasks
     List,
     /// Print a shell's completion script
@@ -86,6 +91,7 @@ pub fn cli_main() -> ExitCode {
         Command::Validate(arguments) => validate::run(&arguments, &context),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Merge(arguments) => Ok(merge::run(&arguments, &context)),
+        Command::Init(arguments) => init::run(&arguments),
         Command::List => list::run(),
         Command::Completions(arguments) => completions::run(&arguments),
     };
@@ -116,6 +122,16 @@ fn print(bytes: &[u8]) -> Result<Exit> {
         }
         _ => Ok(Exit::Success),
     }
+}
+
+/// Reads a file, or standard input for `-`.
+fn read_input(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = match path.to_str() {
+        Some("-") => io::stdin().read_to_end(&mut bytes),
+        _ => File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    };
+    read.map(|_| bytes).map_err(|error| anyhow!("cannot read {}: {error}", path.display()))
 }
 
 /// Writes a line to standard error.

@@ -1,14 +1,12 @@
 //! `gainsay validate`
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 
 use super::context::{Context, Named};
-use super::{Exit, print, remark};
+use super::{Exit, print, read_input, remark};
 use crate::corpus::files::tidy;
 use crate::judge::{Origin, Referee};
 use crate::program::Cancel;
@@ -54,12 +52,7 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Result<Exit> {
 }
 
 fn objection(task: &Task, path: &Path, strict: bool) -> Result<Option<String>> {
-    let mut bytes = Vec::new();
-    let read = match path.to_str() {
-        Some("-") => io::stdin().read_to_end(&mut bytes),
-        _ => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-    };
-    read.with_context(|| format!("cannot read {}", path.display()))?;
+    let bytes = read_input(path)?;
     let mut input = if strict { bytes } else { tidy(&bytes) };
     if let Some(spec) = &task.spec {
         match if strict { spec.read_strictly(&input) } else { spec.read(&input) } {

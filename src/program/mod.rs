@@ -7,6 +7,7 @@ mod cache;
 mod diagnosis;
 mod execution;
 mod folder;
+mod function;
 mod interact;
 mod launch;
 mod process;
@@ -26,7 +27,8 @@ use anyhow::Result;
 
 pub(crate) use build::BuildOptions;
 pub(crate) use diagnosis::{sanitizer_finding, signal_name};
-pub(crate) use execution::{Call, Cancel, End, Execution, Executor, Limits, Way};
+pub(crate) use execution::{BATCH_TIME, Call, Cancel, End, Execution, Executor, Limits, Way};
+pub(crate) use function::Function;
 pub(crate) use interact::{Interaction, Speaker, interact};
 pub(crate) use source::Source;
 pub(crate) use steered::{Draw, Recording, SteeredGenerator};

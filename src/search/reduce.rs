@@ -8,7 +8,7 @@ use super::cases::{CaseMaker, Seeds};
 use super::distinct;
 use super::trial::Retrial;
 use crate::judge::{Answer, Evidence, Finding, Origin, Prior, Referee, Verdict};
-use crate::program::{Cancel, Way};
+use crate::program::{Cancel, End, Way};
 use crate::shrink::{self, Effort, Trial, input_size};
 use crate::task::{Actor, Role, Seed, Task};
 
@@ -40,6 +40,13 @@ impl Reducer<'_> {
         let Self { task, solution, original, .. } = *self;
         let in_budget = Cancel { deadline: Some(Instant::now() + budget), ..self.cancel.clone() };
         let mut reduced = Reduced { evidence: None, runs: 0, is_finished: false, note: None };
+        let end = original.attempt.execution.end;
+        if task.solutions[solution].way() == Way::InProcess
+            && matches!(end, End::Timeout | End::Signalled(_))
+        {
+            let note = "it is not shrunk, since each try would leave a thread behind".to_owned();
+            return Ok(Reduced { note: Some(note), ..reduced });
+        }
         // If haste led astray, start again the slow way.
         for is_hasty in [true, false] {
             let trial = if is_hasty { Retrial::hasty } else { Retrial::careful };

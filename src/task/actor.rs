@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Role;
-use crate::program::{Cancel, Executor, Program, Way};
+use crate::program::{Cancel, Executor, Function, Program, Way};
 use crate::shrink::choices::shrink_choices;
 
 /// Something that can be executed. The defaults suit a function in our own process.
@@ -81,6 +81,17 @@ impl Runner for Program {
         still_fails: &mut dyn FnMut(&[u8]) -> Result<bool>,
     ) -> Result<Option<Vec<u8>>> {
         shrink_choices(self, seed, input, cancel, still_fails)
+    }
+}
+
+impl Runner for Function {
+    fn executor(&self) -> Box<dyn Executor> {
+        Function::executor(self)
+    }
+
+    /// Only the bundled functions are ever resumed, and they change with gainsay alone.
+    fn fingerprint(&self) -> String {
+        env!("CARGO_PKG_VERSION").to_owned()
     }
 }
 

@@ -17,7 +17,7 @@ use crate::text;
 const FILE_NAME: &str = "gainsay.toml";
 const LANGUAGE_KEYS: [&str; 5] = ["extensions", "compiler", "flags", "compile", "run"];
 
-pub(super) struct Config {
+pub(crate) struct Config {
     pub settings: Settings,
     pub toolchain: Toolchain,
 }

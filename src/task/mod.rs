@@ -19,6 +19,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use actor::{Actor, Runner};
+pub(crate) use config::Config;
 pub(crate) use settings::{FailureSettings, Settings, Shard, TaskSettings};
 pub(crate) use setup::Setup;
 

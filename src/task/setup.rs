@@ -167,6 +167,12 @@ impl Setup {
         Ok(task)
     }
 
+    /// The name of a program that is given or found for a role.
+    pub fn first_program(&self, role: Role) -> Option<&str> {
+        let given = self.settings.task.programs(role).first();
+        given.map(String::as_str).or_else(|| self.listing.candidates(role).next())
+    }
+
     /// The spec's file, if it is the user's own.
     pub fn spec_path(&self) -> Option<PathBuf> {
         let path = self.settings.task.spec.as_ref().or(self.listing.spec.as_ref())?;

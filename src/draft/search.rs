@@ -1,0 +1,229 @@
+//! Finds the simplest layouts that all samples follow.
+//!
+//! Each part has a cost, which is lower the more often statements have it. A cheapest-first search
+//! goes through the samples in step. The body of a loop is searched for in the same way, in the
+//! loop's first rounds, and then has to hold for all the others.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use super::layout::{Count, Cursor, Line, Part, integer, is_count, query_kinds};
+
+pub(super) type Cost = i32;
+
+const SINGLES: [Cost; 8] = [100, 130, 160, 210, 260, 310, 360, 410];
+const ARRAY: Cost = 110;
+const SINGLE_BEFORE_ARRAY: Cost = 40;
+const REPEAT: Cost = 80;
+const QUERIES: Cost = 300;
+const UNTIL_END: Cost = 330;
+const UNTIL_LAST_LINE: Cost = 250;
+const FIXED_COUNT: Cost = 240;
+const REUSED_COUNT: Cost = 30;
+const TESTS_AS_A_SIZE: Cost = 250;
+/// The forms of a count, as times, plus and cost: `n`, `n-1`, `n+1`, `2*n`.
+const FORMS: [(i128, i128, Cost); 4] = [(1, 0, 0), (1, -1, 35), (1, 1, 80), (2, 0, 80)];
+
+/// How much dearer than the cheapest a layout may be, and still win by what its values show.
+const SLACK: Cost = 200;
+const FINALISTS: usize = 24;
+/// How many of the latest single values may be a count.
+const COUNTS_IN_REACH: usize = 8;
+const WAYS_TO_ONE_PLACE: usize = 8;
+/// The most parts in a row and the most layouts tried: in the input, in a loop, in a loop's loop.
+const BREADTH: [(usize, usize); 3] = [(16, 2000), (8, 120), (2, 8)];
+/// In lines passed. It ends the search in samples that have no layout.
+const WORK: usize = 20_000_000;
+
+#[derive(Clone)]
+pub(super) struct Layout {
+    pub parts: Vec<Part>,
+    pub cost: Cost,
+}
+
+/// The start of a layout, and where it has got to in each sample.
+#[derive(Clone)]
+struct Attempt<'a> {
+    layout: Layout,
+    cursors: Vec<Cursor<'a>>,
+}
+
+/// The layouts that cover every sample to its end, cheapest first.
+pub(super) fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Layout> {
+    let cursors = samples.iter().map(|lines| Cursor::new(lines)).collect();
+    let found = Search { work_left: WORK }.explore(cursors, &[], 0);
+    found.into_iter().take(FINALISTS).collect()
+}
+
+struct Search {
+    work_left: usize,
+}
+
+impl Search {
+    /// At depth 0, the layouts that reach the end. Inside a loop, all that fit so far.
+    fn explore(
+        &mut self,
+        cursors: Vec<Cursor<'_>>,
+        counted: &[usize],
+        depth: usize,
+    ) -> Vec<Layout> {
+        let (most_parts, most_tries) = BREADTH[depth];
+        let start = Attempt { layout: Layout { parts: Vec::new(), cost: 0 }, cursors };
+        let mut queue = BTreeMap::from([((0, 0), start)]);
+        let mut arrivals: HashMap<Vec<usize>, usize> = HashMap::new();
+        let (mut found, mut queued, mut tries) = (Vec::<Layout>::new(), 0, 0);
+        while let Some((_, attempt)) = queue.pop_first() {
+            let Attempt { layout, cursors } = &attempt;
+            let at_end = cursors.iter().all(|cursor| cursor.rest.is_empty());
+            let too_dear =
+                depth == 0 && found.first().is_some_and(|best| layout.cost > best.cost + SLACK);
+            if too_dear || tries == most_tries {
+                break;
+            }
+            let arrived = arrivals
+                .entry(cursors.iter().map(|cursor| cursor.rest.len()).collect())
+                .or_default();
+            *arrived += 1;
+            if *arrived > WAYS_TO_ONE_PLACE && !at_end {
+                continue;
+            }
+            tries += 1;
+            if !layout.parts.is_empty() && (at_end || depth > 0) {
+                found.push(layout.clone());
+            }
+            if !at_end && layout.parts.len() < most_parts && self.work_left > 0 {
+                for (part, cost) in self.next_parts(&attempt, counted, depth) {
+                    if let Some(longer) = self.extend(&attempt, part, cost) {
+                        queued += 1;
+                        queue.insert((longer.layout.cost, queued), longer);
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    fn extend<'a>(&mut self, attempt: &Attempt<'a>, part: Part, cost: Cost) -> Option<Attempt<'a>> {
+        let mut cursors = Vec::new();
+        let mut moved = false;
+        for before in &attempt.cursors {
+            let mut cursor = before.clone();
+            let passed = cursor.pass(&part);
+            self.work_left =
+                self.work_left.saturating_sub(1 + before.rest.len() - cursor.rest.len());
+            passed?;
+            moved |= cursor.rest.len() < before.rest.len();
+            cursors.push(cursor);
+        }
+        let mut layout = attempt.layout.clone();
+        layout.parts.push(part);
+        layout.cost += cost;
+        moved.then_some(Attempt { layout, cursors })
+    }
+
+    /// The parts that may come next. Most will not fit.
+    fn next_parts(
+        &mut self,
+        attempt: &Attempt<'_>,
+        counted: &[usize],
+        depth: usize,
+    ) -> Vec<(Part, Cost)> {
+        let cursors = &attempt.cursors;
+        let visible = cursors[0].scope.len();
+        let is_counted =
+            |&slot: &usize| counted.contains(&slot) || is_count(&attempt.layout.parts, slot);
+        let counted: Vec<usize> = (0..visible).filter(is_counted).collect();
+        let mut parts = lines(cursors, &counted);
+        if depth + 1 == BREADTH.len() {
+            return parts;
+        }
+        let mut loops = counts(visible, &counted);
+        if depth == 0 {
+            let left = cursors[0].rest.len();
+            if cursors.len() > 1 && cursors.iter().all(|cursor| cursor.rest.len() == left) {
+                loops.push((Count::Fixed(left), FIXED_COUNT));
+            }
+            parts.extend(self.loops_to_the_end(cursors, &counted));
+        }
+        // Loops that the same samples enter have the same bodies to choose from.
+        let mut bodies: HashMap<Vec<bool>, Vec<Layout>> = HashMap::new();
+        for (count, cost) in loops {
+            let fits =
+                |cursor: &Cursor| count.value(&cursor.scope).filter(|&n| n <= cursor.rest.len());
+            let Some(rounds) = cursors.iter().map(fits).collect::<Option<Vec<usize>>>() else {
+                continue;
+            };
+            if rounds.iter().all(|&rounds| rounds == 0) {
+                continue;
+            }
+            let entered = || cursors.iter().zip(&rounds).filter(|(_, rounds)| **rounds > 0);
+            let kinds = query_kinds(entered().flat_map(|(cursor, &rounds)| &cursor.rest[..rounds]));
+            if kinds.is_some_and(|kinds| kinds.iter().any(|kind| kind.1 != kinds[0].1)) {
+                parts.push((Part::Queries(count), QUERIES + cost));
+            }
+            let explore = || {
+                self.explore(
+                    entered().map(|(cursor, _)| cursor.clone()).collect(),
+                    &counted,
+                    depth + 1,
+                )
+            };
+            for body in bodies
+                .entry(rounds.iter().map(|&rounds| rounds > 0).collect())
+                .or_insert_with(explore)
+            {
+                let reuse = match body.parts.len() {
+                    _ if !count.slot().is_some_and(|slot| is_count(&body.parts, slot)) => 0,
+                    1 => REUSED_COUNT,
+                    _ => TESTS_AS_A_SIZE,
+                };
+                let cost = REPEAT + cost + body.cost + reuse;
+                parts.push((Part::Repeat(count, Rc::from(&body.parts[..])), cost));
+            }
+        }
+        parts
+    }
+
+    fn loops_to_the_end(&mut self, cursors: &[Cursor<'_>], counted: &[usize]) -> Vec<(Part, Cost)> {
+        let is_stop = |token: &&str| integer(token).map_or(token.len() <= 4, |number| number <= 0);
+        let last = cursors[0].rest.last().filter(|line| line.iter().all(is_stop));
+        let last_line = last.is_some_and(|line| cursors.len() > 1 || integer(line[0]).is_some())
+            && cursors.iter().all(|cursor| cursor.rest.last() == last);
+        let cost = if last_line { UNTIL_LAST_LINE } else { UNTIL_END };
+        let entered = cursors.iter().filter(|cursor| cursor.rest.len() > usize::from(last_line));
+        let bodies = self.explore(entered.cloned().collect(), counted, 1).into_iter();
+        bodies
+            .map(|body| {
+                (Part::UntilEnd { body: Rc::from(body.parts), last_line }, cost + body.cost)
+            })
+            .collect()
+    }
+}
+
+fn lines(cursors: &[Cursor<'_>], counted: &[usize]) -> Vec<(Part, Cost)> {
+    let width = cursors[0].rest.first().map_or(0, Vec::len);
+    let mut parts = Vec::new();
+    match width.checked_sub(1).map(|index| SINGLES.get(index)) {
+        Some(Some(&cost)) => parts.push((Part::Line { singles: width, array: None }, cost)),
+        Some(None) => {
+            let array = Some(Count::Fixed(width));
+            parts.push((Part::Line { singles: 0, array }, ARRAY + FIXED_COUNT));
+        }
+        None => {}
+    }
+    for (singles, extra) in (0..=width.min(3)).zip((0..).step_by(SINGLE_BEFORE_ARRAY as usize)) {
+        for (count, cost) in counts(cursors[0].scope.len() + singles, counted) {
+            parts.push((Part::Line { singles, array: Some(count) }, ARRAY + extra + cost));
+        }
+    }
+    parts
+}
+
+fn counts(visible: usize, counted: &[usize]) -> Vec<(Count, Cost)> {
+    let slots = visible.saturating_sub(COUNTS_IN_REACH)..visible;
+    let forms = |slot: usize| {
+        let reuse = if counted.contains(&slot) { REUSED_COUNT } else { 0 };
+        FORMS.map(|(times, plus, cost)| (Count::Of { slot, times, plus }, cost + reuse))
+    };
+    slots.flat_map(forms).collect()
+}

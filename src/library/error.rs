@@ -1,0 +1,48 @@
+//! Why a task did not pass.
+
+use std::fmt;
+
+use crate::report::{Palette, Report, describe_failure, explain};
+
+/// A failing solution, or a fault in the set-up. It prints as the command line's report does.
+#[derive(Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    message: String,
+    input: Option<String>,
+}
+
+impl Error {
+    /// The shrunk input on which the solution fails; `None` if the set-up is at fault.
+    pub fn input(&self) -> Option<&str> {
+        self.input.as_deref()
+    }
+
+    pub(super) fn of_set_up(cause: anyhow::Error) -> Self {
+        Self { message: explain(&cause), input: None }
+    }
+
+    pub(super) fn in_report(report: &Report) -> Option<Self> {
+        let Some(failure) = report.failures.first() else {
+            let gap = (report.complete == Some(false)).then(|| {
+                let cases = report.cases;
+                format!("only {cases} of the inputs were run: `restrict` the spec, or allow more")
+            });
+            return report.error.clone().or(gap).map(|message| Self { message, input: None });
+        };
+        // The report holds only an excerpt of a long input.
+        let saved = failure.input_file.as_ref().and_then(|file| std::fs::read_to_string(file).ok());
+        let described = describe_failure(failure, Palette::Plain);
+        Some(Self {
+            message: described + report.error.as_deref().unwrap_or_default(),
+            input: Some(saved.unwrap_or_else(|| failure.input.text.clone())),
+        })
+    }
+}
+
+// `unwrap`, and a test that returns the error, print this form.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

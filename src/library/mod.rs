@@ -1,0 +1,305 @@
+//! The public API: a thin layer over the engine that the command line uses.
+
+mod error;
+mod fuzz;
+mod generator;
+mod input;
+pub mod internals;
+mod strategy;
+
+use std::env;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use proptest::strategy::Strategy;
+
+use crate::judge::Mode;
+use crate::program::Function;
+use crate::search::{self, Plan, Single};
+use crate::spec::{Spec, SpecError};
+use crate::task::{self, Actor, Locator, Role};
+pub use error::Error;
+use fuzz::Fuzzer;
+use generator::StrategyGenerator;
+pub use input::{FromInput, Input};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// Less than a program gets, since a stack that has overflowed is never freed.
+const STACK_BYTES: u64 = 64 << 20;
+const REPLAY_VARIABLE: &str = "GAINSAY_REPLAY";
+
+/// Where cases come from, a solution, and an oracle to compare it with.
+#[must_use = "a task does nothing until `check`, `run` or `fuzz` is called"]
+pub struct Task {
+    name: String,
+    spec: Option<String>,
+    clauses: String,
+    generator: Option<StrategyGenerator>,
+    solution: Option<Function>,
+    oracle: Option<Function>,
+    oracle_limit: Option<String>,
+    tolerance: Option<f64>,
+    timeout: Option<Duration>,
+    corpus: Option<PathBuf>,
+    plan: Plan,
+    fuzzer: Mutex<Option<Fuzzer>>,
+}
+
+impl Task {
+    /// A task whose corpus is `corpus/<name>/`, beside your `Cargo.toml`.
+    pub fn new(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            spec: None,
+            clauses: String::new(),
+            generator: None,
+            solution: None,
+            oracle: None,
+            oracle_limit: None,
+            tolerance: None,
+            timeout: None,
+            corpus: None,
+            plan: Plan { time: None, ..Plan::default() },
+            fuzzer: Mutex::new(None),
+        }
+    }
+
+    /// Generates, validates and shrinks inputs by this spec.
+    pub fn spec(self, text: &str) -> Self {
+        Self { spec: Some(text.to_owned()), ..self }
+    }
+
+    /// Adds clauses to the spec, such as `"n <= 8; a <= 20"`, as `--where` does.
+    pub fn restrict(self, clauses: &str) -> Self {
+        Self { clauses: format!("{};{clauses}", self.clauses).trim_matches(';').to_owned(), ..self }
+    }
+
+    /// Takes cases from the proptest strategy that `make` returns. An input is a value as it prints.
+    ///
+    /// The strategy shrinks them too, unless the task also has a spec.
+    ///
+    /// ```
+    /// use proptest::prelude::*;
+    ///
+    /// gainsay::Task::new("palindromes")
+    ///     .strategy(|| "[ab]{1,12}".prop_map(|word| format!("{word}\n")))
+    ///     .solution(|input| input.text().trim().bytes().eq(input.text().trim().bytes().rev()))
+    ///     .oracle(|input| input.text().trim() == String::from_iter(input.text().trim().chars().rev()))
+    ///     .cases(500)
+    ///     .check();
+    /// ```
+    pub fn strategy<S>(self, make: impl Fn() -> S + Send + Sync + 'static) -> Self
+    where
+        S: Strategy<Value: Display> + 'static,
+    {
+        Self { generator: Some(StrategyGenerator::new(make)), ..self }
+    }
+
+    /// The function under test.
+    pub fn solution<T: Display>(self, solve: impl Fn(&Input) -> T + Send + Sync + 'static) -> Self {
+        Self { solution: Some(Function::new(solve)), ..self }
+    }
+
+    /// The function that is slow and right.
+    pub fn oracle<T: Display>(self, solve: impl Fn(&Input) -> T + Send + Sync + 'static) -> Self {
+        Self { oracle: Some(Function::new(solve)), ..self }
+    }
+
+    /// The largest inputs that the oracle is given, as clauses such as `"n <= 10"`.
+    ///
+    /// Sizes stop climbing where the oracle turns slow in any case. State a limit if it would turn
+    /// wrong, overflow or run out of memory first.
+    pub fn oracle_limit(self, clauses: &str) -> Self {
+        Self { oracle_limit: Some(clauses.to_owned()), ..self }
+    }
+
+    /// Lets real numbers in the answers differ by this absolute or relative error.
+    pub fn tolerance(self, error: f64) -> Self {
+        Self { tolerance: Some(error), ..self }
+    }
+
+    /// How long the solution may take on one case: 2 s by default.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Keeps failing inputs in this folder instead.
+    pub fn corpus(self, folder: impl AsRef<Path>) -> Self {
+        Self { corpus: Some(folder.as_ref().to_owned()), ..self }
+    }
+
+    /// Stops after this many cases.
+    pub fn cases(mut self, cases: u64) -> Self {
+        self.plan.cases = Some(cases);
+        self
+    }
+
+    /// Stops after this long: 1 s by default, unless [`cases`](Self::cases) or
+    /// [`exhaustive`](Self::exhaustive) sets another end.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.plan.time = Some(time);
+        self
+    }
+
+    /// Draws the same cases on every run. By default each run draws new ones.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.plan.seed = Some(seed);
+        self
+    }
+
+    /// Runs every input of the spec, smallest first. It is an error if some are left unrun.
+    pub fn exhaustive(mut self) -> Self {
+        self.plan.exhaustive = true;
+        self
+    }
+
+    /// Replays the corpus, and then searches.
+    ///
+    /// # Panics
+    ///
+    /// With the [`Error`] that [`run`](Self::run) would return.
+    #[track_caller]
+    pub fn check(&self) {
+        if let Err(error) = self.run() {
+            panic!("{error}");
+        }
+    }
+
+    /// Replays the corpus, and then searches. Gives the number of cases that were compared.
+    ///
+    /// If the environment variable `GAINSAY_REPLAY` holds a case seed, only that case is run.
+    ///
+    /// # Errors
+    ///
+    /// If the solution fails, or the task cannot be run.
+    pub fn run(&self) -> Result<u64, Error> {
+        let task = self.assemble(&package_folder()).map_err(Error::of_set_up)?;
+        let has_other_end = self.plan.cases.is_some() || self.plan.exhaustive;
+        let time = self.plan.time.or((!has_other_end).then_some(DEFAULT_TIME));
+        let plan = Plan { time, ..self.plan.clone() };
+        let report = match env::var(REPLAY_VARIABLE).ok().filter(|seed| !seed.is_empty()) {
+            Some(seed) => {
+                let seed =
+                    task.parse_seed(&seed).context(REPLAY_VARIABLE).map_err(Error::of_set_up)?;
+                let plan = Plan { exhaustive: false, ..plan };
+                search::run_single(&task, &plan, &Single::Seed(seed), &mut |_| ())
+            }
+            None => search::run(&[task], &plan, None, &mut |_| ()),
+        };
+        report.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        Error::in_report(&report).map_or(Ok(report.cases), Err)
+    }
+
+    /// Runs the case that a fuzzer's bytes make of the spec, which is always a valid input.
+    ///
+    /// ```no_run
+    /// # macro_rules! fuzz_target { ($($tokens:tt)*) => { let _ = $($tokens)*; } }
+    /// # mod my_crate { pub fn task() -> gainsay::Task { gainsay::Task::new("") } }
+    /// use std::sync::LazyLock;
+    ///
+    /// static TASK: LazyLock<gainsay::Task> = LazyLock::new(my_crate::task);
+    ///
+    /// fuzz_target!(|bytes: &[u8]| TASK.fuzz(bytes));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// As [`check`](Self::check) does, once a failure is shrunk and saved in the corpus.
+    #[track_caller]
+    pub fn fuzz(&self, bytes: &[u8]) {
+        if let Err(error) = fuzz::run(self, bytes) {
+            panic!("{error}");
+        }
+    }
+
+    /// The task as the engine takes it.
+    pub(crate) fn assemble(&self, package: &Path) -> Result<task::Task> {
+        let corpus = self.corpus.clone().unwrap_or_else(|| package.join("corpus").join(&self.name));
+        let test = test_command();
+        let replay = move |locator: Locator<'_>| match locator {
+            Locator::Seed(seed) => format!("{REPLAY_VARIABLE}={seed} {test}"),
+            Locator::File(_) => test.clone(),
+        };
+        let mut task = task::Task::new(self.name.clone(), corpus, Arc::new(replay));
+        let whole_spec = self.compile("")?;
+        (task.spec, task.whole_spec) = match &*self.clauses {
+            "" => (whole_spec.clone(), None),
+            clauses => (self.compile(clauses)?, whole_spec.clone()),
+        };
+        task.generator =
+            self.generator.clone().map(|it| Actor::new(Role::Generator, "strategy", it));
+        if task.spec.is_none() && task.generator.is_none() {
+            bail!("{} has no cases: call `spec` or `strategy`", self.name);
+        }
+        let (Some(solution), Some(oracle)) = (self.solution.clone(), self.oracle.clone()) else {
+            bail!("{} needs two functions to compare: call `solution` and `oracle`", self.name);
+        };
+        let oracle = match &self.oracle_limit {
+            Some(clauses) => oracle.limited_to(self.compile(clauses)?),
+            None => oracle.reading(whole_spec.clone()),
+        };
+        task.solutions.push(Actor::new(Role::Solution, &self.name, solution.reading(whole_spec)));
+        task.oracle = Some(Actor::new(Role::Oracle, format!("of {}", self.name), oracle));
+        if let Some(error) = self.tolerance {
+            if !(error.is_finite() && error >= 0.0) {
+                bail!("the tolerance is {error}: give a small positive number, such as 1e-6");
+            }
+            task.comparison.mode = Mode::Float(error);
+        }
+        task.limits.time = self.timeout.unwrap_or(task.limits.time);
+        task.limits.stack = STACK_BYTES;
+        Ok(task)
+    }
+
+    fn compile(&self, clauses: &str) -> Result<Option<Spec>> {
+        match &self.spec {
+            Some(text) => Ok(Some(Spec::compile("spec", text, clauses)?)),
+            None if clauses.is_empty() => Ok(None),
+            None => bail!("`{clauses}` limits a spec, and {} has none: call `spec`", self.name),
+        }
+    }
+}
+
+impl Spec {
+    /// Checks the text of a spec.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be understood, or no input can be found for it.
+    pub fn new(text: &str) -> Result<Self, SpecError> {
+        Self::compile("spec", text, "")
+    }
+
+    /// Reads an input, such as a statement's sample, so that you can call a function on it.
+    ///
+    /// # Errors
+    ///
+    /// If the spec does not allow it. The error has the line, the column and the broken clause.
+    pub fn input(&self, text: &str) -> Result<Input, Error> {
+        let input = Input::new(Some(self.clone()), text.as_bytes());
+        match input.fault() {
+            Some(fault) => Err(Error::of_set_up(fault.clone().into())),
+            None => Ok(input),
+        }
+    }
+}
+
+/// Cargo says where the package is, whichever folder it was started in.
+fn package_folder() -> PathBuf {
+    let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    package.filter(|package| env::current_dir().ok().as_ref() != Some(package)).unwrap_or_default()
+}
+
+/// The test harness names each thread after its test.
+fn test_command() -> String {
+    match (thread::current().name(), env::args().next()) {
+        (Some("main") | None, Some(program)) => {
+            shlex::try_quote(&program).map_or_else(|_| program.clone(), Into::into)
+        }
+        (name, _) => format!("cargo test {}", name.unwrap_or_default()),
+    }
+}

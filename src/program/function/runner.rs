@@ -1,0 +1,222 @@
+//! The thread on which a function runs, and the watch that is kept over it.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::Function;
+use super::containment::{self, Containment};
+use crate::library::Input;
+use crate::program::execution::{BATCH_TIME, Call, Cancel, End, Execution, Limits};
+
+/// How often a waiting caller looks for a hang, a fatal signal or a cancellation.
+const WATCH_INTERVAL: Duration = Duration::from_millis(10);
+
+/// The status with which a Rust program ends after a panic.
+const PANICKED: End = End::Exited(101);
+
+pub(super) struct Runner {
+    shared: Arc<Shared>,
+    /// None once the thread has been left behind.
+    thread: Option<JoinHandle<()>>,
+    stack: u64,
+}
+
+#[derive(Default)]
+struct Shared {
+    /// Never locked while the function runs.
+    batch: Mutex<Batch>,
+    changed: Condvar,
+    fatal_signal: AtomicI32,
+}
+
+/// Both sides copy in and out of these buffers. Thus a thread that is left behind borrows nothing,
+/// and nobody frees memory to an allocator that it may have stopped inside.
+#[derive(Default)]
+struct Batch {
+    turn: Turn,
+    limits: Limits,
+    inputs: Vec<u8>,
+    input_ends: Vec<usize>,
+    outputs: Vec<u8>,
+    finished: Vec<Finished>,
+    running_since: Option<Instant>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Turn {
+    #[default]
+    Caller,
+    Function,
+    Closed,
+}
+
+struct Finished {
+    end: End,
+    /// The answer, or else why there is none.
+    output: Range<usize>,
+    time: Duration,
+}
+
+impl Runner {
+    pub fn start(function: Function, stack: u64) -> Result<Self> {
+        let shared = Arc::new(Shared::default());
+        let theirs = Arc::clone(&shared);
+        let thread = thread::Builder::new()
+            .name("gainsay-function".to_owned())
+            .stack_size(usize::try_from(stack).unwrap_or(usize::MAX))
+            .spawn(move || theirs.serve(&function))
+            .with_context(|| format!("cannot start a thread with a stack of {stack} bytes"))?;
+        Ok(Self { shared, thread: Some(thread), stack })
+    }
+
+    pub fn suits(&self, limits: &Limits) -> bool {
+        self.thread.is_some() && self.stack == limits.stack
+    }
+
+    pub fn run(&mut self, calls: &[Call], limits: &Limits, cancel: &Cancel) -> Vec<Execution> {
+        self.shared.lock().load(calls, limits);
+        self.shared.changed.notify_one();
+        let mut batch = self.shared.lock();
+        loop {
+            let busy = |batch: &mut Batch| batch.turn == Turn::Function;
+            let waited = self.shared.changed.wait_timeout_while(batch, WATCH_INTERVAL, busy);
+            batch = waited.unwrap_or_else(PoisonError::into_inner).0;
+            if batch.turn == Turn::Caller {
+                return batch.executions();
+            }
+            let time = batch.running_since.map(|since| since.elapsed()).unwrap_or_default();
+            let (end, message) = match self.shared.fatal_signal.load(Ordering::Acquire) {
+                0 if time > limits.time => (End::Timeout, ""),
+                0 if cancel.is_due() => (End::Cancelled, ""),
+                0 => continue,
+                signal => (End::Signalled(signal), containment::explain(signal)),
+            };
+            batch.turn = Turn::Closed;
+            if let Some(thread) = self.thread.take().filter(|_| !end.is_by_itself()) {
+                containment::slow_down(thread);
+            }
+            let mut executions = batch.executions();
+            executions.push(Execution::of_function(end, message.as_bytes(), time));
+            return executions;
+        }
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.shared.lock().turn = Turn::Closed;
+        self.shared.changed.notify_one();
+    }
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Batch> {
+        self.batch.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn serve(&self, function: &Function) {
+        let containment = Containment::of_this_thread(&self.fatal_signal);
+        let mut input = Input::new(function.spec.clone(), b"");
+        let mut output = String::new();
+        loop {
+            let waited = self.changed.wait_while(self.lock(), |batch| batch.turn == Turn::Caller);
+            let mut batch = waited.unwrap_or_else(PoisonError::into_inner);
+            let mut since = Instant::now();
+            let batch_over = since + BATCH_TIME;
+            while batch.turn == Turn::Function {
+                input.replace(batch.next_input());
+                batch.running_since = Some(since);
+                drop(batch);
+                let end = call(function, &input, &mut output, &containment);
+                let now = Instant::now();
+                batch = self.lock();
+                batch.finish(end, &output, now - since, now >= batch_over);
+                since = now;
+            }
+            if batch.turn == Turn::Closed {
+                return;
+            }
+            drop(batch);
+            self.changed.notify_one();
+        }
+    }
+}
+
+fn call(function: &Function, input: &Input, output: &mut String, containment: &Containment) -> End {
+    output.clear();
+    if let Some(fault) = function.limited.then(|| input.fault()).flatten() {
+        *output = fault.to_string();
+        return End::Declined;
+    }
+    match containment.catch_panic(|| (function.body)(input, output)) {
+        Ok(()) => End::Exited(0),
+        Err(message) => {
+            *output = message;
+            PANICKED
+        }
+    }
+}
+
+impl Batch {
+    fn load(&mut self, calls: &[Call], limits: &Limits) {
+        self.inputs.clear();
+        self.input_ends.clear();
+        self.outputs.clear();
+        self.finished.clear();
+        for call in calls {
+            self.inputs.extend_from_slice(call.stdin);
+            self.input_ends.push(self.inputs.len());
+        }
+        self.limits = *limits;
+        self.running_since = None;
+        self.turn = if calls.is_empty() { Turn::Caller } else { Turn::Function };
+    }
+
+    fn next_input(&self) -> &[u8] {
+        let next = self.finished.len();
+        let start = next.checked_sub(1).map_or(0, |last| self.input_ends[last]);
+        &self.inputs[start..self.input_ends[next]]
+    }
+
+    fn finish(&mut self, end: End, output: &str, time: Duration, batch_is_late: bool) {
+        if self.turn == Turn::Closed {
+            return;
+        }
+        let kept = output.len().min(usize::try_from(self.limits.output).unwrap_or(usize::MAX));
+        let end = match end {
+            End::Exited(0) if time > self.limits.time => End::Timeout,
+            End::Exited(0) if kept < output.len() => End::OutputLimit,
+            end => end,
+        };
+        let start = self.outputs.len();
+        self.outputs.extend_from_slice(&output.as_bytes()[..kept]);
+        self.finished.push(Finished { end, output: start..self.outputs.len(), time });
+        let broke_a_limit = matches!(end, End::Timeout | End::OutputLimit);
+        if batch_is_late || broke_a_limit || self.finished.len() == self.input_ends.len() {
+            self.turn = Turn::Caller;
+        }
+    }
+
+    fn executions(&self) -> Vec<Execution> {
+        let execution = |one: &Finished| {
+            Execution::of_function(one.end, &self.outputs[one.output.clone()], one.time)
+        };
+        self.finished.iter().map(execution).collect()
+    }
+}
+
+impl Execution {
+    /// `output` is the answer, or else why there is none.
+    pub fn of_function(end: End, output: &[u8], time: Duration) -> Self {
+        let (stdout, stderr) = match end {
+            PANICKED | End::Declined | End::Signalled(_) => (Vec::new(), output.to_vec()),
+            _ => (output.to_vec(), Vec::new()),
+        };
+        Self { end, stdout, stderr, collected: None, time, memory: None }
+    }
+}

@@ -1,0 +1,177 @@
+//! The files of a starter folder: a spec of a common shape, and programs that read its input.
+
+mod language;
+
+use clap::ValueEnum;
+
+use crate::spec::Spec;
+pub(crate) use language::Language;
+use language::Syntax;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Token {
+    Integer,
+    Real,
+    Text,
+}
+
+/// One step of reading an input.
+pub(crate) enum Step {
+    One {
+        name: String,
+        token: Token,
+    },
+    Many {
+        name: String,
+        token: Token,
+        count: String,
+    },
+    Repeat {
+        count: String,
+        body: Vec<Step>,
+    },
+    /// For each first token, what follows it.
+    Either(Vec<(String, Vec<Step>)>),
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub(crate) enum Shape {
+    /// A count, and that many numbers
+    #[default]
+    Array,
+    /// One word
+    String,
+    /// A count, and the numbers up to it in some order
+    Permutation,
+    /// Rows of `.` and `#`
+    Grid,
+    /// The edges of a tree
+    Tree,
+    /// The weighted edges of a connected graph
+    Graph,
+    /// An array, and queries of two kinds
+    Queries,
+    /// Several tests in one file, each an array
+    MultiTest,
+}
+
+impl Shape {
+    pub fn spec(self) -> String {
+        let lines = match self {
+            Self::Array => include_str!("shapes/array.spec"),
+            Self::String => include_str!("shapes/string.spec"),
+            Self::Permutation => include_str!("shapes/permutation.spec"),
+            Self::Grid => include_str!("shapes/grid.spec"),
+            Self::Tree => include_str!("shapes/tree.spec"),
+            Self::Graph => include_str!("shapes/graph.spec"),
+            Self::Queries => include_str!("shapes/queries.spec"),
+            Self::MultiTest => include_str!("shapes/multi-test.spec"),
+        };
+        format!(
+            "# One line for each line of input, with the statement's limits after the `|`.\n{lines}"
+        )
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Starter {
+    Solution,
+    /// Agrees with the starter solution.
+    Oracle,
+    /// Goes with a real solution, which a made-up answer would have judged wrong.
+    UnwrittenOracle,
+}
+
+impl Starter {
+    pub fn file_name(self, language: Language) -> String {
+        let stem = match (self, language) {
+            (Self::Solution, Language::Java) => "Solution",
+            (Self::Solution, _) => "sol",
+            (_, Language::Java) => "Brute",
+            _ => "brute",
+        };
+        format!("{stem}.{}", language.syntax().extension)
+    }
+
+    pub fn source(self, language: Language, spec: Option<&Spec>) -> String {
+        let syntax = language.syntax();
+        let mut code = Code { syntax, lines: Vec::new(), depth: syntax.depth };
+        match spec.and_then(Spec::outline) {
+            Some(steps) => code.steps(&steps),
+            None => code.comment("Read the input here."),
+        }
+        code.lines.push(String::new());
+        code.comment(match self {
+            Self::Solution => "Print your solution's answer in place of this.",
+            _ => "Print the answer in place of this, found in the plainest way, however slow.",
+        });
+        let file_name = self.file_name(language);
+        match self {
+            Self::UnwrittenOracle => {
+                let message =
+                    format!("\"{file_name} is only a starter: write the brute force in it\"");
+                code.write(&syntax.give_up.replace("{message}", &message));
+            }
+            _ => code.write(syntax.print_zero),
+        }
+        let class = file_name.trim_end_matches(".java");
+        syntax.program.replace("{class}", class).replace("{body}", &code.lines.join("\n"))
+    }
+}
+
+struct Code {
+    syntax: &'static Syntax,
+    lines: Vec<String>,
+    depth: usize,
+}
+
+impl Code {
+    fn steps(&mut self, steps: &[Step]) {
+        let syntax = self.syntax;
+        for step in steps {
+            match step {
+                Step::One { name, token } => self.read(syntax.read_one, name, *token),
+                Step::Many { name, token, count } => {
+                    self.read(&syntax.read_many.replace("{count}", count), name, *token);
+                }
+                Step::Repeat { count, body } => {
+                    let round = format!("round{}", self.depth + 1 - syntax.depth);
+                    self.block(
+                        &syntax.repeat.replace("{count}", count).replace("{round}", &round),
+                        body,
+                    );
+                }
+                Step::Either(kinds) => {
+                    self.read(syntax.read_one, "kind", Token::Text);
+                    for (key, body) in kinds.iter().filter(|(_, body)| !body.is_empty()) {
+                        self.block(&syntax.if_kind.replace("{key}", &format!("{key:?}")), body);
+                    }
+                }
+            }
+        }
+    }
+
+    fn read(&mut self, template: &str, name: &str, token: Token) {
+        let (type_name, next) = self.syntax.tokens[token as usize];
+        self.write(
+            &template.replace("{type}", type_name).replace("{next}", next).replace("{name}", name),
+        );
+    }
+
+    fn block(&mut self, header: &str, body: &[Step]) {
+        self.write(header);
+        self.depth += 1;
+        self.steps(body);
+        self.depth -= 1;
+        self.write(self.syntax.close);
+    }
+
+    fn comment(&mut self, text: &str) {
+        self.write(&format!("{} {text}", self.syntax.comment));
+    }
+
+    fn write(&mut self, text: &str) {
+        let margin = "    ".repeat(self.depth);
+        self.lines.extend(text.lines().map(|line| format!("{margin}{line}")));
+    }
+}
