@@ -1,7 +1,7 @@
 //! A size is an axis: the loops that it counts, and the values that point into it.
 
 use crate::spec::Spec;
-use crate::spec::anatomy::{BlockId, BlockKind, Expr, Format, Linear, Model, Role, VarId};
+use crate::spec::anatomy::{BlockId, BlockKind, Expr, Format, Linear, Model, Role, Rule, VarId};
 
 pub(super) struct Axis {
     pub var: VarId,
@@ -59,12 +59,7 @@ impl Axis {
                     || axis.loops.iter().any(|&(block, _)| *expr == Expr::Index(block))
             };
             let is_plain = other.format == Format::Integer && !spec.profile().is_size(id);
-            if is_plain
-                && other
-                    .solved
-                    .rules()
-                    .any(|rule| rule.has(is_on_axis) && !rule.has(|e| matches!(e, Expr::Total(_))))
-            {
+            if is_plain && other.solved.rules().any(|rule| is_capped(rule, &is_on_axis)) {
                 let ends_early = other
                     .solved
                     .upper_limits()
@@ -78,6 +73,15 @@ impl Axis {
             }
         }
         axis
+    }
+}
+
+/// Whether the rule keeps a value at or just below something for which `is_cap` holds.
+fn is_capped(rule: &Rule, is_cap: &impl Fn(&Expr) -> bool) -> bool {
+    match rule {
+        Rule::AtMost(limit) => Linear::of(limit).as_shifted().is_some_and(|(atom, _)| is_cap(atom)),
+        Rule::Any(options) => options.iter().flatten().any(|rule| is_capped(rule, is_cap)),
+        _ => false,
     }
 }
 

@@ -28,7 +28,7 @@ impl Shrinker<'_> {
     fn until_stalled(&mut self, pass: impl Fn(&mut Self, &Axis, usize) -> Step) -> Step {
         let mut shrank = false;
         loop {
-            let before = self.current.size;
+            let before = self.extent();
             for axis in self.axes.clone().iter() {
                 let mut round = 0;
                 while round < self.current.case.columns[axis.var].len() {
@@ -36,11 +36,17 @@ impl Shrinker<'_> {
                     round += 1;
                 }
             }
-            if self.current.size == before {
+            if self.extent() >= before {
                 return Ok(shrank);
             }
             shrank = true;
         }
+    }
+
+    /// A cut that repair undoes may still lower a value by one, and that must not count as progress.
+    fn extent(&self) -> (usize, i128) {
+        let lengths = self.axes.iter().flat_map(|axis| &self.current.case.columns[axis.var]);
+        (self.current.size.tokens, lengths.sum())
     }
 
     fn len(&self, axis: &Axis, round: usize) -> i128 {

@@ -85,3 +85,6 @@ impl Shrinker<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -33,7 +33,7 @@ pub(crate) mod anatomy {
     pub(crate) use super::domain::Range;
     pub(crate) use super::expr::Expr;
     pub(crate) use super::generate::{Draw, Role};
-    pub(crate) use super::model::{BlockId, BlockKind, Format, Model, ROOT, VarId};
+    pub(crate) use super::model::{BlockId, BlockKind, Format, Model, ROOT, Rule, VarId};
     pub(crate) use super::repair::repair;
     pub(crate) use super::solve::Linear;
     pub(crate) use super::state::State;
@@ -120,3 +120,6 @@ impl fmt::Debug for Spec {
         f.debug_tuple("Spec").field(&self.text()).finish()
     }
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

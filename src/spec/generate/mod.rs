@@ -106,10 +106,7 @@ impl<'s> Generator<'s> {
         out: &mut Vec<u8>,
     ) -> Result<Measure, SpecError> {
         let (model, budget) = (self.spec.model(), limits::CASE_VALUES as i128);
-        if model.totals.is_empty()
-            && !has_joint_limits(model, self.spec.profile())
-            && heaviest(model) > budget
-        {
+        if model.totals.is_empty() && heaviest(model) > budget {
             let message = format!(
                 "the largest input would hold over {budget} values, which is the most in one case; \
                  add the statement's limit on their sum, or narrow it with --where"
@@ -226,17 +223,6 @@ impl<'s> Generator<'s> {
 
 fn heaviest(model: &Model) -> i128 {
     Estimate { model, known: None, later: INFINITY }.weight(ROOT, 0)
-}
-
-/// Whether some size is held down by others, as in `n * m <= 1e6`.
-fn has_joint_limits(model: &Model, profile: &Profile) -> bool {
-    let is_joint = |limit| {
-        super::solve::Linear::of(limit)
-            .as_shifted()
-            .is_none_or(|(atom, _)| !matches!(atom, super::expr::Expr::Var(_)))
-    };
-    (0..model.vars.len())
-        .any(|var| profile.is_size(var) && model.vars[var].solved.upper_limits().any(is_joint))
 }
 
 fn outermost_loop(model: &Model) -> Span {

@@ -1,6 +1,6 @@
 //! Estimates how many values a case will hold, so that nested sizes can share one budget.
 
-use crate::spec::expr::{Expr, apply};
+use crate::spec::expr::{Expr, Formula, apply};
 use crate::spec::model::{BlockId, BlockKind, Model, VarId};
 use crate::spec::solve::Intervals;
 use crate::spec::state::State;
@@ -22,11 +22,25 @@ impl Estimate<'_> {
                 state.eval(expr).unwrap_or(0)
             }
             (Expr::Var(var), _) => {
-                let floors =
-                    self.model.vars[*var].solved.lower_limits().take(if depth < 3 { 4 } else { 0 });
-                self.model.range(*var).nearest(
-                    floors.map(|floor| self.eval(floor, depth + 1)).fold(self.later, i128::max),
-                )
+                let solved = &self.model.vars[*var].solved;
+                let is_plain = |limit: &&Expr| {
+                    depth < 3
+                        && !limit
+                            .has(|e| matches!(e, Expr::Total(_) | Expr::Remaining(_) | Expr::At(_)))
+                };
+                let ceilings = solved
+                    .upper_limits()
+                    .filter(is_plain)
+                    .take(4)
+                    .map(|limit| self.eval(limit, depth + 1));
+                let floors = solved
+                    .lower_limits()
+                    .filter(is_plain)
+                    .take(4)
+                    .map(|limit| self.eval(limit, depth + 1));
+                self.model
+                    .range(*var)
+                    .nearest(floors.fold(ceilings.fold(self.later, i128::min), i128::max))
             }
             (Expr::Binary(operator, left, right), _) => {
                 apply(*operator, self.eval(left, depth), self.eval(right, depth)).unwrap_or(0)

@@ -1,0 +1,23 @@
+#include <algorithm>
+#include <cstdio>
+#include <vector>
+using namespace std;
+
+int main() {
+    int n;
+    scanf("%d", &n);
+    vector<vector<int>> near(n + 1);
+    for (int i = 1, u, v; i < n; i++) {
+        scanf("%d %d", &u, &v);
+        near[u].push_back(v);
+        near[v].push_back(u);
+    }
+    vector<int> order{1}, parent(n + 1);
+    for (int i = 0; i < n; i++)
+        for (int v : near[order[i]])
+            if (v != parent[order[i]]) parent[v] = order[i], order.push_back(v);
+    long long orders = 1;
+    vector<int> children(n + 1);
+    for (int v = 2; v <= n; v++) orders = orders * ++children[parent[v]] % 1000000007;
+    printf("%lld\n", orders);
+}
