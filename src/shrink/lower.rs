@@ -2,7 +2,7 @@
 
 use super::shrinker::{Shrinker, Step};
 use crate::spec::Case;
-use crate::spec::anatomy::{BlockKind, Role, VarId};
+use crate::spec::anatomy::{Role, VarId};
 
 /// Passes that take a run for each distinct value, or for each pair of values, stop at these counts.
 const MOST_DISTINCT: usize = 200;
@@ -11,13 +11,13 @@ const MOST_IN_PAIRS: usize = 24;
 /// One value of a case: its variable, and its place in the column.
 pub(super) type Cell = (VarId, usize);
 
-fn set(case: &mut Case, (var, at): Cell, value: i128) {
+pub(super) fn set(case: &mut Case, (var, at): Cell, value: i128) {
     if let Some(cell) = case.columns[var].get_mut(at) {
         *cell = value;
     }
 }
 
-fn map_all(case: &mut Case, vars: &[VarId], map: impl Fn(i128) -> i128) {
+pub(super) fn map_all(case: &mut Case, vars: &[VarId], map: impl Fn(i128) -> i128) {
     vars.iter()
         .for_each(|&var| case.columns[var].iter_mut().for_each(|value| *value = map(*value)));
 }
@@ -27,7 +27,7 @@ impl Shrinker<'_> {
         self.model.range(var).nearest(0)
     }
 
-    fn value(&self, (var, at): Cell) -> Option<i128> {
+    pub fn value(&self, (var, at): Cell) -> Option<i128> {
         self.current.case.columns[var].get(at).copied()
     }
 
@@ -37,7 +37,7 @@ impl Shrinker<'_> {
     }
 
     /// Sets of variables whose values may be compared with each other: all of one kind, then each alone.
-    fn kin(&self) -> Vec<Vec<VarId>> {
+    pub fn kin(&self) -> Vec<Vec<VarId>> {
         let kind = |var: VarId| (self.spec.profile().vars[var].role, &self.model.vars[var].format);
         let content = self.content();
         let mut sets: Vec<Vec<VarId>> = Vec::new();
@@ -52,7 +52,7 @@ impl Shrinker<'_> {
         sets
     }
 
-    fn distinct_values(&self, vars: &[VarId]) -> Vec<i128> {
+    pub fn distinct_values(&self, vars: &[VarId]) -> Vec<i128> {
         let mut values: Vec<i128> =
             vars.iter().flat_map(|&var| self.current.case.columns[var].clone()).collect();
         values.sort_unstable();
@@ -185,8 +185,16 @@ impl Shrinker<'_> {
         for var in 0..self.model.vars.len() {
             let mut at = 0;
             while let Some(value) = self.value((var, at)) {
-                shrank |= self
-                    .descend(value, self.simplest(var), |draft, new| set(draft, (var, at), new))?;
+                if self.spec.profile().vars[var].role == Role::Choice {
+                    // Any other branch or word may be the shorter one.
+                    for other in (0..=self.model.range(var).high).filter(|&other| other != value) {
+                        shrank |= self.offer_edit(|draft| set(draft, (var, at), other))?;
+                    }
+                } else {
+                    shrank |= self.descend(value, self.simplest(var), |draft, new| {
+                        set(draft, (var, at), new)
+                    })?;
+                }
                 at += 1;
             }
         }
@@ -223,61 +231,6 @@ impl Shrinker<'_> {
                     set(draft, first, new);
                     set(draft, second, other + direction * (new - old));
                 })?;
-            }
-        }
-        Ok(shrank)
-    }
-
-    /// Sorts arrays and rounds, and swaps labels, so that one bug tends to give one input.
-    pub fn reorder(&mut self) -> Step {
-        let mut shrank = false;
-        if self.current.value_count() > MOST_DISTINCT {
-            return Ok(false);
-        }
-        for block in (0..self.model.blocks.len())
-            .filter(|&block| self.model.children(block).next().is_none())
-        {
-            let vars: Vec<VarId> = self.model.vars_in(block).collect();
-            let is_loop =
-                !matches!(self.model.blocks[block].kind, BlockKind::Root | BlockKind::Branch);
-            for round in (1..self.current.case.round_count(block)).filter(|_| is_loop) {
-                shrank |= round < self.current.case.round_count(block)
-                    && self.offer_edit(|draft| {
-                        vars.iter().for_each(|&var| draft.columns[var].swap(round - 1, round))
-                    })?;
-            }
-            if let Some(graph) = &self.model.blocks[block].graph {
-                for at in 0..self.current.case.round_count(block) {
-                    let [from, to] = graph.ends.map(|end| (end, at));
-                    let (Some(u), Some(v)) = (self.value(from), self.value(to)) else { break };
-                    shrank |= self.offer_edit(|draft| {
-                        [(from, v), (to, u)]
-                            .into_iter()
-                            .for_each(|(cell, value)| set(draft, cell, value))
-                    })?;
-                }
-            }
-        }
-        for vars in self
-            .kin()
-            .into_iter()
-            .filter(|vars| self.spec.profile().vars[vars[0]].role != Role::Value)
-        {
-            let labels = self.distinct_values(&vars);
-            for (at, &a) in labels.iter().enumerate().take(MOST_IN_PAIRS) {
-                for &b in labels.iter().take(at) {
-                    shrank |= self.offer_edit(|draft| {
-                        map_all(draft, &vars, |value| {
-                            if value == a {
-                                b
-                            } else if value == b {
-                                a
-                            } else {
-                                value
-                            }
-                        })
-                    })?;
-                }
             }
         }
         Ok(shrank)

@@ -8,6 +8,7 @@ pub(crate) mod choices;
 mod cut;
 mod delete;
 mod lower;
+mod reorder;
 mod search;
 mod shrinker;
 mod size;

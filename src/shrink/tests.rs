@@ -75,7 +75,7 @@ fn equal_values_fall_together() {
 
 #[test]
 fn values_rise_so_that_fewer_will_do() {
-    assert_least(ARRAY, "3 / 1 1000000000 1000000000", |input| {
+    assert_least(ARRAY, "3 / 3 999999999 999999999", |input| {
         numbers(input)[1..].iter().sum::<i64>() > 2_000_000_000
     });
 }

@@ -108,13 +108,15 @@ pub(crate) trait Source {
 pub(crate) fn walk(state: &mut State, source: &mut impl Source) -> Walked {
     state.case.clear();
     // Rounds and values taken back count too, so that no input can keep a walk going for long.
-    Walk { state, source, steps_left: 3 * limits::CASE_VALUES }.block(ROOT)
+    Walk { state, source, steps_left: 3 * limits::CASE_VALUES, strayed: false }.block(ROOT)
 }
 
 struct Walk<'a, 'm, S> {
     state: &'a mut State<'m>,
     source: &'a mut S,
     steps_left: usize,
+    /// A value has left its domain, on which the domains of later ones rely.
+    strayed: bool,
 }
 
 /// What to go back to, besides the case itself.
@@ -169,7 +171,8 @@ impl<S: Source> Walk<'_, '_, S> {
                 _ => self.source.value(self.state, var, &domain, attempt)?,
             };
             self.state.case.columns[var].push(value);
-            let sure = model.vars[var].solved.exact && domain.contains(value);
+            self.strayed |= !domain.contains(value);
+            let sure = model.vars[var].solved.exact && !self.strayed;
             let is_check = |action: &Action| matches!(action.kind, ActionKind::Check(_));
             let tested = actions.iter().try_for_each(|action| match action.kind {
                 ActionKind::Check(_) if sure => Ok(()),
@@ -289,6 +292,7 @@ impl<S: Source> Walk<'_, '_, S> {
         if count == 0
             || !plain
             || !solved.exact
+            || self.strayed
             || !solved.varying.is_empty()
             || !begin.actions.is_empty()
         {
