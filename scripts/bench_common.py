@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,12 @@ def report_of(command: Sequence[str | Path], folder: Path) -> dict[str, Any]:
         raise SystemExit(f"{' '.join(map(str, command))} failed in {folder}:\n{done.stderr}")
     report: dict[str, Any] = json.loads(done.stdout)
     return report
+
+
+def seconds_of(command: Sequence[str | Path], folder: Path) -> float:
+    started = time.perf_counter()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return time.perf_counter() - started
 
 
 def print_row(*cells: object) -> None:
