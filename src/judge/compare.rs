@@ -115,8 +115,8 @@ impl Difference {
     pub fn describe(&self, expected: &[u8], output: &[u8]) -> String {
         let (wanted, got) = (&expected[self.expected.clone()], &output[self.output.clone()]);
         let (line, _) = text::line_and_column(output, self.output.start);
-        let is_blank = |token: &[u8]| token.iter().all(u8::is_ascii_whitespace);
-        let kind = if is_blank(wanted) && is_blank(got) {
+        // Spacing is looked at only once all tokens match.
+        let kind = if wanted.iter().chain(got).any(u8::is_ascii_whitespace) {
             " (only the spacing differs)"
         } else if wanted.eq_ignore_ascii_case(got) {
             " (--ignore-case would accept it)"

@@ -1,8 +1,9 @@
 //! The folder of `--out`.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use anyhow::{Context, Result, bail};
 
@@ -11,6 +12,7 @@ use super::{RunState, html, junit};
 use crate::corpus::files::{self, Stored};
 
 const STATE: &str = "state.json";
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
 /// An output folder that no other run can use while this value lives.
 pub(crate) struct OutFolder {
@@ -23,7 +25,14 @@ impl OutFolder {
     pub fn open(path: &Path) -> Result<Self> {
         let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(".lock")));
         let lock = lock.with_context(|| format!("cannot write to --out {}", path.display()))?;
-        match lock.try_lock() {
+        // A killed run's lock lives on for a moment, in any child that it was just starting.
+        let started = Instant::now();
+        let mut locked = lock.try_lock();
+        while matches!(locked, Err(TryLockError::WouldBlock)) && started.elapsed() < LOCK_PATIENCE {
+            thread::sleep(Duration::from_millis(20));
+            locked = lock.try_lock();
+        }
+        match locked {
             Err(TryLockError::WouldBlock) => bail!(
                 "another run is using {}: wait for it to end, or give this one its own --out",
                 path.display()

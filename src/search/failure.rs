@@ -12,7 +12,8 @@ const INPUT_LINES: usize = 14;
 const OUTPUT_LINES: usize = 6;
 const DIALOGUE_LINES: usize = 14;
 /// The sanitizers find most things at once, and must not wait out an endless loop.
-const DIAGNOSIS_TIME: Duration = Duration::from_millis(500);
+const DIAGNOSIS_TIME: Duration = Duration::from_secs(5);
+const DIAGNOSIS_TIME_FOR_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// The failure, as yet with no seed, no file and no replay command.
 pub(super) fn describe(task: &Task, solution: usize, evidence: &Evidence) -> Failure {
@@ -101,10 +102,11 @@ pub(super) fn diagnose(
     // The failure stands without a diagnosis, so a machine that lacks the sanitizers is no error.
     let twin = unless_interrupted(cancel, move || actor.with_sanitizers())?.ok()??;
     let task = Task { solutions: vec![twin], checker: None, ..task.clone() };
-    let took = evidence.attempt.execution.time;
-    let allowance = if evidence.verdict == Verdict::Timeout { Duration::ZERO } else { took * 10 };
-    let cancel =
-        Cancel { deadline: Some(Instant::now() + DIAGNOSIS_TIME + allowance), ..cancel.clone() };
+    let time = match evidence.verdict {
+        Verdict::Timeout => DIAGNOSIS_TIME_FOR_TIMEOUT,
+        _ => DIAGNOSIS_TIME + evidence.attempt.execution.time * 10,
+    };
+    let cancel = Cancel { deadline: Some(Instant::now() + time), ..cancel.clone() };
     let question = Question { input: &evidence.input, answer: None };
     let attempt = Bench::fresh(&task).attempt(0, &[question], &task.limits, &cancel).ok()?.pop()?;
     sanitizer_finding(&attempt.execution.stderr).map(|finding| printable(finding.as_bytes()))

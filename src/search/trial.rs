@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::judge::{Bench, Evidence, Question, Validity, Verdict};
+use crate::judge::{Attempt, Bench, Evidence, Question, Validity, Verdict};
 use crate::program::{Cancel, End, Limits};
 use crate::shrink::Trial;
 use crate::task::Task;
@@ -26,6 +26,9 @@ pub(super) struct Retrial<'t> {
     limits: Limits,
     oracle_time: Duration,
     cancel: &'t Cancel,
+    batch_len: usize,
+    /// The validator sees only the candidates that fail, until running an invalid one has cost time.
+    validates_first: bool,
     pub runs: u64,
     /// Whether to take a candidate that is too much for the oracle as failing.
     pub fails_beyond_oracle: bool,
@@ -72,6 +75,8 @@ impl<'t> Retrial<'t> {
             limits: task.limits,
             oracle_time: task.oracle_timeout.min(TIME_SLACK),
             cancel,
+            batch_len: 1,
+            validates_first: false,
             runs: 0,
             fails_beyond_oracle: false,
             last_failing: None,
@@ -84,26 +89,27 @@ impl<'t> Retrial<'t> {
 
     /// Tries the first of the inputs, and maybe more. Gives how many, and the first that fails.
     fn try_some(&mut self, inputs: &[&[u8]]) -> Result<(usize, Option<usize>)> {
-        let validities = self.bench.validate(inputs, self.cancel)?;
-        let is_valid = |at: &usize| matches!(validities[*at], Validity::Valid);
-        let mut places: Vec<usize> = (0..validities.len()).filter(is_valid).collect();
-        let mut tried = validities.len();
+        let (mut places, mut tried) = (Vec::from_iter(0..inputs.len()), inputs.len());
+        let is_validated = self.validates_first;
+        if is_validated {
+            let validities = self.bench.validate(inputs, self.cancel)?;
+            places.retain(|&at| matches!(validities.get(at), Some(Validity::Valid)));
+            tried = validities.len();
+        }
         if places.is_empty() {
             return Ok((tried, None));
         }
-        let valid: Vec<_> = places.iter().map(|&at| inputs[at]).collect();
-        let answers = self.bench.ask_oracle(&valid, self.oracle_time, self.cancel)?;
+        let asked: Vec<_> = places.iter().map(|&at| inputs[at]).collect();
+        let answers = self.bench.ask_oracle(&asked, self.oracle_time, self.cancel)?;
         let mut questions: Vec<_> =
-            valid.iter().map(|&input| Question { input, answer: None }).collect();
+            asked.iter().map(|&input| Question { input, answer: None }).collect();
         let mut beyond = None;
         if self.task.oracle.is_some() {
             tried = places.get(answers.len()).copied().unwrap_or(tried);
             let pairs = places.iter().copied().zip(&answers);
             let is_beyond = |end: End| !end.is_by_itself() && end != End::Cancelled;
-            beyond = pairs
-                .clone()
-                .find(|(_, it)| self.fails_beyond_oracle && is_beyond(it.end))
-                .map(|it| it.0);
+            beyond = pairs.clone().find(|(_, answer)| is_beyond(answer.end)).map(|(at, _)| at);
+            self.validates_first |= beyond.is_some();
             (places, questions) = (pairs.filter(|(_, answer)| answer.end == End::Exited(0)))
                 .map(|(at, answer)| {
                     (at, Question { input: inputs[at], answer: Some(&answer.stdout) })
@@ -112,35 +118,47 @@ impl<'t> Retrial<'t> {
         }
         let mut done = 0;
         while done < places.len() && !self.cancel.is_due() {
-            for attempt in
-                self.bench.attempt(self.solution, &questions[done..], &self.limits, self.cancel)?
-            {
-                let is_alike = attempt.verdict().is_some_and(|verdict| match self.verdict {
-                    Verdict::Flaky => verdict != Verdict::Timeout,
-                    wanted => verdict == wanted,
-                });
-                if is_alike {
-                    self.last_failing = Some(inputs[places[done]].to_vec());
-                    return Ok((places[done] + 1, Some(places[done])));
-                }
+            let rest = &questions[done..];
+            for attempt in self.bench.attempt(self.solution, rest, &self.limits, self.cancel)? {
+                let at = places[done];
                 done += 1;
+                self.validates_first |= !attempt.execution.end.is_by_itself();
+                if self.is_alike(&attempt) && (is_validated || self.is_valid(inputs[at])?) {
+                    self.last_failing = Some(inputs[at].to_vec());
+                    return Ok((at + 1, Some(at)));
+                }
             }
         }
-        Ok((tried, beyond))
+        Ok((tried, beyond.filter(|_| self.fails_beyond_oracle)))
+    }
+
+    fn is_alike(&self, attempt: &Attempt) -> bool {
+        attempt.verdict().is_some_and(|verdict| match self.verdict {
+            Verdict::Flaky => verdict != Verdict::Timeout,
+            wanted => verdict == wanted,
+        })
+    }
+
+    fn is_valid(&mut self, input: &[u8]) -> Result<bool> {
+        let is_valid = matches!(self.bench.validate(&[input], self.cancel)?[..], [Validity::Valid]);
+        self.validates_first |= !is_valid;
+        Ok(is_valid)
     }
 }
 
 impl Trial for Retrial<'_> {
     fn first_failing(&mut self, inputs: &[&[u8]]) -> Result<Option<usize>> {
-        // Batches grow, so that little is run in vain after a candidate that fails.
-        let (mut start, mut len) = (0, 1);
+        let mut start = 0;
         while start < inputs.len() && !self.cancel.is_due() {
-            let (tried, failing) = self.try_some(&inputs[start..inputs.len().min(start + len)])?;
+            let batch = &inputs[start..inputs.len().min(start + self.batch_len)];
+            let (tried, failing) = self.try_some(batch)?;
             self.runs += tried as u64;
+            // What follows a failing candidate is run in vain, so batches grow only while none fails.
             if let Some(at) = failing {
+                self.batch_len = at + 1;
                 return Ok(Some(start + at));
             }
-            (start, len) = (start + tried, LARGEST_BATCH.min(len * 2));
+            (start, self.batch_len) = (start + tried, LARGEST_BATCH.min(self.batch_len + tried));
         }
         Ok(None)
     }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::{Batch, Slot, Worker};
 use crate::judge::Validity;
 use crate::search::cases::{Fit, fit};
+use crate::search::confirm::WHY;
 use crate::search::distinct;
 use crate::search::ladder::{Cell, Gate};
 use crate::search::piece::{Outcome, Record};
@@ -86,47 +87,51 @@ impl Worker<'_, '_> {
     }
 
     /// Has the spec and the validator look at every case: a generator's must pass, and those of
-    /// `--exhaustive` are filtered. The batch is cut before a case that needs a closer look, so
-    /// that an error always belongs to the first index.
+    /// `--exhaustive` are filtered. The batch ends before a case that shows the set-up to be at fault.
     fn screen(&mut self, batch: &mut Batch) -> Result<()> {
         let (task, cancel) = (self.task, &self.queue.cancel);
-        let inputs: Vec<_> =
-            batch.slots.iter().map(|slot| &batch.bytes[slot.span.clone()]).collect();
+        let inputs: Vec<_> = batch.slots.iter().map(|it| &batch.bytes[it.span.clone()]).collect();
         let mut validities = Vec::with_capacity(inputs.len());
         while validities.len() < inputs.len() && !cancel.is_due() {
             validities.extend(self.fast.validate(&inputs[validities.len()..], cancel)?);
         }
         batch.slots.truncate(validities.len());
-        for (at, mut validity) in validities.into_iter().enumerate() {
-            let is_expected = match validity {
-                Validity::Valid => true,
-                Validity::Refused(_) => task.generator.is_none(),
-                Validity::Unknown(_) => false,
-            };
-            if !is_expected && at == 0 {
-                validity =
-                    self.fresh.validate(&inputs[..1], cancel)?.pop().unwrap_or(Validity::Valid);
-            }
-            let fault = match (validity, &task.generator) {
-                (Validity::Unknown(fault), _) => fault,
-                (Validity::Valid, None) => continue,
-                (Validity::Refused(_), None) => {
-                    batch.slots[at].record.outcome = Outcome::Refused;
-                    continue;
+        for (at, validity) in validities.into_iter().enumerate() {
+            let validity = match (validity, &task.generator) {
+                (Validity::Unknown(_), _) | (Validity::Refused(_), Some(_)) => {
+                    self.validate_afresh(inputs[at])?.unwrap_or(Validity::Valid)
                 }
-                (Validity::Refused(refusal), Some(generator)) => refusal.blaming(generator),
+                (validity, _) => validity,
+            };
+            let fit = match (validity, &task.generator) {
+                (Validity::Unknown(fault), _) => Fit::Invalid(fault),
+                (Validity::Valid, None) => Fit::Valid,
+                (Validity::Refused(_), None) => Fit::Excluded,
+                (Validity::Refused(refusal), Some(it)) => Fit::Invalid(refusal.blaming(it)),
                 (Validity::Valid, Some(generator)) => match fit(task, inputs[at]) {
-                    Fit::Invalid(refusal) => refusal.blaming(generator),
-                    Fit::Valid => continue,
-                    Fit::Excluded => {
-                        batch.slots[at].record.outcome = Outcome::Refused;
-                        continue;
-                    }
+                    Fit::Invalid(refusal) => Fit::Invalid(refusal.blaming(generator)),
+                    fit => fit,
                 },
             };
-            batch.slots.truncate(at);
-            return if at == 0 { Err(fault.on(&self.origin(0), inputs[0])) } else { Ok(()) };
+            match fit {
+                Fit::Valid => {}
+                Fit::Excluded => batch.slots[at].record.outcome = Outcome::Refused,
+                Fit::Invalid(fault) => {
+                    batch.slots.truncate(at);
+                    batch.error = Some(fault.on(&self.origin(at), inputs[at]));
+                    break;
+                }
+            }
         }
         Ok(())
+    }
+
+    /// A second opinion on an input that the validator did not accept; `None` if it is cancelled.
+    pub(super) fn validate_afresh(&mut self, input: &[u8]) -> Result<Option<Validity>> {
+        let validity = self.fresh.validate(&[input], &self.queue.cancel)?.pop();
+        if let (Some(Validity::Valid), Some(validator)) = (&validity, &self.task.validator) {
+            validator.demote(validator.way(), WHY);
+        }
+        Ok(validity)
     }
 }

@@ -243,7 +243,7 @@ impl Worker<'_, '_> {
         let (input, cancel) = (round.input(at), &self.queue.cancel);
         let mut validity = self.fast.validate(&[input], cancel)?.pop();
         if matches!(validity, Some(Validity::Unknown(_))) {
-            validity = self.fresh.validate(&[input], cancel)?.pop();
+            validity = self.validate_afresh(input)?;
         }
         match validity {
             Some(Validity::Valid) => return Ok(true),

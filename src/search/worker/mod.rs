@@ -26,6 +26,8 @@ const LONGEST_CHUNK: u64 = 1 << 14;
 struct Batch {
     bytes: Vec<u8>,
     slots: Vec<Slot>,
+    /// Why the index after the last slot cannot be run.
+    error: Option<anyhow::Error>,
 }
 
 struct Slot {
@@ -126,12 +128,12 @@ impl<'w, 't> Worker<'w, 't> {
     /// Moves some cases from the batch to the piece, drawing more if there are none.
     fn step(&mut self, chunk: &Chunk, batch: &mut Batch) -> Result<Then> {
         let orders = self.queue.orders();
-        if batch.slots.is_empty() && !self.queue.cancel.is_due() {
+        if batch.slots.is_empty() && batch.error.is_none() && !self.queue.cancel.is_due() {
             batch.bytes.clear();
             self.draw(chunk, &orders.gate, batch)?;
         }
         if batch.slots.is_empty() || self.queue.cancel.is_due() {
-            return Ok(Then::Stop);
+            return batch.error.take().map_or(Ok(Then::Stop), Err);
         }
         let (done, then) = self.judge(batch, &orders)?;
         self.piece.records.extend(batch.slots.drain(..done).map(|slot| slot.record));

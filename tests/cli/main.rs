@@ -1,0 +1,14 @@
+//! The `gainsay` binary, run on real programs.
+
+mod bundled;
+mod commands;
+mod config;
+mod examples;
+mod folder;
+mod generators;
+mod habits;
+mod misbehaviour;
+mod overnight;
+mod protocols;
+mod search;
+mod stored;
