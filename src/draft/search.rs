@@ -51,7 +51,8 @@ struct Attempt<'a> {
 /// The layouts that cover every sample to its end, cheapest first.
 pub(super) fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Layout> {
     let cursors = samples.iter().map(|lines| Cursor::new(lines)).collect();
-    let found = Search { work_left: WORK }.explore(cursors, &[], 0);
+    let whole_input = Place { depth: 0, counted: Vec::new(), budget: Cost::MAX };
+    let found = Search { work_left: WORK }.explore(cursors, whole_input);
     found.into_iter().take(FINALISTS).collect()
 }
 
@@ -59,45 +60,70 @@ struct Search {
     work_left: usize,
 }
 
+/// Where parts are being looked for.
+struct Place {
+    /// How many loops are around it.
+    depth: usize,
+    /// The slots of the scope that count something already.
+    counted: Vec<usize>,
+    /// The most that the parts from here on may cost.
+    budget: Cost,
+}
+
+impl Place {
+    fn after(&self, attempt: &Attempt<'_>) -> Self {
+        let Layout { parts, cost } = &attempt.layout;
+        let is_counted = |&slot: &usize| self.counted.contains(&slot) || is_count(parts, slot);
+        let counted = (0..attempt.cursors[0].scope.len()).filter(is_counted).collect();
+        Self { depth: self.depth, counted, budget: self.budget - cost }
+    }
+
+    fn in_loop(&self, cost: Cost) -> Self {
+        Self { depth: self.depth + 1, counted: self.counted.clone(), budget: self.budget - cost }
+    }
+}
+
+impl Attempt<'_> {
+    fn lines_left(&self) -> impl Iterator<Item = usize> {
+        self.cursors.iter().map(|cursor| cursor.rest.len())
+    }
+
+    fn is_at_end(&self) -> bool {
+        self.lines_left().all(|left| left == 0)
+    }
+}
+
 impl Search {
     /// At depth 0, the layouts that reach the end. Inside a loop, all that fit so far.
-    fn explore(
-        &mut self,
-        cursors: Vec<Cursor<'_>>,
-        counted: &[usize],
-        depth: usize,
-    ) -> Vec<Layout> {
-        let (most_parts, most_tries) = BREADTH[depth];
+    fn explore(&mut self, cursors: Vec<Cursor<'_>>, mut place: Place) -> Vec<Layout> {
+        let (most_parts, most_tries) = BREADTH[place.depth];
         let start = Attempt { layout: Layout { parts: Vec::new(), cost: 0 }, cursors };
         let mut queue = BTreeMap::from([((0, 0), start)]);
         let mut arrivals: HashMap<Vec<usize>, usize> = HashMap::new();
-        let (mut found, mut queued, mut tries) = (Vec::<Layout>::new(), 0, 0);
-        while let Some((_, attempt)) = queue.pop_first() {
-            let Attempt { layout, cursors } = &attempt;
-            let at_end = cursors.iter().all(|cursor| cursor.rest.is_empty());
-            let too_dear =
-                depth == 0 && found.first().is_some_and(|best| layout.cost > best.cost + SLACK);
-            if too_dear || tries == most_tries {
-                break;
-            }
-            let arrived = arrivals
-                .entry(cursors.iter().map(|cursor| cursor.rest.len()).collect())
-                .or_default();
+        let (mut found, mut queued, mut tries) = (Vec::new(), 0, 0);
+        while let Some(((cost, _), attempt)) = queue.pop_first()
+            && cost <= place.budget
+        {
+            let (length, at_end) = (attempt.layout.parts.len(), attempt.is_at_end());
+            let arrived = arrivals.entry(attempt.lines_left().collect()).or_default();
             *arrived += 1;
-            if *arrived > WAYS_TO_ONE_PLACE && !at_end {
+            if !at_end && (*arrived > WAYS_TO_ONE_PLACE || tries >= most_tries) {
                 continue;
             }
             tries += 1;
-            if !layout.parts.is_empty() && (at_end || depth > 0) {
-                found.push(layout.clone());
+            if length > 0 && (at_end || place.depth > 0) {
+                found.push(attempt.layout.clone());
             }
-            if !at_end && layout.parts.len() < most_parts && self.work_left > 0 {
-                for (part, cost) in self.next_parts(&attempt, counted, depth) {
-                    if let Some(longer) = self.extend(&attempt, part, cost) {
-                        queued += 1;
-                        queue.insert((longer.layout.cost, queued), longer);
-                    }
+            if at_end || length == most_parts || self.work_left == 0 {
+                continue;
+            }
+            for (part, cost) in self.next_parts(&attempt.cursors, &place.after(&attempt)) {
+                let Some(longer) = self.extend(&attempt, part, cost) else { continue };
+                if place.depth == 0 && longer.is_at_end() {
+                    place.budget = place.budget.min(longer.layout.cost + SLACK);
                 }
+                queued += 1;
+                queue.insert((longer.layout.cost, queued), longer);
             }
         }
         found
@@ -122,31 +148,27 @@ impl Search {
     }
 
     /// The parts that may come next. Most will not fit.
-    fn next_parts(
-        &mut self,
-        attempt: &Attempt<'_>,
-        counted: &[usize],
-        depth: usize,
-    ) -> Vec<(Part, Cost)> {
-        let cursors = &attempt.cursors;
-        let visible = cursors[0].scope.len();
-        let is_counted =
-            |&slot: &usize| counted.contains(&slot) || is_count(&attempt.layout.parts, slot);
-        let counted: Vec<usize> = (0..visible).filter(is_counted).collect();
-        let mut parts = lines(cursors, &counted);
-        if depth + 1 == BREADTH.len() {
-            return parts;
+    fn next_parts(&mut self, cursors: &[Cursor<'_>], place: &Place) -> Vec<(Part, Cost)> {
+        let mut parts = lines(cursors, &place.counted);
+        if place.depth + 1 < BREADTH.len() {
+            parts.extend(self.counted_loops(cursors, place));
         }
-        let mut loops = counts(visible, &counted);
-        if depth == 0 {
-            let left = cursors[0].rest.len();
-            if cursors.len() > 1 && cursors.iter().all(|cursor| cursor.rest.len() == left) {
-                loops.push((Count::Fixed(left), FIXED_COUNT));
-            }
-            parts.extend(self.loops_to_the_end(cursors, &counted));
+        if place.depth == 0 {
+            parts.extend(self.loops_to_the_end(cursors, place));
         }
+        parts.retain(|(_, cost)| *cost <= place.budget);
+        parts
+    }
+
+    fn counted_loops(&mut self, cursors: &[Cursor<'_>], place: &Place) -> Vec<(Part, Cost)> {
+        let mut loops = counts(cursors[0].scope.len(), &place.counted);
+        let left = cursors[0].rest.len();
+        let are_as_long = cursors.len() > 1 && cursors.iter().all(|it| it.rest.len() == left);
+        loops
+            .extend((place.depth == 0 && are_as_long).then_some((Count::Fixed(left), FIXED_COUNT)));
         // Loops that the same samples enter have the same bodies to choose from.
         let mut bodies: HashMap<Vec<bool>, Vec<Layout>> = HashMap::new();
+        let mut parts = Vec::new();
         for (count, cost) in loops {
             let fits =
                 |cursor: &Cursor| count.value(&cursor.scope).filter(|&n| n <= cursor.rest.len());
@@ -161,17 +183,12 @@ impl Search {
             if kinds.is_some_and(|kinds| kinds.iter().any(|kind| kind.1 != kinds[0].1)) {
                 parts.push((Part::Queries(count), QUERIES + cost));
             }
-            let explore = || {
-                self.explore(
-                    entered().map(|(cursor, _)| cursor.clone()).collect(),
-                    &counted,
-                    depth + 1,
-                )
-            };
-            for body in bodies
-                .entry(rounds.iter().map(|&rounds| rounds > 0).collect())
-                .or_insert_with(explore)
-            {
+            let who_enters = rounds.iter().map(|&rounds| rounds > 0).collect();
+            let bodies = bodies.entry(who_enters).or_insert_with(|| {
+                let first_rounds = entered().map(|(cursor, _)| cursor.clone()).collect();
+                self.explore(first_rounds, place.in_loop(REPEAT))
+            });
+            for body in bodies {
                 let reuse = match body.parts.len() {
                     _ if !count.slot().is_some_and(|slot| is_count(&body.parts, slot)) => 0,
                     1 => REUSED_COUNT,
@@ -184,14 +201,14 @@ impl Search {
         parts
     }
 
-    fn loops_to_the_end(&mut self, cursors: &[Cursor<'_>], counted: &[usize]) -> Vec<(Part, Cost)> {
+    fn loops_to_the_end(&mut self, cursors: &[Cursor<'_>], place: &Place) -> Vec<(Part, Cost)> {
         let is_stop = |token: &&str| integer(token).map_or(token.len() <= 4, |number| number <= 0);
         let last = cursors[0].rest.last().filter(|line| line.iter().all(is_stop));
         let last_line = last.is_some_and(|line| cursors.len() > 1 || integer(line[0]).is_some())
             && cursors.iter().all(|cursor| cursor.rest.last() == last);
         let cost = if last_line { UNTIL_LAST_LINE } else { UNTIL_END };
         let entered = cursors.iter().filter(|cursor| cursor.rest.len() > usize::from(last_line));
-        let bodies = self.explore(entered.cloned().collect(), counted, 1).into_iter();
+        let bodies = self.explore(entered.cloned().collect(), place.in_loop(cost)).into_iter();
         bodies
             .map(|body| {
                 (Part::UntilEnd { body: Rc::from(body.parts), last_line }, cost + body.cost)

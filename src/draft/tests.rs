@@ -20,15 +20,67 @@ fn drafted(texts: &[&str]) -> String {
     Vec::from_iter(lines.map(tidy)).join(" / ")
 }
 
+/// The same, with only the items of each line.
+fn layout(texts: &[&str]) -> String {
+    let draft = drafted(texts);
+    Vec::from_iter(draft.split(" / ").filter_map(|line| line.split(" |").next())).join(" / ")
+}
+
 #[test]
-fn show() {
-    let Ok(path) = std::env::var("SHOW") else { return };
-    for line in std::fs::read_to_string(path).unwrap().lines() {
-        let start = std::time::Instant::now();
-        let texts: Vec<&str> = line.split('~').collect();
-        let d = drafted(&texts);
-        println!("{:.90}\n    => {d}  [{:?}]", line, start.elapsed());
+fn counts_are_matched_with_what_they_count() {
+    for (texts, expected) in [
+        (&["4 2/10 -3 7 8", "3 3/1 2 9"][..], "n k / a[n]"),
+        (&["0/", "3/7 8 9"], "n / a[n]"),
+        (&["4/1 5 2 8/9 9 3 1"], "n / a[n] / b[n]"),
+        (&["3/1 20 3 4 5 6"], "n / a[2*n]"),
+        (&["3/1 2/10 20/7 3"], "n / repeat n / x y"),
+        (&["2 3/1 20 3/4 5 6"], "n m / repeat n / a[m]"),
+        (&["3/1 2 3/4 5 6/7 8 9"], "n / repeat n / a[n]"),
+        (&["3/2 5 6/1 9/4 1 2 3 40"], "n / repeat n / m a[m]"),
+        (&["2/3/1 5 9/1/7"], "t / repeat t / n / a[n]"),
+        (&["1/3/10 2 30"], "t / repeat t / n / a[n]"),
+        (&["2/3 2/.#/../##/1 3/#.#"], "t / repeat t / n m / repeat n / row"),
+        (&["2/3/1 2/2 3/4/1 2/1 3/1 4"], "t / repeat t / n / repeat n-1 / u v"),
+        (&["3 7/10 2/1 5/8 8/0 0"], "repeat hidden t / x y / 0 0"),
+        (&["1 2/30 4/5 6", "7 8/9 1"], "repeat hidden t / x y"),
+        (&["5/add 5/add 7/pop/add 1/pop"], r#"q / repeat q / either / "add" x / "pop""#),
+        (
+            &["5 4/9 8 70 6 5/1 2 30/2 1 5/2 3 3/1 5 7"],
+            "n m / a[n] / repeat m / either / 1 x y / 2 x y",
+        ),
+    ] {
+        assert_eq!(layout(texts), expected, "{texts:?}");
     }
+}
+
+#[test]
+fn patterns_in_the_values_become_clauses() {
+    for (texts, clause) in [
+        (&["6/3 1 6 2 5 4"][..], "permutation(p)"),
+        (&["7/3 5 8 8 20 21 40"], "sorted(a)"),
+        (&["5/1 2/1 3/3 4/3 5"], "tree(n, u, v)"),
+        (&["4/0 1 5/1 2 7/1 3 20"], "tree(n, u, v, from0)"),
+        (&["5/1 1 2 2", "7/1 2 1 3 3 5"], "p[i in 2..n] | 1 <= p < i"),
+        (&["4 4/1 2/2 3/3 1/3 4"], "repeat m | graph(n, u, v, simple, connected)"),
+        (&["5 5/10 20 5 7 9/1 3/2 5/4 4/1 5/3 4"], "1 <= l <= r <= n"),
+        (&["3 3/101/110/111", "2 4/1100/1010"], "row in [01]; len(row) == m"),
+        (&["8/(()())()"], "len(s) == n; balanced(s)"),
+        (&["2/1.5/-3.125"], "decimals(x, 3); -100 <= x <= 100"),
+        (&["2/3/1 5 9/1/7"], "repeat t | sum(n) <= 100"),
+        (&["2/170000 3"], "1 <= a <= 2e5"),
+    ] {
+        assert!(drafted(texts).contains(clause), "{texts:?} gave {}", drafted(texts));
+    }
+}
+
+#[test]
+fn what_may_be_chance_becomes_no_clause() {
+    assert_eq!(drafted(&["3/1 2 3"]), "n | 1 <= n <= 100 / a[n] | 1 <= a <= 100");
+}
+
+#[test]
+fn samples_with_no_common_layout_get_a_list_of_tokens() {
+    assert!(!draft(&samples(&["1 2 3/4/5 6/x/7 7 7 7", "9/8 8"])).unwrap().has_layout);
 }
 
 #[test]

@@ -1,0 +1,43 @@
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use gainsay::{Task, internals};
+use tempfile::tempdir;
+
+use crate::{best_window, first_window, saved_inputs, windows};
+
+fn fuzz_briefly(task: &Task) {
+    for step in 0..=255_u8 {
+        task.fuzz(&Vec::from_iter((0..step).map(|at| at.wrapping_mul(step).wrapping_add(step))));
+    }
+}
+
+#[test]
+fn a_finding_is_shrunk_into_the_corpus_and_a_test_then_replays_it() {
+    let corpus = tempdir().unwrap();
+    fuzz_briefly(&windows(&corpus).solution(best_window));
+    assert!(saved_inputs(&corpus).is_empty());
+
+    let wrong = windows(&corpus).solution(first_window);
+    assert!(catch_unwind(AssertUnwindSafe(|| fuzz_briefly(&wrong))).is_err());
+    assert_eq!(saved_inputs(&corpus), ["2 1\n1 2\n"]);
+    assert_eq!(wrong.cases(1).run().unwrap_err().input(), Some("2 1\n1 2\n"));
+}
+
+/// They include what the fuzzer once found.
+#[test]
+fn the_seeds_of_the_parser_targets_pass() {
+    let targets = [
+        ("spec", internals::use_spec as fn(&[u8])),
+        ("stored", internals::read_stored),
+        ("draft", internals::draft_from),
+    ];
+    let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds");
+    // The published package leaves `fuzz/` out.
+    for (target, run) in targets.into_iter().filter(|_| seeds.exists()) {
+        fs::read_dir(seeds.join(target))
+            .unwrap()
+            .for_each(|seed| run(&fs::read(seed.unwrap().path()).unwrap()));
+    }
+}
