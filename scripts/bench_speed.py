@@ -95,7 +95,9 @@ def rival_rate(language: Language, command: Callable[[Language, int], str]) -> f
 
 
 def quicktest(language: Language, cases: int) -> str:
-    gen, sol, brute = (next(language.folder.glob(f"[{r[0]}{r[0].upper()}]{r[1:]}.*")) for r in ROLES)
+    gen, sol, brute = (
+        next(language.folder.glob(f"[{r[0]}{r[0].upper()}]{r[1:]}.*")) for r in ROLES
+    )
     files = f"--gen-file={gen.name} --target-file={sol.name} --correct-file={brute.name}"
     return f"quicktest cmp {files} --tc {cases}"
 
@@ -148,6 +150,20 @@ def edit_to_failure(bench: Bench, cpp: Path) -> list[float]:
     return bench.side_by_side(run, lambda: seconds_of(["g++", "-O2", "sol.cpp"], edited))
 
 
+def share_in_functions(bench: Bench, folder: Path, task: list[str]) -> float:
+    """The share of a run's processor time that the threads of in-process functions take."""
+    command: list[str | Path] = [*ONE_CORE, bench.gainsay, "run", *task, "--jobs", "1", "--json"]
+    command += ["--time", f"{bench.seconds + 1}s"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+        time.sleep(bench.seconds)
+        threads = [
+            ((thread / "comm").read_text(), int((thread / "schedstat").read_text().split()[0]))
+            for thread in Path(f"/proc/{process.pid}/task").iterdir()
+        ]
+    inside = sum(nanos for name, nanos in threads if name.startswith("gainsay-func"))
+    return inside / sum(nanos for _, nanos in threads)
+
+
 def resident_kib(pid: int) -> int:
     """Of a process and all that it started; 0 for one that has just ended."""
     try:
@@ -180,8 +196,11 @@ def compare_the_rest(bench: Bench, cpp: Path, long_run: int) -> None:
     )
     print_row("C++, two workers against one", f"{two / one:.2f}x")
     small = ["move-to-front", "--where", "n, m <= 20"]
-    (bundled,) = bench.side_by_side(lambda: bench.rate(cpp.parent, *small))
-    print_row("Bundled task in-process, one core", f"{bundled:,.0f} cases/s")
+    (rate, share) = bench.side_by_side(
+        lambda: bench.rate(cpp.parent, *small), lambda: share_in_functions(bench, cpp.parent, small)
+    )
+    inside = f"{share:.0%} of the time in the solver and oracle, reading their input included"
+    print_row("Bundled task in-process, one core", f"{rate:,.0f} cases/s; {inside}")
     ours, plain = edit_to_failure(bench, cpp)
     print_row("Edit to shrunk failure", f"{ours:.2f} s, {ours / plain:.2f}x plain g++ -O2")
     if long_run:

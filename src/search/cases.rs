@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::judge::{Fault, Origin, first};
 use crate::program::{Call, Cancel, End, Executor, Way};
-use crate::spec::{Generator, Schedule};
+use crate::spec::{Generator, Schedule, scramble};
 use crate::task::{Actor, Seed, Task};
 
 /// Generators read their seed with `atoi`.
@@ -24,7 +24,8 @@ enum Kind {
 
 impl Seeds {
     pub fn new(task: &Task, seed: u64, shard: Option<u64>) -> Self {
-        let stream = shard.map_or(mix(seed), |shard| mix(mix(mix(seed)).wrapping_add(shard)));
+        let stream = shard
+            .map_or(scramble(seed), |shard| scramble(scramble(scramble(seed)).wrapping_add(shard)));
         let kind = match (&task.generator, &task.spec) {
             (None, Some(spec)) => Kind::Spec(spec.schedule()),
             _ if task.sequential_seeds => Kind::Sequential,
@@ -47,14 +48,6 @@ impl Seeds {
             }
         }
     }
-}
-
-/// SplitMix64's output function.
-pub(super) fn mix(word: u64) -> u64 {
-    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    word ^ (word >> 31)
 }
 
 pub(super) fn no_source(task: &Task) -> String {
@@ -159,7 +152,7 @@ mod tests {
 
     #[test]
     fn a_generators_seeds_fit_an_int_and_never_repeat() {
-        let seeds = Seeds { stream: mix(7), kind: Kind::Scrambled };
+        let seeds = Seeds { stream: scramble(7), kind: Kind::Scrambled };
         let numbers: HashSet<i32> =
             (0..200_000).map(|index| seeds.at(index).to_string().parse().unwrap()).collect();
         assert_eq!(numbers.len(), 200_000);

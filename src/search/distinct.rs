@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use rustc_hash::{FxHashSet, FxHasher};
 use serde::{Deserialize, Serialize};
 
-use super::cases::mix;
+use crate::spec::scramble;
 
 const MOST_EXACT: usize = 100_000;
 /// Good for an error of about 1%.
@@ -23,7 +23,7 @@ pub(crate) struct Distinct {
 pub(super) fn hash(input: &[u8]) -> u64 {
     let mut hasher = FxHasher::default();
     hasher.write(input);
-    mix(hasher.finish())
+    scramble(hasher.finish())
 }
 
 impl Distinct {

@@ -10,6 +10,3 @@ pub(crate) const DECIMALS: u32 = 18;
 pub(crate) const VALUE: i128 = 10_i128.pow(36);
 /// The most numbers and characters in one case.
 pub(crate) const CASE_VALUES: usize = 50_000_000;
-
-#[path = "outline.rs"]
-mod outline;

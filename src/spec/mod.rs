@@ -10,6 +10,7 @@ mod graph;
 mod limits;
 mod lower;
 mod model;
+mod outline;
 mod read;
 mod repair;
 mod seen;
@@ -25,7 +26,7 @@ use std::sync::Arc;
 pub(crate) use case::Case;
 pub(crate) use enumerate::Enumerator;
 pub use error::SpecError;
-pub(crate) use generate::{CaseSeed, Generator, Measure, Schedule, Shape, size_rung};
+pub(crate) use generate::{CaseSeed, Generator, Measure, Schedule, Shape, scramble, size_rung};
 pub(crate) use read::InputError;
 
 /// What the shrinker needs in order to edit a case.

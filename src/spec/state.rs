@@ -33,6 +33,8 @@ pub(crate) struct State<'m> {
     pub cursors: Vec<Cursor>,
     pub totals: Vec<i128>,
     pub groups: Vec<Seen>,
+    /// A buffer for one array.
+    pub spare: Vec<i128>,
 }
 
 impl<'m> State<'m> {
@@ -42,6 +44,7 @@ impl<'m> State<'m> {
             case: Case::empty(model),
             cursors: vec![Cursor::default(); model.blocks.len()],
             totals: vec![0; model.totals.len()],
+            spare: Vec::new(),
             groups: std::iter::repeat_with(Seen::default).take(model.groups).collect(),
         }
     }

@@ -299,21 +299,28 @@ impl<S: Source> Walk<'_, '_, S> {
             return 0;
         }
         let position = self.source.position();
-        let mut column = std::mem::take(&mut self.state.case.columns[var]);
-        let start = column.len();
-        self.source.fill(self.state, var, &self.state.steady_domain(var), count, &mut column);
+        let mut values = std::mem::take(&mut self.state.spare);
+        values.clear();
+        self.source.fill(self.state, var, &self.state.steady_domain(var), count, &mut values);
         if let Some(group) = claim {
             let seen = &mut self.state.groups[group];
             let before = seen.len();
-            if !column[start..].iter().all(|&value| seen.add(value)) {
+            if !values.iter().all(|&value| seen.add(value)) {
                 // Going value by value finds the place of the repeat, or mends it.
                 seen.truncate(before);
-                column.truncate(start);
+                values.clear();
                 self.source.rewind(position);
             }
         }
+        let column = &mut self.state.case.columns[var];
+        let start = column.len();
+        if start == 0 {
+            std::mem::swap(column, &mut values)
+        } else {
+            column.extend_from_slice(&values)
+        }
         let end = column.len();
-        self.state.case.columns[var] = column;
+        self.state.spare = values;
         self.set_round_count(block, end);
         self.state.cursors[block].round = end.saturating_sub(1).max(start);
         end - start

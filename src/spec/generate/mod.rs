@@ -15,7 +15,7 @@ mod sizes;
 mod source;
 mod weight;
 
-pub(crate) use draw::Draw;
+pub(crate) use draw::{Draw, scramble};
 pub(crate) use profile::{Profile, Role};
 pub(crate) use schedule::{Schedule, size_rung};
 pub(crate) use seed::CaseSeed;

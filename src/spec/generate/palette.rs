@@ -17,7 +17,7 @@ pub(super) enum Palette {
     Logarithmic,
     /// Both ends and zero, and their neighbours.
     Ends,
-    /// Powers of two and ten, and their neighbours.
+    /// Powers of two and ten, squares, and their neighbours.
     Round,
     /// One end, but anything once in so many draws.
     Skewed(i128, bool),
@@ -147,10 +147,13 @@ impl Palette {
             Palette::Logarithmic => ranks.zero + draw.logarithmic(ranks.len - ranks.zero),
             Palette::Ends => draw.pick(&[0, 0, 0, last, last, last, ranks.zero, 1, last - 1]),
             Palette::Round => {
-                let (base, farthest) =
-                    (draw.pick(&[2, 10]), ranks.value(0).abs().max(ranks.value(last).abs()));
-                let power =
-                    i128::pow(base, draw.below(i128::from(farthest.max(1).ilog(base)) + 1) as u32);
+                let farthest = ranks.value(0).abs().max(ranks.value(last).abs()).max(1);
+                let power = match draw.pick(&[Some(2), Some(2), Some(10), None]) {
+                    Some(base) => {
+                        i128::pow(base, draw.below(i128::from(farthest.ilog(base)) + 1) as u32)
+                    }
+                    None => draw.logarithmic(farthest.isqrt() + 1).pow(2),
+                };
                 let sign = if ranks.zero > 0 && draw.one_in(2) { -1 } else { 1 };
                 ranks.domain.rank(sign * (power + draw.pick(&[0, 0, -1, 1])))
             }

@@ -147,12 +147,8 @@ impl Sequence<'_> {
             }
             Pattern::Excerpt if !self.earlier.is_empty() => {
                 let spare = self.earlier.len().saturating_sub(len);
-                // A whole number of lengths back is the same stretch of an earlier row.
-                let from = if draw.one_in(2) {
-                    spare - draw.index(spare / len.max(1) + 1) * len
-                } else {
-                    draw.index(spare + 1)
-                };
+                let anywhere = draw.index(spare + 1);
+                let from = draw.pick(&[0, 0, spare, anywhere]);
                 out.extend(
                     self.earlier[from..].iter().cycle().take(len).map(|&value| nearest(value)),
                 );

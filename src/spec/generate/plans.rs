@@ -8,7 +8,7 @@ use super::source::{Aim, Drawer};
 use crate::spec::domain::Domain;
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::graph::Graph;
-use crate::spec::model::{ActionKind, BlockId, Model, Order, VarId};
+use crate::spec::model::{ActionKind, BlockId, BlockKind, Model, Order, VarId};
 use crate::spec::solve::Linear;
 use crate::spec::state::State;
 use crate::spec::walk::{Cause, Source, Walked};
@@ -89,7 +89,7 @@ impl Drawer<'_, '_> {
         }
     }
 
-    /// The values so far of some variable of the same kind, `var` itself included.
+    /// Earlier values of some variable of the same kind, `var` itself included.
     pub(super) fn earlier<'s>(&mut self, state: &'s State, var: VarId) -> &'s [i128] {
         let role = |var: VarId| self.profile.vars[var].role;
         let alike = |&other: &VarId| {
@@ -101,7 +101,20 @@ impl Drawer<'_, '_> {
         };
         let mut candidates = (0..state.model.vars.len()).filter(alike);
         let chosen = self.draw.index(candidates.clone().count());
-        candidates.nth(chosen).map_or(&[], |other| &state.case.columns[other])
+        let Some(other) = candidates.nth(chosen) else { return &[] };
+        let (column, block) = (&state.case.columns[other], state.model.vars[other].block);
+        if !matches!(state.model.blocks[block].kind, BlockKind::Array | BlockKind::Text) {
+            return column;
+        }
+        // One row or string, often the last, so that an excerpt can start where it does.
+        let last = state.case.round_above(
+            state.model,
+            block,
+            state.model.blocks[block].parent,
+            column.len() - 1,
+        );
+        let owner = if self.draw.one_in(2) { last } else { self.draw.index(last + 1) };
+        column.get(state.case.rounds(block, owner)).unwrap_or(column)
     }
 
     pub(super) fn plan_edges(&mut self, state: &State, block: BlockId, graph: &Graph) -> Walked {

@@ -96,6 +96,7 @@ fn roles(model: &Model) -> Vec<Role> {
     let mut roles: Vec<Role> = model.vars.iter().map(|var| plain(&var.format)).collect();
     for block in model.blocks.iter().filter(|block| block.kind != BlockKind::Branch) {
         let vertices = block.graph.iter().flat_map(|graph| vars_of(&graph.vertices));
+        let vertices = vertices.filter(|&var| model.range(var).high <= UNIVERSE_LIMIT);
         vars_of(&block.count).into_iter().chain(vertices).for_each(|var| roles[var] = Role::Size);
     }
     for (id, var) in model.vars.iter().enumerate().rev() {

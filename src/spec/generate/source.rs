@@ -324,7 +324,7 @@ impl Source for Drawer<'_, '_> {
         if !domain.is_empty() && !self.profile.is_size(var) {
             let start = out.len();
             self.plan(state, var, domain, count, false, out);
-            // Brackets and excerpts know nothing of further clauses on the characters.
+            // Brackets know nothing of further clauses on the characters.
             if self.profile.vars[var].balanced
                 && !out[start..].iter().all(|&value| domain.contains(value))
             {

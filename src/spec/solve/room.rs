@@ -3,7 +3,9 @@
 use super::{Fact, Intervals, Linear};
 use crate::spec::error::Span;
 use crate::spec::expr::{Cond, Expr, Formula, INFINITY};
-use crate::spec::model::{Action, ActionKind, BlockId, BlockKind, Fold, Model, TotalId, VarId};
+use crate::spec::model::{
+    Action, ActionKind, BlockId, BlockKind, Fold, Model, Order, TotalId, VarId,
+};
 use crate::spec::syntax::Operator;
 
 /// Also notes each total's limits in the model, for the generator.
@@ -183,11 +185,29 @@ impl<'m> Room<'m> {
                         turns.clone(),
                     ));
                 }
-                let cond = reserved.plus(term.clone().times(factor)).plus(rest.clone()).at_most(0);
+                let needed =
+                    match self.with_later_sorted(term, scope).filter(|_| is_single && factor > 0) {
+                        Some(from_here_on) => Expr::Total(total).plus(from_here_on).times(factor),
+                        None => reserved.plus(term.clone().times(factor)),
+                    };
+                let cond = needed.plus(rest.clone()).at_most(0);
                 let turns = (!matches!(term, Expr::Flag(_))).then_some(turns);
                 self.facts.push(Fact { turns, ..Fact::new(cond, at, clause) });
             }
         }
+    }
+
+    /// The least that an element of a sorted sequence and all those after it add up to.
+    fn with_later_sorted(&self, term: &Expr, scope: BlockId) -> Option<Expr> {
+        let Expr::Var(var) = term else { return None };
+        let order = self.model.vars[*var].order.filter(|_| self.model.vars[*var].block == scope)?;
+        let count = Expr::Remaining(scope).plus(1);
+        let rises = Expr::Remaining(scope).times(count.clone()).over(2);
+        Some(term.clone().times(count).plus(if order == Order::Increasing {
+            rises
+        } else {
+            0.into()
+        }))
     }
 
     /// At a term of `total` in block `at`: the sums so far plus the least that later rounds add,

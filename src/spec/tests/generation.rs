@@ -21,6 +21,8 @@ fn tight_limits_are_met_at_full_size() {
         ("n | 1 <= n <= 1e6 / repeat n | distinct(x, y) /     x y | 1 <= x, y <= 2e4".into(), vec![10_000]),
         ("n | 1 <= n <= 1e6 / repeat n /     l r | 1 <= l < r <= 6e4; prev(r) < l".into(), vec![30_000]),
         ("n m | 1 <= n, m <= 1e5; n * m <= 1e5 / repeat n /     a[m] | 0 <= a <= 1".into(), vec![100_000, 1]),
+        ("n | 1 <= n <= 2e4 / a[n] | 0 <= a <= 1e9; sorted(a); sum(a) <= 1e9".into(), vec![20_000]),
+        ("n m | 1 <= n <= 1e9; 0 <= m <= 1e4 / repeat m | graph(n, u, v, simple) /     u v".into(), vec![1_000_000_000, 10_000]),
         (graph("simple, connected"), vec![300, 300 * 299 / 2]),
         (graph("simple, directed"), vec![300, 300 * 299]),
         (graph("simple, directed, acyclic"), vec![300, 300 * 299 / 2]),

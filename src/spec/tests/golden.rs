@@ -1,1 +1,39 @@
+//! What a seed gives is a promise. If a test here fails, add a generator version; do not edit the test.
 
+use sha2::{Digest, Sha256};
+
+use super::spec;
+use crate::spec::CaseSeed;
+
+/// Specs that between them use every kind of value, clause and plan, with a digest of their cases.
+#[rustfmt::skip]
+const PINNED: [(&str, &str); 12] = [
+    ("@", "n k | 1 <= k <= n <= 2e5 / a[n] | -1e9 <= a <= 1e9 / x | 0 <= x <= 2^64"),
+    ("@", "n m | 1 <= n, m <= 2e5 / a[m] | 1 <= a <= n / p[n] | permutation(p) / q[i in 2..n] | q == -1 or 1 <= q < i"),
+    ("@", "t | 1 <= t <= 1e4 / repeat t | sum(n) <= 500 /  n | 1 <= n <= 500 /  a[n] | 1 <= a <= 1e9; sorted(a); sum(a) <= 1e9"),
+    ("@", "n k | power_of_two(n); 1 <= n, k <= 64 / a[n-1] | 1 <= a <= 64; distinct(k, a) / p | prime(p); p <= 1e9"),
+    ("@", "t | t in [a-z]; len(t) <= 2e5 / p | p in [a-z]; len(p) <= len(t); p[1] != \"a\" / b | balanced(b); len(b) <= 99"),
+    ("@", "h w | 1 <= h, w <= 99; h * w >= 2 / repeat h | count(r, \"A\") == 1 /  r | r in [.#A]; len(r) == w"),
+    ("@", "n | 2 <= n <= 1e5 / repeat n-1 | tree(n, u, v) /  u v w | 1 <= w <= 1e9"),
+    ("@", "n m | 1 <= n <= 99; 0 <= m <= 1e4 / repeat m | graph(n, u, v, simple, connected) /  u v / repeat m | graph(n, u, v, directed) /  u v"),
+    ("@", "n m | 2 <= n <= 99; 0 <= m <= 99 / repeat m | graph(n, u, v, bipartite) /  u v / repeat m | graph(n, u, v, directed, acyclic, from0) /  u v"),
+    ("@", "n q | 1 <= n, q <= 2e5 / repeat q | count(2) >= 1 /  either /   op x | op in {\"add\", \"del\"}; 1 <= x <= 1e9 /   2 l r | 1 <= l <= r <= n"),
+    ("@", "repeat hidden t | t <= 50; distinct((x, y)) /  x y | 0 <= x, y <= 9 / 0 0 / repeat 3 /  l r | decimals(l, r, 2); 0 <= l < r <= 1e6; prev(r) < l"),
+    ("@", "n | 2 <= n <= 50; n % 2 == 0 / repeat i in 1..n | symmetric(d) /  d[n] | 0 <= d <= 1e6; d[i] == 0 / x y | x * x + y * y <= 1e6"),
+];
+
+fn digest(text: &str) -> String {
+    let spec = spec(text);
+    let (mut generator, mut cases) = (spec.generator(), Vec::new());
+    // The last digits of the randomness choose how large values are, so all of them are covered.
+    for (randomness, size) in (0..600).zip([1, 2, 3, 5, 8, 13, 70].into_iter().cycle()) {
+        generator.write(CaseSeed { size, randomness }, &mut cases).unwrap();
+    }
+    generator.write("7".parse().unwrap(), &mut cases).unwrap();
+    Sha256::digest(&cases)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[test]
+fn version_one_seeds_give_the_cases_they_always_gave() {
+    assert_eq!(PINNED.map(|(_, text)| digest(text)), PINNED.map(|(digest, _)| digest));
+}
