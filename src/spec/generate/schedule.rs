@@ -78,6 +78,10 @@ impl Schedule {
             return CaseSeed::new(top, Reach::SizeProbe, entropy);
         }
         let climbed = (index / 2) as usize;
+        // Chance alone would seldom bring many values and large ones together, as an overflow needs.
+        if probed_at + 2 == index && climbed > self.top_magnitude {
+            return CaseSeed::new(top, Reach::Probe(self.top_magnitude), entropy);
+        }
         let reach = match dice % 8 {
             _ if climbed <= self.top_magnitude && index % 2 == 1 => Reach::Probe(climbed),
             _ if climbed <= self.top_magnitude => Reach::UpTo(climbed.saturating_sub(1)),

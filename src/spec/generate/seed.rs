@@ -41,7 +41,7 @@ impl CaseSeed {
             Reach::SizeProbe => SIZE_PROBE,
             Reach::Free => FREE + entropy % (SIZE_PROBE - FREE),
         };
-        Self { size, randomness: (entropy >> 28) * CODES + code }
+        Self { size, randomness: (entropy >> 36) * CODES + code }
     }
 
     pub(super) fn reach(self) -> Reach {
