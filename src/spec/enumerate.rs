@@ -7,8 +7,9 @@ use super::Spec;
 use super::domain::{Domain, Range};
 use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, VarId};
 use super::solve::Intervals;
+use super::source::{Cause, Source, Walked};
 use super::state::State;
-use super::walk::{Cause, Source, Walked, walk};
+use super::walk::walk;
 
 /// After this many paths with no input, the caller gets a chance to stop.
 const PATHS_PER_STEP: usize = 2000;

@@ -15,6 +15,7 @@ mod read;
 mod repair;
 mod seen;
 mod solve;
+mod source;
 mod state;
 mod syntax;
 mod walk;

@@ -6,8 +6,9 @@ use super::error::{Span, SpecText};
 use super::expr::{Expr, Formula};
 use super::limits;
 use super::model::{Action, ActionKind, BlockId, BlockKind, Format, Model, NodeKind, VarId};
+use super::source::{Cause, Retry, Source, Stop, Walked};
 use super::state::State;
-use super::walk::{Cause, Retry, Source, Stop, Walked, walk};
+use super::walk::walk;
 use super::write::{shown, write};
 use crate::text;
 

@@ -3,8 +3,9 @@
 use super::case::Case;
 use super::domain::Domain;
 use super::model::{BlockId, ROOT, VarId};
+use super::source::{Cause, Retry, Source, Walked};
 use super::state::State;
-use super::walk::{Cause, Retry, Source, Walked, walk};
+use super::walk::walk;
 
 /// How many neighbours of a refused value are tried.
 const NEIGHBOURS: u32 = 12;

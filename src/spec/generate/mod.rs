@@ -3,6 +3,7 @@
 //! What a [`CaseSeed`] gives is a promise: golden tests pin it, and a change needs a new version.
 
 mod draw;
+mod drawer;
 mod edges;
 mod palette;
 mod pattern;
@@ -12,7 +13,6 @@ mod schedule;
 mod seed;
 mod shape;
 mod sizes;
-mod source;
 mod weight;
 
 pub(crate) use draw::{Draw, scramble};
@@ -21,16 +21,17 @@ pub(crate) use schedule::{Schedule, size_rung};
 pub(crate) use seed::CaseSeed;
 pub(crate) use shape::Shape;
 
+use self::drawer::{Aim, Drawer, Request, Scratch};
 use self::schedule::{MAGNITUDES, magnitude_rung};
 use self::seed::Reach;
-use self::source::{Aim, Drawer, Request, Scratch};
 use self::weight::Estimate;
 use super::case::Case;
 use super::error::{Fault, Span};
 use super::expr::INFINITY;
 use super::model::{Model, ROOT};
+use super::source::Cause;
 use super::state::State;
-use super::walk::{Cause, walk};
+use super::walk::walk;
 use super::{Spec, SpecError, limits, write};
 
 /// A case of some size holds at most this many values for each unit of it, however its sizes nest.
@@ -45,7 +46,7 @@ const FIRST_PATIENCE: i128 = 3_000_000;
 /// How large a case turned out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Measure {
-    /// Its greatest length.
+    /// Its greatest length, or number up to which indices run.
     pub size: u64,
     /// The rung of its largest value; 0 if that is no larger than its size.
     pub magnitude: usize,
@@ -72,7 +73,9 @@ impl Request {
                 return Self { size: self.size - draw.below(self.size / 4 + 1), ..self };
             }
             (3..6, _) => self.size,
-            _ if failures % 2 == 0 => self.size + draw.logarithmic(1 << (failures / 6).min(20)),
+            _ if failures.is_multiple_of(2) => {
+                self.size + draw.logarithmic(1 << (failures / 6).min(20))
+            }
             _ => 1 + draw.logarithmic(self.size + 3),
         };
         let magnitude = self.magnitude.saturating_mul(1 << (failures / 2).min(100)).min(INFINITY);
@@ -156,7 +159,7 @@ impl<'s> Generator<'s> {
         {
             return Err(too_large(model));
         }
-        self.generate(Request::mixed(1), &mut Draw::seeded(0, 0), FIRST_PATIENCE).map(drop)
+        self.generate(Request::mixed(1), &mut Draw::seeded(0, 0), FIRST_PATIENCE)
     }
 
     fn write_requested(
@@ -166,19 +169,18 @@ impl<'s> Generator<'s> {
         out: &mut Vec<u8>,
     ) -> Result<Measure, SpecError> {
         let patience = PATIENCE + 64 * request.size;
-        let longest =
-            self.generate(request, draw, patience).map_err(|fault| self.spec.explain(&fault))?;
+        self.generate(request, draw, patience).map_err(|fault| self.spec.explain(&fault))?;
         write::write(self.spec.model(), &self.state.case, out);
-        Ok(self.measure(longest, request.size))
+        Ok(self.measure(request.size))
     }
 
-    /// Leaves the case in the state, and returns its greatest length.
+    /// Leaves the case in the state.
     fn generate(
         &mut self,
         request: Request,
         draw: &mut Draw,
         mut patience: i128,
-    ) -> Result<i128, Fault> {
+    ) -> Result<(), Fault> {
         let mut blamed: Vec<Span> = Vec::new();
         let mut failures = 0;
         while patience >= 0 || failures < 3 {
@@ -186,7 +188,7 @@ impl<'s> Generator<'s> {
             let mut drawer = Drawer::new(self.spec.profile(), &mut self.scratch, draw, request);
             let retries = drawer.retries_left;
             match walk(&mut self.state, &mut drawer) {
-                Ok(()) => return Ok(drawer.longest),
+                Ok(()) => return Ok(()),
                 Err(stop) if let Cause::Broken(clause, _) = stop.cause => blamed.push(clause),
                 Err(_) => {}
             }
@@ -200,10 +202,13 @@ impl<'s> Generator<'s> {
         Err(most_blamed.map_or_else(|| too_large(self.spec.model()), |same| same[0].fault(message)))
     }
 
-    fn measure(&self, longest: i128, size: i128) -> Measure {
+    fn measure(&self, size: i128) -> Measure {
         let (model, profile) = (self.spec.model(), self.spec.profile());
-        let mut farthest = 0;
+        let (mut longest, mut farthest) = (0, 0);
         for (var, column) in self.state.case.columns.iter().enumerate() {
+            if matches!(profile.vars[var].role, Role::Size | Role::Universe) {
+                longest = column.iter().copied().fold(longest, i128::max);
+            }
             if matches!(profile.vars[var].role, Role::Value | Role::Universe) {
                 let simplest = model.range(var).nearest(0);
                 let distance =

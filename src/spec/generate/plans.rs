@@ -1,17 +1,17 @@
 //! Lays out a whole loop's values before its first round.
 
+use super::drawer::{Aim, Drawer};
 use super::edges::{EdgePlan, TreeShape};
 use super::palette::Ranks;
 use super::pattern::{Pattern, Sequence, arrange, brackets};
 use super::profile::Role;
-use super::source::{Aim, Drawer};
 use crate::spec::domain::Domain;
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::graph::Graph;
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Model, Order, VarId};
 use crate::spec::solve::Linear;
+use crate::spec::source::{Cause, Source, Walked};
 use crate::spec::state::State;
-use crate::spec::walk::{Cause, Source, Walked};
 
 /// What a variable would like to be in each round of its loop.
 #[derive(Clone, Default)]

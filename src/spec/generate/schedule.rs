@@ -43,9 +43,6 @@ pub(super) fn magnitude_rung(magnitude: i128) -> usize {
     MAGNITUDES.partition_point(|&cap| cap < magnitude).min(MAGNITUDES.len() - 1)
 }
 
-/// The first cases climb the values: every second one is a probe of the next rung.
-const VALUE_CLIMB: u64 = 2 * MAGNITUDES.len() as u64;
-
 pub(crate) struct Schedule {
     /// Each size, with the index of the case that probes it. Only later cases may use it.
     sizes: Vec<(u64, u64)>,
@@ -61,11 +58,7 @@ impl Schedule {
         Self { sizes, top_magnitude: magnitude_rung(top_magnitude) }
     }
 
-    /// The index by which every rung has been tried.
-    pub fn climb_len(&self) -> u64 {
-        self.sizes.last().map_or(0, |&(_, index)| index + 1).max(VALUE_CLIMB)
-    }
-
+    /// The first cases climb the values too: every second one probes the next rung.
     pub fn seed(&self, stream: u64, index: u64) -> CaseSeed {
         let entropy = scramble(scramble(stream) ^ index);
         let dice = scramble(entropy);

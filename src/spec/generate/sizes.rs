@@ -1,6 +1,6 @@
 //! Draws the variables that set how long things are.
 
-use super::source::{Aim, Drawer};
+use super::drawer::{Aim, Drawer};
 use super::weight::Estimate;
 use crate::spec::domain::{Domain, Range};
 use crate::spec::model::VarId;
@@ -36,9 +36,7 @@ impl Drawer<'_, '_> {
             },
             _ => top,
         };
-        let size = domain.floor(wanted).unwrap_or(low);
-        self.longest = self.longest.max(size);
-        size
+        domain.floor(wanted).unwrap_or(low)
     }
 
     /// The greatest of `sizes` that keeps the case within its budget of values.

@@ -1,20 +1,15 @@
 //! Turns clauses into conditions.
 
-use super::expression::{FOLDS, Operand, unknown_function};
+use super::expression::{Operand, unknown_function};
+use super::fold::is_fold;
 use super::structure::PROPERTIES;
 use super::{Lowering, Site};
 use crate::spec::domain::{Domain, Range};
 use crate::spec::error::{Fault, Span};
-use crate::spec::expr::{Cond, Expr, Formula};
+use crate::spec::expr::{Cond, Expr, Formula, Place};
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Format, NodeKind, ROOT};
 use crate::spec::solve::Linear;
 use crate::spec::syntax::{Relation, Term, TermKind};
-
-/// Whether a term speaks of many values together.
-fn is_collective(term: &Term) -> bool {
-    matches!(&term.kind, TermKind::Call(name, arguments)
-        if FOLDS.contains(&&**name) && (arguments.len() == 1 || name == "count"))
-}
 
 impl Lowering<'_> {
     pub(super) fn clause(&mut self, site: &Site, clause: &Term) -> Result<(), Fault> {
@@ -27,7 +22,7 @@ impl Lowering<'_> {
         if let TermKind::All(parts) = &clause.kind {
             return parts.iter().try_for_each(|part| self.clause(site, part));
         }
-        let own_names = clause.names(&is_collective);
+        let own_names = clause.names(&is_fold);
         let inner =
             site.header_of.filter(|_| own_names.iter().any(|name| site.find(name).is_none()));
         let sites = match inner {
@@ -145,9 +140,7 @@ impl Lowering<'_> {
                     });
                 }
             }
-            TermKind::Call(name, _)
-                if !is_collective(term) && self.operand(site, term).is_err() =>
-            {
+            TermKind::Call(name, _) if !is_fold(term) && self.operand(site, term).is_err() => {
                 let is_property = PROPERTIES.contains(&&**name);
                 let message = if is_property {
                     format!("`{name}` cannot be part of an `or`")
@@ -216,10 +209,7 @@ impl Lowering<'_> {
                             words.iter().position(|word| word == token).map(|at| at as i128)
                         }
                         Format::Length => {
-                            let text = Expr::Text(crate::spec::expr::Place {
-                                var: var + 1,
-                                steps: Vec::new(),
-                            });
+                            let text = Expr::Text(Place { var: var + 1, steps: Vec::new() });
                             differences.push(Cond::Same(
                                 text,
                                 Operand::Quoted(token.clone()).into_expr(),

@@ -2,13 +2,12 @@
 
 use super::{Lowering, Meaning, Site, Symbol};
 use crate::spec::error::{Fault, Span};
-use crate::spec::expr::{Cond, Expr, Formula, Place};
+use crate::spec::expr::{Expr, Formula, Place};
 use crate::spec::limits;
-use crate::spec::model::{ActionKind, BlockId, BlockKind, Fold, Format, NodeKind, VarId};
-use crate::spec::syntax::{Operator, Relation, Term, TermKind};
+use crate::spec::model::{BlockId, BlockKind, Format, VarId};
+use crate::spec::syntax::{Operator, Term, TermKind};
 use crate::text;
 
-pub(super) const FOLDS: [&str; 4] = ["sum", "count", "min", "max"];
 const FUNCTIONS: [&str; 7] = ["abs", "len", "prev", "sum", "count", "min", "max"];
 
 #[derive(Clone)]
@@ -39,7 +38,7 @@ impl Operand {
 }
 
 /// Both numbers with the decimals of the finer one.
-fn aligned(
+pub(super) fn aligned(
     (left, left_decimals): (Expr, u32),
     (right, right_decimals): (Expr, u32),
 ) -> (Expr, Expr, u32) {
@@ -251,128 +250,6 @@ impl Lowering<'_> {
         Ok(Value::Item(namesakes.map(|var| Place { var, steps: steps.clone() }).collect(), loops))
     }
 
-    /// `sum`, `count`, `min` or `max`: over an array, or over the rounds of the site's `repeat`.
-    fn fold(
-        &mut self,
-        site: &Site,
-        function: &str,
-        arguments: &[Term],
-        span: Span,
-    ) -> Result<Value, Fault> {
-        let subject = &arguments[0];
-        let repeat =
-            site.header_of.filter(|&block| self.model.blocks[block].kind == BlockKind::Repeat);
-        let is_inner = subject.names(&|_| false).iter().any(|name| site.find(name).is_none());
-        let mut terms: Vec<(BlockId, Expr)> = Vec::new();
-        let mut decimals = Vec::new();
-        let scope = if let ("count", [literal]) = (function, arguments) {
-            terms = repeat.map(|repeat| self.lines_starting(repeat, literal)).unwrap_or_default();
-            let message = "`count(2)` stands on a `repeat`, and counts the lines of its `either` that start with 2";
-            repeat.filter(|_| !terms.is_empty()).ok_or_else(|| span.fault(message))?
-        } else {
-            let rounds = repeat.filter(|_| is_inner);
-            let sites = rounds
-                .map(|repeat| self.sites_for(repeat, subject))
-                .filter(|sites| !sites.is_empty());
-            for site in sites.unwrap_or_else(|| vec![site.clone()]) {
-                let (term, own_decimals) = match arguments {
-                    [_, wanted] if function == "count" => {
-                        (self.matches(&site, subject, wanted)?, 0)
-                    }
-                    _ => self.number(&site, subject)?,
-                };
-                terms.push((site.block, term));
-                decimals.push(own_decimals);
-            }
-            let array = self
-                .finished_loops(&terms[0].1, terms[0].0)
-                .last()
-                .map(|&b| self.outermost_finished(b, site.block));
-            let message = format!(
-                "`{function}` runs over an array; to run over rounds, put the clause on the `repeat` line"
-            );
-            rounds.or(array).ok_or_else(|| span.fault(message))?
-        };
-        if decimals.iter().any(|&other| other != decimals[0]) {
-            return Err(span.fault("these values must all have the same number of decimals"));
-        }
-        let fold = match function {
-            "min" => Fold::Min,
-            "max" => Fold::Max,
-            _ => Fold::Sum,
-        };
-        let total = self.new_total(fold, scope, span);
-        for (block, term) in terms {
-            let (term, spot) = self.find_spot(term, block);
-            if !self.model.encloses(scope, spot.block) {
-                return Err(span
-                    .fault("this must be known element by element; it cannot use a later value"));
-            }
-            self.attach(spot, ActionKind::Add(total, term), span)?;
-        }
-        Ok(Value::Number(Expr::Total(total), decimals.first().copied().unwrap_or(0)))
-    }
-
-    /// 1 for each character or element of `subject` that equals `wanted`.
-    fn matches(&mut self, site: &Site, subject: &Term, wanted: &Term) -> Result<Expr, Fault> {
-        let right = self.operand(site, wanted)?;
-        let whole = matches!(&right, Operand::Text(_))
-            || matches!(&right, Operand::Quoted(word) if word.len() > 1);
-        let left = if whole { self.operand(site, subject)? } else { self.letters(site, subject)? };
-        Ok(Expr::Flag(Box::new(self.compare(left, Relation::Equal, right, wanted.span)?)))
-    }
-
-    /// For each branch inside `repeat` that starts with `literal`, whether it is taken.
-    fn lines_starting(&self, repeat: BlockId, literal: &Term) -> Vec<(BlockId, Expr)> {
-        let text = match &literal.kind {
-            TermKind::Quoted(text) => text.clone(),
-            TermKind::Number { units, decimals: 0 } => units.to_string(),
-            _ => return Vec::new(),
-        };
-        let branches = self.model.blocks.iter().filter(|block| {
-            let starts_so =
-                block.nodes.get(1).is_some_and(|node| node.kind == NodeKind::Literal(text.clone()));
-            block.kind == BlockKind::Branch
-                && self.model.encloses(repeat, block.parent)
-                && starts_so
-        });
-        branches.map(|branch| (branch.parent, branch.count.clone())).collect()
-    }
-
-    pub(super) fn compare(
-        &self,
-        left: Operand,
-        relation: Relation,
-        right: Operand,
-        span: Span,
-    ) -> Result<Cond, Fault> {
-        use Operand::*;
-        let format = |var: VarId| &self.model.vars[var].format;
-        let by_equality = matches!(relation, Relation::Equal | Relation::Unequal);
-        let (left, right) = match (left, right) {
-            (Number(a, a_decimals), Number(b, b_decimals)) => {
-                let (a, b, _) = aligned((a, a_decimals), (b, b_decimals));
-                (a, b)
-            }
-            (Coded(a, x), Coded(b, y)) if format(x) == format(y) => (a, b),
-            (Coded(a, var), Quoted(word)) => (a, code(format(var), &word, span)?),
-            (Quoted(word), Coded(b, var)) => (code(format(var), &word, span)?, b),
-            (a @ Text(_), b @ (Text(_) | Quoted(_))) | (a @ Quoted(_), b @ Text(_))
-                if by_equality =>
-            {
-                return Ok(Cond::Same(a.into_expr(), b.into_expr(), relation == Relation::Equal));
-            }
-            (Text(_), _) | (_, Text(_)) => {
-                return Err(span.fault("a string only equals or differs from another; to bound its length, write `len(s)`"));
-            }
-            _ => {
-                let message = "these cannot be compared: a character or word goes with a quoted one, as in `s[1] != \"0\"`, and a number with a number";
-                return Err(span.fault(message));
-            }
-        };
-        Ok(left.related(relation, right))
-    }
-
     /// The site, with an undeclared `i` in a subscript standing for the index of what it subscripts.
     pub(super) fn with_implied_indices(&mut self, site: &Site, term: &Term) -> Site {
         let mut site = site.clone();
@@ -396,18 +273,6 @@ impl Lowering<'_> {
             }
         }
         site
-    }
-}
-
-/// The number that stands for a character or a word.
-fn code(format: &Format, word: &str, span: Span) -> Result<Expr, Fault> {
-    match (format, word.as_bytes()) {
-        (Format::Word(words), _) => match words.iter().position(|known| known == word) {
-            Some(index) => Ok(Expr::Const(index as i128)),
-            None => Err(span.fault(format!("\"{word}\" is none of \"{}\"", words.join("\", \"")))),
-        },
-        (_, [letter]) => Ok(Expr::Const((*letter).into())),
-        _ => Err(span.fault(format!("\"{word}\" is compared with one character, but is longer"))),
     }
 }
 

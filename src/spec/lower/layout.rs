@@ -82,12 +82,12 @@ impl<'t> Lowering<'t> {
         for item in items {
             match item {
                 Item::Literal(text) => {
-                    drop(self.push_node(scope.site.block, NodeKind::Literal(text.clone())))
+                    _ = self.push_node(scope.site.block, NodeKind::Literal(text.clone()))
                 }
                 Item::Value(name, extent) => {
                     let clauses = statement.clauses.iter().chain(scope.headers.iter().copied());
                     let format = format_of(&name.text, clauses)?;
-                    self.item(name, extent.as_ref(), format, &mut scope.site)?;
+                    self.item(name, extent.as_deref(), format, &mut scope.site)?;
                 }
             }
         }

@@ -1,7 +1,9 @@
 //! Turns a syntax tree into a [`Model`]: first the layout and its names, then the clauses.
 
 mod clause;
+mod compare;
 mod expression;
+mod fold;
 mod layout;
 mod place;
 mod structure;

@@ -1,6 +1,8 @@
 //! Solves a condition for one variable.
 
+use super::interval::may_be_missing;
 use super::{Intervals, Linear};
+use crate::spec::domain::Range;
 use crate::spec::expr::{Cond, Expr, Formula};
 use crate::spec::model::{Rule, VarId};
 use crate::spec::syntax::{Operator, Relation};
@@ -56,7 +58,7 @@ impl Isolator<'_> {
                 vec![Rule::Within(ranges.clone())]
             }
             Cond::Within(expr, ranges) => {
-                let between = |r: &crate::spec::domain::Range| {
+                let between = |r: &Range| {
                     Cond::All(vec![expr.clone().at_least(r.low), expr.clone().at_most(r.high)])
                 };
                 self.steps_left += 2 * ranges.len();
@@ -144,10 +146,8 @@ impl Isolator<'_> {
             }
             Expr::Binary(operator @ (Operator::Min | Operator::Max), a, b) => {
                 // Splitting would lose what a missing operand does to the whole.
-                self.exact &= !super::interval::may_be_missing(atom);
                 let parts = vec![bounded(a, limit.clone()), bounded(b, limit)];
-                join(upper == (*operator == Operator::Max), parts)
-                    .filter(|_| !super::interval::may_be_missing(atom))
+                join(upper == (*operator == Operator::Max), parts).filter(|_| !may_be_missing(atom))
             }
             Expr::Binary(Operator::Multiply, a, b) => {
                 let (factor, other) =

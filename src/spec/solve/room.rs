@@ -2,7 +2,7 @@
 
 use super::{Fact, Intervals, Linear};
 use crate::spec::error::Span;
-use crate::spec::expr::{Cond, Expr, Formula, INFINITY};
+use crate::spec::expr::{Cond, Expr, INFINITY};
 use crate::spec::model::{
     Action, ActionKind, BlockId, BlockKind, Fold, Model, Order, TotalId, VarId,
 };

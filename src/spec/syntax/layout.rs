@@ -119,7 +119,7 @@ fn item(tokens: &mut Tokens, source: &SpecText) -> Result<Item, Fault> {
                     return Err(tokens.span().fault(message));
                 }
             }
-            return Ok(Item::Value(name, extent));
+            return Ok(Item::Value(name, extent.map(Box::new)));
         }
         _ => {
             let message = "expected a name, a number or a \"word\"; items are separated by blanks, and limits follow a `|`";

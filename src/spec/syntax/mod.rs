@@ -28,7 +28,7 @@ pub(crate) enum StatementKind {
 #[derive(Clone, Debug)]
 pub(crate) enum Item {
     Literal(String),
-    Value(Name, Option<Extent>),
+    Value(Name, Option<Box<Extent>>),
 }
 
 /// How far an array or a `repeat` runs.

@@ -99,8 +99,7 @@ fn a_counted_value_turns_up_in_every_place() {
 #[test]
 fn a_run_climbs_one_rung_at_a_time_to_the_top_and_mostly_stays_low() {
     let schedule = spec("n | 1 <= n <= 2e5 / a[n] | 1 <= a <= 1e9").schedule();
-    let sizes: Vec<u64> =
-        (0..schedule.climb_len()).map(|index| schedule.seed(3, index).size).collect();
+    let sizes: Vec<u64> = (0..120_000).map(|index| schedule.seed(3, index).size).collect();
     let highest = sizes.iter().fold(1, |highest, &size| {
         assert!(size_rung(size) <= size_rung(highest) + 1);
         highest.max(size)

@@ -10,8 +10,8 @@ use crate::spec::domain::{Domain, Range};
 use crate::spec::expr::{Expr, INFINITY};
 use crate::spec::limits;
 use crate::spec::model::{BlockId, BlockKind, Model, Rule, VarId};
+use crate::spec::source::{Cause, Retry, Source, Walked};
 use crate::spec::state::{State, is_prime};
-use crate::spec::walk::{Cause, Retry, Source, Walked};
 
 /// What kind of case is wanted.
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ pub(super) struct Drawer<'a, 'b> {
     pub scratch: &'a mut Scratch,
     pub draw: &'a mut Draw<'b>,
     pub request: Request,
-    pub longest: i128,
+
     pub retries_left: i128,
     /// The palette that the case's plain values tend to share, so that they meet.
     shared_palette: Option<Palette>,
@@ -81,16 +81,7 @@ impl<'a, 'b> Drawer<'a, 'b> {
         scratch.palettes.fill(None);
         scratch.patterns.fill(None);
         let retries_left = 300 + 30 * request.budget.min(16 * request.size);
-        Self {
-            profile,
-            scratch,
-            draw,
-            request,
-            longest: 0,
-            retries_left,
-            shared_palette: None,
-            stretch: None,
-        }
+        Self { profile, scratch, draw, request, retries_left, shared_palette: None, stretch: None }
     }
 
     pub fn palette(&mut self, var: VarId) -> Palette {

@@ -1,0 +1,56 @@
+//! Compares numbers, characters, words and strings, each with its own kind.
+
+use super::Lowering;
+use super::expression::{Operand, aligned};
+use crate::spec::error::{Fault, Span};
+use crate::spec::expr::{Cond, Expr};
+use crate::spec::model::{Format, VarId};
+use crate::spec::syntax::Relation;
+
+impl Lowering<'_> {
+    pub(super) fn compare(
+        &self,
+        left: Operand,
+        relation: Relation,
+        right: Operand,
+        span: Span,
+    ) -> Result<Cond, Fault> {
+        use Operand::*;
+        let format = |var: VarId| &self.model.vars[var].format;
+        let by_equality = matches!(relation, Relation::Equal | Relation::Unequal);
+        let (left, right) = match (left, right) {
+            (Number(a, a_decimals), Number(b, b_decimals)) => {
+                let (a, b, _) = aligned((a, a_decimals), (b, b_decimals));
+                (a, b)
+            }
+            (Coded(a, x), Coded(b, y)) if format(x) == format(y) => (a, b),
+            (Coded(a, var), Quoted(word)) => (a, code(format(var), &word, span)?),
+            (Quoted(word), Coded(b, var)) => (code(format(var), &word, span)?, b),
+            (a @ Text(_), b @ (Text(_) | Quoted(_))) | (a @ Quoted(_), b @ Text(_))
+                if by_equality =>
+            {
+                return Ok(Cond::Same(a.into_expr(), b.into_expr(), relation == Relation::Equal));
+            }
+            (Text(_), _) | (_, Text(_)) => {
+                return Err(span.fault("a string only equals or differs from another; to bound its length, write `len(s)`"));
+            }
+            _ => {
+                let message = "these cannot be compared: a character or word goes with a quoted one, as in `s[1] != \"0\"`, and a number with a number";
+                return Err(span.fault(message));
+            }
+        };
+        Ok(left.related(relation, right))
+    }
+}
+
+/// The number that stands for a character or a word.
+fn code(format: &Format, word: &str, span: Span) -> Result<Expr, Fault> {
+    match (format, word.as_bytes()) {
+        (Format::Word(words), _) => match words.iter().position(|known| known == word) {
+            Some(index) => Ok(Expr::Const(index as i128)),
+            None => Err(span.fault(format!("\"{word}\" is none of \"{}\"", words.join("\", \"")))),
+        },
+        (_, [letter]) => Ok(Expr::Const((*letter).into())),
+        _ => Err(span.fault(format!("\"{word}\" is compared with one character, but is longer"))),
+    }
+}
