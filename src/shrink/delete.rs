@@ -78,9 +78,10 @@ impl Shrinker<'_> {
         while chunk > 0 && chunk * finest >= self.len(axis, round) {
             // From the end, which leaves earlier indices as they are.
             let mut end = self.len(axis, round);
-            while end > 0 && self.len(axis, round) - least >= chunk.min(end) {
+            while end > 0 && self.len(axis, round) - least >= chunk {
+                // The last chunk overlaps the one before: a sliver would pass for progress, sweep after sweep.
                 let start = (end - chunk).max(0);
-                self.try_cut(axis, round, &Cut::stretch(start, end - start))?;
+                self.try_cut(axis, round, &Cut::stretch(start, chunk))?;
                 end = start.min(self.len(axis, round));
             }
             chunk = if chunk == 1 { 0 } else { (chunk / 2).min(self.len(axis, round) / 2).max(1) };

@@ -182,6 +182,19 @@ fn two_hundred_thousand_numbers_take_few_runs() {
 }
 
 #[test]
+fn a_sum_of_many_small_values_becomes_one_of_few_large_ones() {
+    let spec = spec("n | 1 <= n <= 2e5 / a[n] | 1 <= a <= 1000");
+    let values: Vec<_> = (0..20_000).map(|at| (1 + at * 7 % 10).to_string()).collect();
+    let runs = Cell::new(0);
+    let least = shrunk(&spec, &format!("20000 {}", values.join(" ")), Effort::Passes, |input| {
+        runs.set(runs.get() + 1);
+        numbers(input)[1..].iter().sum::<i64>() >= 100_000
+    });
+    assert_eq!(least, format!("100 / {}", ["1000"; 100].join(" ")));
+    assert!(runs.get() < 3000, "{runs:?}");
+}
+
+#[test]
 fn a_cancelled_shrink_keeps_the_input() {
     let spec = spec(ARRAY);
     let cancel = Cancel { flags: vec![Arc::new(AtomicBool::new(true))], deadline: None };
