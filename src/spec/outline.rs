@@ -1,9 +1,9 @@
 //! The steps by which a program reads a spec's input, for the starter programs of `init`.
 
-use crate::spec::Spec;
-use crate::spec::expr::Expr;
-use crate::spec::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, VarId};
-use crate::spec::syntax::Operator;
+use super::Spec;
+use super::expr::Expr;
+use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, VarId};
+use super::syntax::Operator;
 use crate::starter::{Step, Token};
 
 impl Spec {
