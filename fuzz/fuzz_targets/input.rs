@@ -13,7 +13,8 @@ const TEXTS: [&str; 6] = [
     include_str!("../seeds/spec/strings.spec"),
 ];
 
-static SPECS: LazyLock<[Spec; TEXTS.len()]> = LazyLock::new(|| TEXTS.map(|text| Spec::new(text).unwrap()));
+static SPECS: LazyLock<[Spec; TEXTS.len()]> =
+    LazyLock::new(|| TEXTS.map(|text| Spec::new(text).unwrap()));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for spec in &*SPECS {

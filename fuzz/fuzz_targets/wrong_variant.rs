@@ -12,7 +12,8 @@ use std::sync::LazyLock;
 use gainsay::{Task, internals};
 
 static TASK: LazyLock<Task> = LazyLock::new(|| {
-    let [task, variant, corpus] = ["TASK", "VARIANT", "CORPUS"].map(|name| env::var(name).expect(name));
+    let [task, variant, corpus] =
+        ["TASK", "VARIANT", "CORPUS"].map(|name| env::var(name).expect(name));
     let variant = wrong::variants(&task).iter().find(|known| known.name == variant);
     internals::bundled(&task).solution(variant.expect("no such variant").solve).corpus(corpus)
 });

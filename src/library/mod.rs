@@ -1,5 +1,6 @@
 //! The public API: a thin layer over the engine that the command line uses.
 
+mod assemble;
 mod error;
 mod fuzz;
 mod generator;
@@ -10,26 +11,22 @@ mod strategy;
 use std::env;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
-use std::thread;
+use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Context;
 use proptest::strategy::Strategy;
 
-use crate::judge::Mode;
 use crate::program::Function;
 use crate::search::{self, Plan, Single};
 use crate::spec::{Spec, SpecError};
-use crate::task::{self, Actor, Locator, Role};
+use assemble::package_folder;
 pub use error::Error;
 use fuzz::Fuzzer;
 use generator::StrategyGenerator;
 pub use input::{FromInput, Input};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
-/// Less than a program gets, since a stack that has overflowed is never freed.
-const STACK_BYTES: u64 = 64 << 20;
 const REPLAY_VARIABLE: &str = "GAINSAY_REPLAY";
 
 /// Where cases come from, a solution, and an oracle to compare it with.
@@ -215,53 +212,6 @@ impl Task {
             panic!("{error}");
         }
     }
-
-    /// The task as the engine takes it.
-    pub(crate) fn assemble(&self, package: &Path) -> Result<task::Task> {
-        let corpus = self.corpus.clone().unwrap_or_else(|| package.join("corpus").join(&self.name));
-        let test = test_command();
-        let replay = move |locator: Locator<'_>| match locator {
-            Locator::Seed(seed) => format!("{REPLAY_VARIABLE}={seed} {test}"),
-            Locator::File(_) => test.clone(),
-        };
-        let mut task = task::Task::new(self.name.clone(), corpus, Arc::new(replay));
-        let whole_spec = self.compile("")?;
-        (task.spec, task.whole_spec) = match &*self.clauses {
-            "" => (whole_spec.clone(), None),
-            clauses => (self.compile(clauses)?, whole_spec.clone()),
-        };
-        task.generator =
-            self.generator.clone().map(|it| Actor::new(Role::Generator, "strategy", it));
-        if task.spec.is_none() && task.generator.is_none() {
-            bail!("{} has no cases: call `spec` or `strategy`", self.name);
-        }
-        let (Some(solution), Some(oracle)) = (self.solution.clone(), self.oracle.clone()) else {
-            bail!("{} needs two functions to compare: call `solution` and `oracle`", self.name);
-        };
-        let oracle = match &self.oracle_limit {
-            Some(clauses) => oracle.limited_to(self.compile(clauses)?),
-            None => oracle.reading(whole_spec.clone()),
-        };
-        task.solutions.push(Actor::new(Role::Solution, &self.name, solution.reading(whole_spec)));
-        task.oracle = Some(Actor::new(Role::Oracle, format!("of {}", self.name), oracle));
-        if let Some(error) = self.tolerance {
-            if !(error.is_finite() && error >= 0.0) {
-                bail!("the tolerance is {error}: give a small positive number, such as 1e-6");
-            }
-            task.comparison.mode = Mode::Float(error);
-        }
-        task.limits.time = self.timeout.unwrap_or(task.limits.time);
-        task.limits.stack = STACK_BYTES;
-        Ok(task)
-    }
-
-    fn compile(&self, clauses: &str) -> Result<Option<Spec>> {
-        match &self.spec {
-            Some(text) => Ok(Some(Spec::compile("spec", text, clauses)?)),
-            None if clauses.is_empty() => Ok(None),
-            None => bail!("`{clauses}` limits a spec, and {} has none: call `spec`", self.name),
-        }
-    }
 }
 
 impl Spec {
@@ -285,21 +235,5 @@ impl Spec {
             Some(fault) => Err(Error::of_set_up(fault.clone().into())),
             None => Ok(input),
         }
-    }
-}
-
-/// Cargo says where the package is, whichever folder it was started in.
-fn package_folder() -> PathBuf {
-    let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-    package.filter(|package| env::current_dir().ok().as_ref() != Some(package)).unwrap_or_default()
-}
-
-/// The test harness names each thread after its test.
-fn test_command() -> String {
-    match (thread::current().name(), env::args().next()) {
-        (Some("main") | None, Some(program)) => {
-            shlex::try_quote(&program).map_or_else(|_| program.clone(), Into::into)
-        }
-        (name, _) => format!("cargo test {}", name.unwrap_or_default()),
     }
 }

@@ -81,3 +81,9 @@ fn solve_reads_untidy_input_and_refuses_bad_input_with_its_place() {
     solve("5 99999999999\n", "").exits(2).says("line 1, column 3");
     solve("5 6\n2 2\n", "").exits(2).says("line");
 }
+
+#[test]
+fn solve_refuses_an_input_that_is_too_large_for_the_oracle() {
+    let run = Folder::empty().shell("echo 11 0 | gainsay solve rotation-column --brute");
+    run.exits(2).says("too large for the oracle, which takes n <= 10");
+}

@@ -7,6 +7,7 @@ mod examples;
 mod folder;
 mod generators;
 mod habits;
+mod init;
 mod misbehaviour;
 mod overnight;
 mod protocols;

@@ -9,6 +9,8 @@ use crate::draft::search::Cost;
 const IDLE_COUNT: Cost = 100;
 const NUMBERS_AMONG_WORDS: Cost = 200;
 
+const FEW_VALUES: usize = 6;
+
 const SIZES: &[&str] = &["n", "m", "k", "q"];
 const PARAMETERS: &[&str] = &["n", "k", "x", "y", "z"];
 const FIELDS: &[&str] = &["x", "y", "z", "c", "d", "e"];
@@ -69,12 +71,7 @@ impl Writer {
                     vec![name]
                 }
                 (None, None, None) => {
-                    let is_row = !is_header && singles == 1 && here.length_among(&sizes).is_some();
-                    let name = self.name(match (is_row, here.real_clauses("")) {
-                        (_, Some(_)) => FIELDS,
-                        (true, None) => &["row"],
-                        (false, None) => &["s", "t", "p"],
-                    });
+                    let name = self.name(names_for_text(&here, &sizes, !is_header && singles == 1));
                     clauses.other(self.text_clauses(&here, &name, &sizes));
                     vec![name]
                 }
@@ -128,7 +125,9 @@ impl Writer {
             return format!("{name}[{index} in 2..{last}]");
         }
         let name = self.name(ARRAYS);
-        clauses.bound(&name, column.bounds(&values, &sizes));
+        // A few values below their own count are more likely a small sample than indices.
+        let sizes = if values.len() > FEW_VALUES { &sizes[..] } else { &[] };
+        clauses.bound(&name, column.bounds(&values, sizes));
         clauses.other(
             patterns::are_sorted(&arrays).then(|| format!("sorted({name})")).into_iter().collect(),
         );
@@ -198,6 +197,20 @@ fn names_for_integer(slot: usize, counts: bool, setting: Setting<'_>) -> &'stati
         FIELDS
     } else {
         PARAMETERS
+    }
+}
+
+fn names_for_text(
+    column: &Column<'_>,
+    sizes: &[Size],
+    is_whole_round: bool,
+) -> &'static [&'static str] {
+    if column.real_clauses("").is_some() {
+        FIELDS
+    } else if is_whole_round && column.length_among(sizes).is_some() {
+        &["row"]
+    } else {
+        &["s", "t", "p"]
     }
 }
 
