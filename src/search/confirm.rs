@@ -39,8 +39,7 @@ pub(super) fn confirm(
     }
     let was_fresh = ways.solution.is_none() && ways.checker.is_none() && !answers_differ;
     let prior = match attempt.verdict() {
-        Some(Verdict::Timeout) if was_fresh => Prior::Timeout,
-        Some(Verdict::Timeout) => Prior::Nothing,
+        Some(Verdict::Timeout) => Prior::Timeout,
         Some(_) if was_fresh => Prior::Failed(Box::new(attempt.clone())),
         _ => Prior::Doubt,
     };

@@ -28,6 +28,9 @@ pub(super) fn describe(task: &Task, solution: usize, evidence: &Evidence) -> Fai
         (_, Some((answer, difference))) => difference.describe(answer, &execution.stdout),
         _ => how_it_ended(task, attempt),
     };
+    if was_compared && execution.stdout.is_empty() && task.solutions[solution].program().is_some() {
+        message += ". If it writes to a named file, set output_file in gainsay.toml";
+    }
     if let Some(other) = other {
         let then = match other.verdict() {
             None => "passed".into(),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::cases::{CaseMaker, Fit, Seeds, fit, no_source};
 use super::distinct;
 use crate::corpus::files;
-use crate::judge::{Answer, Fault, Origin, Referee};
+use crate::judge::{Answer, Bench, Fault, Origin, Referee, first};
 use crate::program::Cancel;
 use crate::spec::CaseSeed;
 use crate::task::{Seed, Task};
@@ -137,6 +137,9 @@ impl<'t> TestSet<'t> {
         if with_answers && self.task.oracle.is_none() {
             bail!("--answers needs an oracle: name one brute.cpp, or pass --oracle");
         }
+        if with_answers && matches!(self.kind, Kind::Series(_)) {
+            self.find_oracles_reach()?;
+        }
         let width = self.count.to_string().len().max(2);
         while self.made < self.count {
             let (origin, input) = self.next_input()?;
@@ -150,6 +153,29 @@ impl<'t> TestSet<'t> {
             self.made += 1;
         }
         Ok(self.made)
+    }
+
+    /// Climbs in small steps, so that an exponential oracle turns slow before it turns wrong.
+    fn find_oracles_reach(&mut self) -> Result<()> {
+        let task = self.task;
+        let Some(spec) = task.spec.as_ref().filter(|_| task.generator.is_none()) else {
+            return Ok(());
+        };
+        let (mut generator, mut bench) = (spec.generator(), Bench::fast(task));
+        let (mut size, mut least) = (1, Duration::MAX);
+        while size < self.top_size {
+            let (next, mut input) = (self.top_size.min(size + 1 + size / 8), Vec::new());
+            if generator.write_shaped(next, spec.shapes()[0], next, &mut input).is_ok() {
+                let answer =
+                    first(bench.ask_oracle(&[&input], QUICK_ANSWER, &Cancel::default())?)?;
+                least = least.min(answer.time);
+                if !answer.end.is_by_itself() || answer.time > QUICK_ANSWER / 10 + 2 * least {
+                    self.top_size = size;
+                }
+            }
+            size = next;
+        }
+        Ok(())
     }
 
     /// Gives `None`, and lowers the sizes, if the oracle is too slow and a smaller case would do.

@@ -54,6 +54,16 @@ fn gen_writes_tests_from_small_to_large_and_overwrites_nothing() {
 }
 
 #[test]
+fn gen_keeps_tests_with_answers_within_the_oracles_reach() {
+    let oracle = c_sum("if (n > 8 && n < 16) usleep(300000); s += n >= 16;");
+    let folder = Folder::sum().with("brute.c", oracle);
+    folder.gainsay("gen --seed 1 --count 3 --out tests --answers").exits(0);
+    let lengths = ["01", "02", "03"]
+        .map(|it| folder.read(&format!("tests/{it}.in")).split_whitespace().count() - 1);
+    assert!(lengths.iter().all(|&length| length <= 8), "{lengths:?}");
+}
+
+#[test]
 fn validate_gives_the_place_and_the_clause() {
     let folder = Folder::sum().with("loose.in", "2\r\n 1\t2").with("bad.in", "2\n1 101\n");
     folder.gainsay("validate --input loose.in").exits(0);
