@@ -11,6 +11,7 @@ mod judge;
 mod library;
 mod program;
 mod report;
+mod scale;
 mod search;
 mod shrink;
 mod spec;

@@ -8,9 +8,11 @@ mod list;
 mod merge;
 mod replay;
 mod run;
+mod scale;
 mod shrink;
 mod solve;
 mod validate;
+mod watch;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -54,6 +56,8 @@ enum Command {
     Validate(validate::Arguments),
     /// Solve a bundled task, from standard input to standard output
     Solve(solve::Arguments),
+    /// Hunt for the slowest input, and report how time and memory grow
+    Scale(scale::Arguments),
     /// Join the output folders of several runs
     Merge(merge::Arguments),
     /// Start a task: a spec, a solution and a brute force
@@ -90,6 +94,7 @@ pub fn cli_main() -> ExitCode {
         Command::Shrink(arguments) => Ok(shrink::run(&arguments, &context)),
         Command::Validate(arguments) => validate::run(&arguments, &context),
         Command::Solve(arguments) => solve::run(&arguments),
+        Command::Scale(arguments) => Ok(scale::run(&arguments, &context)),
         Command::Merge(arguments) => Ok(merge::run(&arguments, &context)),
         Command::Init(arguments) => init::run(&arguments),
         Command::List => list::run(),

@@ -7,14 +7,16 @@ use clap::Args;
 
 use super::Exit;
 use super::context::{Context, Named};
+use super::watch::watch;
 use crate::bundled;
 use crate::report::{OutFolder, Report};
 use crate::search::{self, Observer};
-use crate::task::{Role, Settings, Task};
+use crate::task::{Role, Settings, Task, Watched};
 
 const EXAMPLES: &str = "\
 Examples:
   gainsay run                                         the task in this folder, for 10 seconds
+  gainsay run --watch                                 and again on each save
   gainsay run --where 'n <= 8' --exhaustive           every input up to a size
   gainsay run --solution a.cpp --oracle b.py --gen 'gen.py {seed} 10'
   gainsay run move-to-front --solution mine.cpp       your program against a bundled oracle
@@ -29,6 +31,9 @@ pub(super) struct Arguments {
     /// Run every bundled task
     #[arg(long)]
     all: bool,
+    /// Run again whenever one of the task's files is saved
+    #[arg(long)]
+    watch: bool,
     /// Print the report as JSON, alone, on standard output
     #[arg(long)]
     json: bool,
@@ -37,15 +42,33 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
-    context.report(arguments.json, |observer| search(arguments, context, observer))
-}
-
-fn search(arguments: &Arguments, context: &Context, observer: Observer) -> Result<Report> {
     let mut paths: Vec<_> = arguments.tasks.iter().map(|path| Some(path.as_path())).collect();
     paths.extend(bundled::names().filter(|_| arguments.all).map(|name| Some(Path::new(name))));
     if paths.is_empty() {
         paths.push(None);
     }
+    let search = |observer: Observer, on_built: &dyn Fn(&Task)| {
+        search(arguments, &paths, context, observer, on_built)
+    };
+    if arguments.watch {
+        let paths = paths.iter().map(|path| path.map(Path::to_owned)).collect();
+        return watch(
+            context,
+            arguments.json,
+            Watched::new(paths, arguments.settings.clone()),
+            search,
+        );
+    }
+    context.report(arguments.json, |observer| search(observer, &|_| {}))
+}
+
+fn search(
+    arguments: &Arguments,
+    paths: &[Option<&Path>],
+    context: &Context,
+    observer: Observer,
+    on_built: &dyn Fn(&Task),
+) -> Result<Report> {
     let found: Vec<_> =
         paths.iter().map(|&it| Named::find(it, &arguments.settings)).collect::<Result<_>>()?;
     let plan = context.plan(&found[0])?;
@@ -54,6 +77,7 @@ fn search(arguments: &Arguments, context: &Context, observer: Observer) -> Resul
     let mut tasks: Vec<Task> = Vec::new();
     for named in &found {
         let mut task = context.assemble(named, &Role::ALL)?;
+        on_built(&task);
         named.setup.require_judge(&task)?;
         // Two folders such as 1/A and 2/A go by their paths.
         if tasks.iter().any(|other| other.name == task.name) {

@@ -32,6 +32,9 @@ pub(crate) struct Record {
     /// The input is too large for the oracle, which is therefore never asked.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub beyond_oracle: bool,
+    /// The failure shows only under the sanitizers, so C and C++ solutions replay it there too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sanitized: bool,
     /// The one run that may still remove the entry. With none, it stays.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
@@ -47,6 +50,7 @@ impl Record {
             shrunk: false,
             unshrunk: None,
             beyond_oracle: false,
+            sanitized: false,
             owner: None,
         }
     }

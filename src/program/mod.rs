@@ -93,10 +93,15 @@ impl Program {
         self.built.dependencies.clone()
     }
 
+    /// Whether it is a C or C++ source.
+    pub fn can_sanitize(&self) -> bool {
+        build::can_sanitize(&self.origin.0, &self.origin.1)
+    }
+
     /// The same C or C++ program under the address and undefined-behaviour sanitizers.
     pub fn sanitized(&self) -> Result<Option<Self>> {
         let (source, toolchain, options) = &*self.origin;
-        if !build::can_sanitize(source, toolchain) {
+        if !self.can_sanitize() {
             return Ok(None);
         }
         Self::build(source, toolchain, &BuildOptions { sanitize: true, ..options.clone() })

@@ -6,6 +6,7 @@ mod html;
 mod junit;
 mod merge;
 mod out_folder;
+mod scaling;
 mod state;
 mod terminal;
 mod words;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use excerpt::{Excerpt, printable};
 pub(crate) use merge::merge;
 pub(crate) use out_folder::OutFolder;
+pub(crate) use scaling::{Growth, ScalePoint, Scaling};
 pub(crate) use state::{Position, RunState};
 pub(crate) use terminal::Terminal;
 pub(crate) use words::{Palette, count, describe_failure, indented};
@@ -95,6 +97,9 @@ pub(crate) struct TaskReport {
     pub oracle_slow_at: Option<u64>,
     pub sizes: Vec<SizeCount>,
     pub timeline: Vec<Moment>,
+    /// For `scale`: one for each solution.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scaling: Vec<Scaling>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,6 +114,8 @@ pub(crate) enum Ending {
     AllInputs,
     /// It is the sum of several runs, each with an ending of its own.
     Merged,
+    /// `scale` has taken each solution to the spec's limits, or to a failure.
+    Scaled,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -186,6 +193,7 @@ pub(crate) enum Event<'a> {
     /// The first failure of its solution and verdict.
     Failed(&'a Failure),
     Diagnosed(&'a Failure),
+    Scaled(&'a Scaling),
     Warning(&'a str),
     Ended(&'a TaskReport),
 }

@@ -60,6 +60,7 @@ impl Terminal {
                 let diagnosis = failure.diagnosis.as_deref().unwrap_or_default();
                 self.say(&labelled("sanitizer", diagnosis, self.palette));
             }
+            Event::Scaled(scaling) => self.say(&scaling.describe(self.palette)),
             Event::Warning(warning) => self.complain(Palette::odd, "warning:", warning),
             Event::Ended(task) => {
                 self.show_notes(task);

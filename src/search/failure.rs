@@ -16,7 +16,7 @@ const DIAGNOSIS_TIME: Duration = Duration::from_secs(5);
 const DIAGNOSIS_TIME_FOR_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// The failure, as yet with no seed, no file and no replay command.
-pub(super) fn describe(task: &Task, solution: usize, evidence: &Evidence) -> Failure {
+pub(crate) fn describe(task: &Task, solution: usize, evidence: &Evidence) -> Failure {
     let Evidence { attempt, answer, other, .. } = evidence;
     let execution = &attempt.execution;
     let was_compared = matches!(attempt.ruling, Ruling::Wrong(Verdict::WrongAnswer, None));
@@ -94,7 +94,7 @@ fn dialogue(turns: &[(Speaker, Vec<u8>)]) -> Excerpt {
 }
 
 /// The first thing that the sanitizers find when a C or C++ solution runs on the failing input.
-pub(super) fn diagnose(
+pub(crate) fn diagnose(
     task: &Task,
     solution: usize,
     evidence: &Evidence,

@@ -31,9 +31,11 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 pub(crate) use distinct::Distinct;
+pub(crate) use failure::{describe, diagnose};
 pub(crate) use ladder::Frontier;
 pub(crate) use plan::{Plan, unless_interrupted};
 pub(crate) use pursuit::MOST_IN_A_GROUP;
+pub(crate) use reduce::Reducer;
 pub(crate) use session::Observer;
 pub(crate) use single::Single;
 pub(crate) use test_set::TestSet;

@@ -17,7 +17,7 @@ const MORE_SEEDS: (u64, u64) = (3000, 300);
 /// After an interrupt, how long the best input so far may take to confirm.
 const LAST_CHANCE: Duration = Duration::from_millis(600);
 
-pub(super) struct Reduced {
+pub(crate) struct Reduced {
     /// `None` if nothing smaller fails.
     pub evidence: Option<Evidence>,
     pub runs: u64,
@@ -26,7 +26,7 @@ pub(super) struct Reduced {
     pub note: Option<String>,
 }
 
-pub(super) struct Reducer<'a> {
+pub(crate) struct Reducer<'a> {
     pub task: &'a Task,
     pub solution: usize,
     pub origin: &'a Origin,

@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::cases::{Fit, fit};
 use super::failure::describe;
+use super::plan::unless_interrupted;
 use super::pursuit::{self, Lead, MOST_IN_A_GROUP};
 use super::session::Session;
 use crate::corpus::files::read_tidily;
@@ -185,11 +186,14 @@ fn judge(
             Prior::Nothing
         };
         let (case, answers) = ((&*entry.input, &origin), (answer, entry.answer.as_deref()));
-        let finding = if lacks_answer {
+        let mut finding = if lacks_answer {
             without_checker.examine(solution, case, answers, prior, &cancel)?
         } else {
             referee.examine(solution, case, answers, prior, &cancel)?
         };
+        if record.is_some_and(|it| it.sanitized) && matches!(finding, Finding::Passed(_)) {
+            finding = under_sanitizers(session, solution, case)?.unwrap_or(finding);
+        }
         was_judged |= matches!(finding, Finding::Passed(_) | Finding::Failed(_));
         let Finding::Failed(evidence) = finding else { continue };
         let seed = record.and_then(|record| record.seed.clone());
@@ -214,6 +218,27 @@ fn judge(
     }
     session.task_report().replayed += u64::from(was_judged);
     Ok(())
+}
+
+/// The failure of a solution under the sanitizers, if it can run there and has one.
+fn under_sanitizers(
+    session: &mut Session,
+    solution: usize,
+    case: (&[u8], &Origin),
+) -> Result<Option<Finding>> {
+    let (task, cancel) = (session.task(), session.plan.cancel());
+    let plain = task.solutions[solution].clone();
+    let twin =
+        session.off_the_clock(|| unless_interrupted(&cancel, move || plain.with_sanitizers()));
+    let twin = twin.unwrap_or(Ok(None)).unwrap_or_else(|error| {
+        session.warn(format!("{} is not run under the sanitizers: {error:#}", case.1));
+        None
+    });
+    let Some(twin) = twin else { return Ok(None) };
+    let task = Task { solutions: vec![twin], checker: None, ..task.clone() };
+    let finding =
+        Referee::new(&task).examine(0, case, (&Answer::Absent, None), Prior::Nothing, &cancel)?;
+    Ok(Some(finding).filter(|finding| matches!(finding, Finding::Failed(_))))
 }
 
 /// Programs may count on the exact layout, so an input that a person typed is given in that.

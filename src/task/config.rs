@@ -14,7 +14,7 @@ use super::Settings;
 use crate::program::{LanguageConfig, Toolchain};
 use crate::text;
 
-const FILE_NAME: &str = "gainsay.toml";
+pub(super) const FILE_NAME: &str = "gainsay.toml";
 const LANGUAGE_KEYS: [&str; 5] = ["extensions", "compiler", "flags", "compile", "run"];
 
 pub(crate) struct Config {

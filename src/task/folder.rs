@@ -85,7 +85,7 @@ pub(super) fn samples(task_folder: &Path) -> Vec<Sample> {
     samples
 }
 
-fn file_names(folder: &Path) -> std::io::Result<Vec<String>> {
+pub(super) fn file_names(folder: &Path) -> std::io::Result<Vec<String>> {
     let files = fs::read_dir(or_here(folder))?.flatten().filter(|entry| entry.path().is_file());
     let mut names: Vec<_> =
         files.filter_map(|entry| entry.file_name().into_string().ok()).collect();

@@ -8,7 +8,8 @@ mod config;
 mod folder;
 mod settings;
 mod setup;
-mod units;
+pub(crate) mod units;
+mod watched;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub(crate) use actor::{Actor, Runner};
 pub(crate) use config::Config;
 pub(crate) use settings::{FailureSettings, Settings, Shard, TaskSettings};
 pub(crate) use setup::Setup;
+pub(crate) use watched::Watched;
 
 use crate::corpus::content_id;
 use crate::judge::{Comparison, Protocol};

@@ -180,6 +180,21 @@ impl Setup {
         Some(in_folder.filter(|other| !path.exists() && other.exists()).unwrap_or(path.clone()))
     }
 
+    /// The user's files that can be named without building: the spec, samples and programs.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::from_iter(self.spec_path());
+        for role in Role::ALL {
+            let named = self.settings.task.programs(role);
+            let sources = named.iter().filter_map(|name| self.locate(role, name).ok());
+            files.extend(sources.filter_map(|source| source.path().map(Path::to_owned)));
+            let found = self.listing.candidates(role).filter(|_| named.is_empty());
+            files.extend(found.filter_map(|name| Some(self.folder.as_ref()?.join(name))));
+        }
+        let samples = self.folder.as_deref().map(folder::samples).unwrap_or_default();
+        files.extend(samples.into_iter().flat_map(|sample| [sample.input, sample.answer]));
+        files
+    }
+
     fn spec_text(&self) -> Result<Option<(String, String)>> {
         let Some(path) = self.spec_path() else {
             let own = self.folder.is_none().then(|| bundled::spec_text(&self.name)).flatten();

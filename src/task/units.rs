@@ -7,7 +7,7 @@ const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 const LEAST_BARE_SIZE: f64 = 4096.0;
 
 /// Such as `500ms`, `1.5s` or `8h`. A bare number is seconds.
-pub(super) fn duration(text: &str) -> Result<Duration, String> {
+pub(crate) fn duration(text: &str) -> Result<Duration, String> {
     let parsed = match text.trim().parse::<f64>() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         Err(_) => humantime::parse_duration(text).ok(),

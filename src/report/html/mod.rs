@@ -2,6 +2,7 @@
 
 mod failures;
 mod plot;
+mod scaling;
 
 use indicatif::HumanCount;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -37,6 +38,7 @@ pub(super) fn render(report: &Report) -> String {
                 @for warning in &report.warnings { p.notice.odd { (warning) } }
                 (solutions(report))
                 (failures::section(report))
+                @for one in report.tasks.iter().flat_map(|task| &task.scaling) { (scaling::section(one)) }
                 @for task in &report.tasks { (task_section(task, report)) }
                 @if !report.shards.is_empty() { (shards(&report.shards)) }
             }

@@ -80,6 +80,9 @@ pub(super) fn lines(x: &Axis, y: &Axis, lines: &[Line]) -> Markup {
                     polygon points={ (points.join(" ")) " " (x.x(last.0)) "," (BOTTOM) } {}
                 }
                 polyline points=(points.join(" ")) {}
+                @if line.class == "dotted" {
+                    @for point in &line.points { circle cx=(x.x(point.0)) cy=(y.y(point.1)) r="3" {} }
+                }
             }
         }
     };

@@ -1,0 +1,125 @@
+//! What `scale` measured of one solution, and its words.
+
+use indicatif::HumanCount;
+use serde::{Deserialize, Serialize};
+
+use super::words::labelled;
+use super::{Palette, count, printable};
+use crate::judge::Verdict;
+
+pub(super) const COLUMNS: [&str; 5] = ["size", "slowest", "median", "memory", "slowest shape"];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Scaling {
+    pub solution: String,
+    /// By size. Only the last can have a verdict.
+    pub points: Vec<ScalePoint>,
+    pub time: Growth,
+    pub memory: Growth,
+    /// At the last size, if one failed or stands out.
+    pub worst_shape: Option<String>,
+    pub time_limit: f64,
+    pub memory_limit: u64,
+    pub sanitized_cases: u64,
+}
+
+/// The slowest case of one size, or the one that failed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ScalePoint {
+    pub size: u64,
+    pub shape: String,
+    pub bytes: u64,
+    pub seconds: f64,
+    /// Over all cases of the size, as is the peak of memory.
+    pub median_seconds: f64,
+    pub memory: Option<u64>,
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Growth {
+    /// The power of the size; `None` where it cannot be told from noise.
+    pub exponent: Option<f64>,
+    /// Such as "about n^2".
+    pub words: String,
+}
+
+impl ScalePoint {
+    /// One for each of [`COLUMNS`].
+    pub(super) fn cells(&self) -> [String; 5] {
+        let shape = self.verdict.map_or(self.shape.clone(), |it| format!("{}: {it}", self.shape));
+        let memory = self.memory.map(mebibytes).unwrap_or_default();
+        [
+            HumanCount(self.size).to_string(),
+            time(self.seconds),
+            time(self.median_seconds),
+            memory,
+            shape,
+        ]
+    }
+}
+
+impl Scaling {
+    /// The conclusions, with labels.
+    pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
+        let margin = |verdict, peak: String, share: f64, limit: String| match self.points.last() {
+            Some(last) if last.verdict == Some(verdict) => {
+                format!("over the limit of {limit} at size {}", HumanCount(last.size))
+            }
+            _ if share < 0.01 => format!("at most {peak}, under 1% of the limit of {limit}"),
+            _ => format!("at most {peak}, {:.0}% of the limit of {limit}", share * 100.0),
+        };
+        let slowest = self.points.iter().map(|point| point.seconds).fold(0.0, f64::max);
+        let of_time = margin(
+            Verdict::Timeout,
+            time(slowest),
+            slowest / self.time_limit,
+            time(self.time_limit),
+        );
+        let mut facts = vec![("time", format!("{}; {of_time}", self.time.words))];
+        if let Some(peak) = self.points.iter().filter_map(|point| point.memory).max() {
+            let share = peak as f64 / self.memory_limit as f64;
+            let of_memory =
+                margin(Verdict::MemoryLimit, mebibytes(peak), share, mebibytes(self.memory_limit));
+            facts.push(("memory", format!("{}; {of_memory}", self.memory.words)));
+        }
+        facts.push(("worst", self.worst_shape.clone().unwrap_or("no shape stands out".into())));
+        if self.sanitized_cases > 0 {
+            facts.push((
+                "sanitized",
+                format!("{} at full size", count(self.sanitized_cases, "case")),
+            ));
+        }
+        facts
+    }
+
+    pub(super) fn describe(&self, palette: Palette) -> String {
+        let row = |[size, slowest, median, memory, shape]: [String; 5]| {
+            format!("{size:>12} {slowest:>10} {median:>10} {memory:>11}   {shape}")
+        };
+        let mut lines = vec![
+            String::new(),
+            printable(self.solution.as_bytes()),
+            palette.faint(row(COLUMNS.map(String::from))),
+        ];
+        lines.extend(self.points.iter().map(|point| match point.verdict {
+            Some(_) => palette.bad(row(point.cells())),
+            None => row(point.cells()),
+        }));
+        let facts = self.facts().into_iter().map(|(label, fact)| labelled(label, &fact, palette));
+        lines.join("\n") + "\n\n" + &facts.collect::<String>()
+    }
+}
+
+fn time(seconds: f64) -> String {
+    match seconds {
+        ..0.00995 => format!("{:.1} ms", seconds * 1000.0),
+        ..0.9995 => format!("{:.0} ms", seconds * 1000.0),
+        _ => format!("{seconds:.2} s"),
+    }
+}
+
+fn mebibytes(bytes: u64) -> String {
+    let mebibytes = bytes as f64 / f64::from(1 << 20);
+    format!("{mebibytes:.0$} MiB", usize::from(mebibytes < 100.0))
+}
