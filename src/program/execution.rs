@@ -85,6 +85,8 @@ pub(crate) struct Execution {
     pub collected: Option<Vec<u8>>,
     /// Wall time.
     pub time: Duration,
+    /// Processor time, which only a fresh process reports.
+    pub cpu_time: Option<Duration>,
     /// Peak resident bytes, which only a fresh process reports.
     pub memory: Option<u64>,
 }
@@ -98,6 +100,7 @@ impl Execution {
             stderr: Vec::new(),
             collected: None,
             time: Duration::ZERO,
+            cpu_time: None,
             memory: None,
         }
     }

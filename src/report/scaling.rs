@@ -31,7 +31,7 @@ pub(crate) struct ScalePoint {
     pub bytes: u64,
     pub seconds: f64,
     /// Over all cases of the size, as is the peak of memory.
-    pub median_seconds: f64,
+    pub median_seconds: Option<f64>,
     pub memory: Option<u64>,
     pub verdict: Option<Verdict>,
 }
@@ -52,7 +52,7 @@ impl ScalePoint {
         [
             HumanCount(self.size).to_string(),
             time(self.seconds),
-            time(self.median_seconds),
+            self.median_seconds.map(time).unwrap_or_default(),
             memory,
             shape,
         ]

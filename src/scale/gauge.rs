@@ -1,12 +1,20 @@
 //! Runs one solution on one input in a fresh process, and confirms whatever goes wrong.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use crate::judge::{
     Answer, Bench, Evidence, Finding, Origin, Prior, Question, Referee, Ruling, Verdict, first,
 };
-use crate::program::{Cancel, Execution};
+use crate::program::{Cancel, Execution, Limits};
 use crate::task::{Actor, Task};
+
+/// A program that has the processor for less than one part in this many of its time is waiting.
+/// With more, the machine is taken to be busy.
+const MOST_CROWDING: u32 = 25;
+/// Wall times below this are mostly the scheduler's doing.
+const TIME_SLICES: Duration = Duration::from_millis(50);
 
 /// The solution whose answers are taken as right, on cases up to a size.
 pub(super) struct Reference {
@@ -106,26 +114,61 @@ fn is_refused(task: &Task, input: &[u8], cancel: &Cancel) -> Result<bool> {
     Ok(Referee::new(task).refusal(input, &Origin::Given, cancel)?.is_some())
 }
 
+/// How long an execution would have taken on an idle machine: its processor time, unless it
+/// sleeps or has several threads.
+pub(super) fn cost(execution: &Execution) -> Duration {
+    match execution.cpu_time {
+        Some(cpu) if execution.time <= TIME_SLICES + cpu * MOST_CROWDING => {
+            cpu.min(execution.time.max(TIME_SLICES))
+        }
+        _ => execution.time,
+    }
+}
+
 fn judge(task: &Task, input: &[u8], answer: &Answer, cancel: &Cancel) -> Result<Reading> {
     let question = Question { input, answer: answer.bytes() };
-    let attempt = first(Bench::fresh(task).attempt(0, &[question], &task.limits, cancel)?)?;
+    let run =
+        |limits: &Limits| first(Bench::fresh(task).attempt(0, &[question], limits, cancel)?);
+    let failed = |evidence| {
+        Reading::Failed(Box::new(Breach { task: task.clone(), evidence, case: String::new() }))
+    };
+    let mut attempt = run(&task.limits)?;
+    if attempt.verdict() == Some(Verdict::Timeout) {
+        if is_refused(task, input, cancel)? {
+            return Ok(Reading::Skipped);
+        }
+        // The second try gets back what other work took from the first, and half as much again.
+        let crowding = attempt
+            .execution
+            .time
+            .div_duration_f64(cost(&attempt.execution).max(Duration::from_micros(100)));
+        let time = task.limits.time.mul_f64(1.0 + 1.5 * (crowding - 1.0).max(0.0));
+        let again = run(&Limits { time, ..task.limits })?;
+        if again.verdict() == Some(Verdict::Timeout) || cost(&again.execution) > task.limits.time {
+            let (input, oracle_time) = (input.to_vec(), Duration::ZERO);
+            return Ok(failed(Evidence {
+                verdict: Verdict::Timeout,
+                input,
+                answer: None,
+                oracle_time,
+                attempt,
+                other: None,
+            }));
+        }
+        attempt = again;
+    }
     let prior = match attempt.ruling {
         Ruling::Right => return Ok(Reading::Passed(attempt.execution)),
         Ruling::Cancelled => return Ok(Reading::Cancelled),
         Ruling::Unjudged => return Ok(Reading::Skipped),
         _ if is_refused(task, input, cancel)? => return Ok(Reading::Skipped),
         Ruling::Fault(fault) => return Err(fault.on(&Origin::Given, input)),
-        Ruling::Wrong(Verdict::Timeout, _) => Prior::Timeout,
         Ruling::Wrong(..) => Prior::Failed(Box::new(attempt)),
     };
     let case = (input, &Origin::Given);
     Ok(match Referee::new(task).examine(0, case, (answer, None), prior, cancel)? {
         Finding::Passed(attempt) => Reading::Passed(attempt.execution),
-        Finding::Failed(evidence) => Reading::Failed(Box::new(Breach {
-            task: task.clone(),
-            evidence: *evidence,
-            case: String::new(),
-        })),
+        Finding::Failed(evidence) => failed(*evidence),
         Finding::Unjudged => Reading::Skipped,
         Finding::Cancelled => Reading::Cancelled,
     })

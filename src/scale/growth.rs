@@ -23,8 +23,8 @@ pub(super) fn summarize(solution: &str, points: Vec<ScalePoint>, limits: &Limits
     let time_noise = TIME_NOISE.max(least(&times) / 2.0);
     let if_level = if least(&times) < NOTICEABLE { "too fast to tell" } else { "hardly grows" };
     let stands_out = |it: &&ScalePoint| {
-        it.verdict.is_some()
-            || it.seconds > (it.median_seconds * STANDS_OUT).max(it.median_seconds + time_noise)
+        it.median_seconds
+            .is_none_or(|median| it.seconds > (median * STANDS_OUT).max(median + time_noise))
     };
     Scaling {
         solution: solution.to_owned(),

@@ -9,7 +9,7 @@ use indicatif::HumanCount;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Survey;
-use super::gauge::{Breach, Gauge, Reading};
+use super::gauge::{Breach, Gauge, Reading, cost};
 use crate::judge::Verdict;
 use crate::program::Execution;
 use crate::report::ScalePoint;
@@ -123,7 +123,11 @@ impl<'h, 'a> Hunt<'h, 'a> {
                 shape: rung[0].recipe.shape.to_string(),
                 bytes: rung[0].bytes,
                 seconds: rung[0].time.as_secs_f64(),
-                median_seconds: rung[rung.len() / 2].time.as_secs_f64(),
+                // A failure cuts its size short, and the slowest shape goes first.
+                median_seconds: rung[0]
+                    .verdict
+                    .is_none()
+                    .then(|| rung[rung.len() / 2].time.as_secs_f64()),
                 memory: rung.iter().filter_map(|sample| sample.memory).max(),
                 verdict: rung[0].verdict,
             }
@@ -176,7 +180,7 @@ impl<'h, 'a> Hunt<'h, 'a> {
             let Some((input, _)) = self.make(recipe) else { return Ok(()) };
             let again = self.gauge.repeat(&input, &self.survey.plan.cancel())?;
             let sample = &mut self.rung()[0];
-            sample.time = again.map_or(sample.time, |again| again.time.min(sample.time));
+            sample.time = again.map_or(sample.time, |again| cost(&again).min(sample.time));
             sample.runs += 1;
         }
     }
@@ -190,14 +194,18 @@ impl<'h, 'a> Hunt<'h, 'a> {
         if !self.seen.insert(hash) {
             return Ok(());
         }
-        let sample = |&Execution { time, memory, .. }: &Execution, verdict| Sample {
-            recipe,
-            size,
-            bytes: input.len() as u64,
-            time,
-            memory,
-            runs: 1,
-            verdict,
+        let sample = |execution: &Execution, verdict| {
+            let time =
+                if verdict == Some(Verdict::Timeout) { execution.time } else { cost(execution) };
+            Sample {
+                recipe,
+                size,
+                bytes: input.len() as u64,
+                time,
+                memory: execution.memory,
+                runs: 1,
+                verdict,
+            }
         };
         let sample = match self.gauge.read(&input, size, &self.survey.plan.cancel())? {
             Reading::Passed(execution) => Some(sample(&execution, None)),

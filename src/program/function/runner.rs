@@ -217,6 +217,6 @@ impl Execution {
             PANICKED | End::Declined | End::Signalled(_) => (Vec::new(), output.to_vec()),
             _ => (output.to_vec(), Vec::new()),
         };
-        Self { end, stdout, stderr, collected: None, time, memory: None }
+        Self { end, stdout, stderr, collected: None, time, cpu_time: None, memory: None }
     }
 }

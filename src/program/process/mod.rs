@@ -52,6 +52,7 @@ pub(super) struct Remains {
     /// is above ours.
     pub peak_memory: Option<u64>,
     pub page_faults: u64,
+    pub cpu_time: Duration,
 }
 
 impl Process {
@@ -115,6 +116,8 @@ impl Process {
         let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
         // The kernel's counts are approximate, hence the margin.
         let is_its_own = usage.ru_maxrss > ours.ru_maxrss + ours.ru_maxrss / 8;
+        let duration =
+            |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
         Ok(Remains {
             end: if libc::WIFSIGNALED(status) {
                 End::Signalled(libc::WTERMSIG(status))
@@ -123,6 +126,7 @@ impl Process {
             },
             peak_memory: is_its_own.then_some(usage.ru_maxrss as u64 * unit),
             page_faults: usage.ru_minflt as u64,
+            cpu_time: duration(usage.ru_utime) + duration(usage.ru_stime),
         })
     }
 }

@@ -101,7 +101,8 @@ impl Supervised {
         let touched = remains.page_faults.saturating_mul(4096).min(self.limits.memory);
         let is_brief = remains.peak_memory.is_none() && time < 4 * TICK;
         let memory = Some(if is_brief { measured.max(touched) } else { measured });
-        Ok(Execution { end, stdout: Vec::new(), stderr, collected: None, time, memory })
+        let cpu_time = Some(remains.cpu_time);
+        Ok(Execution { end, stdout: Vec::new(), stderr, collected: None, time, cpu_time, memory })
     }
 
     /// Reads a bounded amount, so that a flood cannot keep us from checking the limits.

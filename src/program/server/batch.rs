@@ -89,7 +89,15 @@ pub(super) fn read_replies(channel: &Channel) -> impl Iterator<Item = Reply> {
         offset = (offset + HEAD + size).next_multiple_of(8);
         let time = Duration::from_nanos(nanoseconds);
         let (stderr, collected, memory) = (Vec::new(), None, None);
-        Some(Reply::Finished(Execution { end, stdout, stderr, collected, time, memory }))
+        Some(Reply::Finished(Execution {
+            end,
+            stdout,
+            stderr,
+            collected,
+            time,
+            cpu_time: None,
+            memory,
+        }))
     })
 }
 

@@ -57,7 +57,7 @@ impl Axis {
     fn place(&self, value: f64, from: f64, to: f64) -> f64 {
         let scaled = |value: f64| if self.is_logarithmic { value.max(1e-12).ln() } else { value };
         let (least, most) = (scaled(self.ticks[0]), scaled(self.ticks[self.ticks.len() - 1]));
-        tenths(from + (to - from) * ((scaled(value) - least) / (most - least)).clamp(0.0, 1.01))
+        tenths(from + (to - from) * ((scaled(value) - least) / (most - least)).clamp(0.0, 1.0))
     }
 
     fn x(&self, value: f64) -> f64 {

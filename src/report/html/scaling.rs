@@ -13,7 +13,7 @@ pub(super) fn section(scaling: &Scaling) -> Markup {
         Line { name, class, points: points.collect() }
     };
     let time = vec![
-        line("median shape", "lesser", &|point| Some(point.median_seconds)),
+        line("median shape", "lesser", &|point| point.median_seconds),
         line("slowest shape", "dotted", &|point| Some(point.seconds)),
     ];
     let memory = vec![line("peak", "dotted", &|point| point.memory.map(mebibytes))];

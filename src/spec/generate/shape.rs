@@ -32,8 +32,8 @@ impl Shape {
         let values = |name, palette, pattern| Shape { name, palette, pattern, ..Shape::RANDOM };
         let mut shapes = vec![
             Shape::RANDOM,
-            values("least values", Palette::Bottom(1), Pattern::Random),
-            values("largest values", Palette::Top(1), Pattern::Random),
+            values("all least", Palette::Bottom(1), Pattern::Random),
+            values("all largest", Palette::Top(1), Pattern::Random),
             values("both extremes", Palette::Ends, Pattern::Random),
         ];
         if profile.vars.iter().any(|var| var.sequence.is_some()) {
