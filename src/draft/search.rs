@@ -26,6 +26,8 @@ const FORMS: [(i128, i128, Cost); 4] = [(1, 0, 0), (1, -1, 35), (1, 1, 80), (2, 
 
 /// How much dearer than the cheapest a layout may be, and still win by what its values show.
 const SLACK: Cost = 200;
+/// Tried in turn, so that a long sample does not use up the work on far-fetched layouts.
+const BUDGETS: [Cost; 5] = [450, 650, 900, 1300, 3000];
 const FINALISTS: usize = 24;
 /// How many of the latest single values may be a count.
 const COUNTS_IN_REACH: usize = 8;
@@ -50,10 +52,22 @@ struct Attempt<'a> {
 
 /// The layouts that cover every sample to its end, cheapest first.
 pub(super) fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Layout> {
-    let cursors = samples.iter().map(|lines| Cursor::new(lines)).collect();
-    let whole_input = Place { depth: 0, counted: Vec::new(), budget: Cost::MAX };
-    let found = Search { work_left: WORK }.explore(cursors, whole_input);
-    found.into_iter().take(FINALISTS).collect()
+    let cursors: Vec<Cursor> = samples.iter().map(|lines| Cursor::new(lines)).collect();
+    let (mut search, mut found) = (Search { work_left: WORK }, Vec::new());
+    for budget in BUDGETS {
+        let wanted = found.first().map(|best: &Layout| best.cost + SLACK);
+        let place = Place { depth: 0, counted: Vec::new(), budget: wanted.unwrap_or(budget) };
+        let more = search.explore(cursors.clone(), place);
+        // If the work ran out, the earlier search may have got further.
+        if search.work_left > 0 || found.is_empty() {
+            found = more;
+        }
+        if wanted.is_some() || found.first().is_some_and(|best| best.cost + SLACK <= budget) {
+            break;
+        }
+    }
+    found.truncate(FINALISTS);
+    found
 }
 
 struct Search {

@@ -79,6 +79,12 @@ fn what_may_be_chance_becomes_no_clause() {
 }
 
 #[test]
+fn a_long_sample_gets_the_layout_of_a_short_one() {
+    let sample = |tests: usize| format!("{tests}/{}", "2/7 9/3/40 5 6/".repeat(tests / 2));
+    assert_eq!(layout(&[&sample(20_000)]), layout(&[&sample(4)]));
+}
+
+#[test]
 fn samples_with_no_common_layout_get_a_list_of_tokens() {
     assert!(!draft(&samples(&["1 2 3/4/5 6/x/7 7 7 7", "9/8 8"])).unwrap().has_layout);
 }
