@@ -28,7 +28,8 @@ const FORMS: [(i128, i128, Cost); 4] = [(1, 0, 0), (1, -1, 35), (1, 1, 80), (2, 
 const SLACK: Cost = 200;
 /// Tried in turn, so that a long sample does not use up the work on far-fetched layouts.
 const BUDGETS: [Cost; 5] = [450, 650, 900, 1300, 3000];
-const FINALISTS: usize = 24;
+const FINALISTS: (usize, usize) = (4, 24);
+const LINES_IN_THE_FINAL: usize = 100_000;
 /// How many of the latest single values may be a count.
 const COUNTS_IN_REACH: usize = 8;
 const WAYS_TO_ONE_PLACE: usize = 8;
@@ -66,7 +67,9 @@ pub(super) fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Layout> {
             break;
         }
     }
-    found.truncate(FINALISTS);
+    // Each is then gone through value by value, and long samples leave little doubt anyway.
+    let lines: usize = samples.iter().map(Vec::len).sum();
+    found.truncate((LINES_IN_THE_FINAL / lines.max(1)).clamp(FINALISTS.0, FINALISTS.1));
     found
 }
 
