@@ -7,7 +7,7 @@ use crate::judge::{Answer, Fault, Finding, Prior, Referee, Verdict};
 use crate::program::Cancel;
 use crate::task::Task;
 
-pub(super) const WHY: &str = "a case gave another result in a fresh process";
+pub(super) const MISMATCH: &str = "a case gave another result in a fresh process";
 
 pub(super) fn confirm(
     task: &Task,
@@ -29,7 +29,7 @@ pub(super) fn confirm(
     let answers_differ = answers.is_some_and(|(fast, fresh)| !task.comparison.matches(fast, fresh));
     if let Some(oracle) = task.oracle.as_ref().filter(|_| answers_differ) {
         match ways.oracle {
-            Some(way) => oracle.demote(way, WHY),
+            Some(way) => oracle.demote(way, MISMATCH),
             None if task.checker.is_some() => {}
             None => {
                 let what = format!("{oracle} gives two different answers to one input");
@@ -49,8 +49,8 @@ pub(super) fn confirm(
         let (fast, fresh) = (&attempt.execution, &fresh.execution);
         let ran_alike = fast.end == fresh.end && fast.stdout == fresh.stdout;
         match (ways.solution, task.checker.as_ref().zip(ways.checker)) {
-            (Some(way), _) if !ran_alike => task.solutions[*solution].demote(way, WHY),
-            (_, Some((checker, way))) if !answers_differ => checker.demote(way, WHY),
+            (Some(way), _) if !ran_alike => task.solutions[*solution].demote(way, MISMATCH),
+            (_, Some((checker, way))) if !answers_differ => checker.demote(way, MISMATCH),
             _ => {}
         }
     }

@@ -12,8 +12,10 @@ use crate::task::Task;
 /// A candidate is smaller than the original, so it has no need of much more time than that took.
 const TIME_SLACK: Duration = Duration::from_millis(250);
 const TIME_FACTOR: u32 = 4;
-/// While a timeout is shrunk, the limit is this many times shorter.
-const TIMEOUT_DIVISOR: u32 = 20;
+/// A runaway program is stopped this many times sooner while its input is shrunk.
+const DIVISOR: u32 = 20;
+const LOWEST_MEMORY: u64 = 128 << 20;
+const LOWEST_OUTPUT: u64 = 1 << 20;
 const SHORT_TIMEOUTS: (Duration, Duration) =
     (Duration::from_millis(40), Duration::from_millis(100));
 const LARGEST_BATCH: usize = 256;
@@ -37,14 +39,19 @@ pub(super) struct Retrial<'t> {
 }
 
 impl<'t> Retrial<'t> {
-    /// On the fast paths, and with time limits cut to what a failure like this one needs.
+    /// On the fast paths, and with limits cut to what a failure like this one needs.
     pub fn hasty(task: &'t Task, solution: usize, failure: &Evidence, cancel: &'t Cancel) -> Self {
-        let (least, most) = SHORT_TIMEOUTS;
-        let time = match failure.verdict {
-            Verdict::Timeout => (task.limits.time / TIMEOUT_DIVISOR).clamp(least, most),
-            _ => TIME_SLACK + failure.attempt.execution.time * TIME_FACTOR,
-        };
-        let limits = Limits { time: time.min(task.limits.time), ..task.limits };
+        let mut limits = task.limits;
+        limits.time = limits.time.min(TIME_SLACK + failure.attempt.execution.time * TIME_FACTOR);
+        match failure.verdict {
+            Verdict::Timeout => {
+                let short = (task.limits.time / DIVISOR).clamp(SHORT_TIMEOUTS.0, SHORT_TIMEOUTS.1);
+                limits.time = short.min(task.limits.time);
+            }
+            Verdict::MemoryLimit => limits.memory = lowered(limits.memory, LOWEST_MEMORY),
+            Verdict::OutputLimit => limits.output = lowered(limits.output, LOWEST_OUTPUT),
+            Verdict::WrongAnswer | Verdict::Crash | Verdict::Flaky => {}
+        }
         Self { limits, ..Self::new(task, Bench::fast(task), solution, failure.verdict, cancel) }
             .allowing_oracle(failure.oracle_time)
     }
@@ -144,6 +151,10 @@ impl<'t> Retrial<'t> {
         self.validates_first |= !is_valid;
         Ok(is_valid)
     }
+}
+
+fn lowered(limit: u64, floor: u64) -> u64 {
+    (limit / u64::from(DIVISOR)).max(floor).min(limit)
 }
 
 impl Trial for Retrial<'_> {

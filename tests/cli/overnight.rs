@@ -9,9 +9,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::folder::{BUG, Folder, LEAST, Run, c_sum, eventually, number, text};
+use crate::folder::{BUG, Folder, GENERATOR, LEAST, Run, c_sum, eventually, number, text};
 
-const NIGHT: &str = "run --seed 1 --jobs 1 --time 1h --keep-going --no-diagnosis --out night";
+const NIGHT: &str = "run --seed 1 --jobs 1 --time 10m --keep-going --no-diagnosis --out night";
 
 fn stop(run: Child, signal: Signal) -> Run {
     kill_process(Pid::from_child(&run), signal).unwrap();
@@ -97,7 +97,8 @@ fn a_signal_saves_and_the_same_command_resumes_with_its_counts() {
 
 #[test]
 fn a_resumed_run_goes_on_with_the_cases_that_an_unbroken_one_has() {
-    let folder = Folder::solving("");
+    // A generator's cases, since timing may thin out a spec's.
+    let folder = Folder::solving("").without("input.spec").with("gen.py", GENERATOR);
     stop(start_night(&folder), Signal::KILL);
     let cases = stored_cases(&folder) + 500;
     // With no --seed, the stored one holds.

@@ -185,3 +185,28 @@ fn an_interactor_that_breaks_is_blamed() {
         .report();
     assert_eq!(number(&report["cases"]), 0);
 }
+
+#[test]
+fn any_language_can_take_any_role() {
+    let generator = r#"public class Gen {
+        public static void main(String[] args) {
+            java.util.Random random = new java.util.Random(Long.parseLong(args[0]));
+            int n = 1 + random.nextInt(5);
+            System.out.println(n);
+            while (n-- > 0) System.out.println(1 + random.nextInt(100));
+        }
+    }"#;
+    let checker = r#"fn main() {
+        let read = |at| std::fs::read_to_string(std::env::args().nth(at).unwrap()).unwrap();
+        std::process::exit(i32::from(read(2).trim() != read(3).trim()));
+    }"#;
+    let folder = Folder::solving("")
+        .without("brute.c")
+        .with("wrong.c", c_sum(BUG))
+        .with("brute.py", "input()\nprint(sum(map(int, __import__('sys').stdin.read().split())))\n")
+        .with("Gen.java", generator)
+        .with("check.rs", checker)
+        .with("valid.c", c_sum("return n > 30;"));
+    let failure = folder.run("--gen Gen.java --cases 40").says("passed sol.c: 40 cases").failure();
+    assert_eq!(folder.read(text(&failure["input_file"])), LEAST);
+}

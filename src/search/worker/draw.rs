@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{Batch, Slot, Worker};
 use crate::judge::Validity;
 use crate::search::cases::{Fit, fit};
-use crate::search::confirm::WHY;
+use crate::search::confirm::MISMATCH;
 use crate::search::distinct;
 use crate::search::ladder::{Cell, Gate};
 use crate::search::piece::{Outcome, Record};
@@ -130,7 +130,7 @@ impl Worker<'_, '_> {
     pub(super) fn validate_afresh(&mut self, input: &[u8]) -> Result<Option<Validity>> {
         let validity = self.fresh.validate(&[input], &self.queue.cancel)?.pop();
         if let (Some(Validity::Valid), Some(validator)) = (&validity, &self.task.validator) {
-            validator.demote(validator.way(), WHY);
+            validator.demote(validator.way(), MISMATCH);
         }
         Ok(validity)
     }

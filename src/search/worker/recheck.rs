@@ -8,7 +8,7 @@ use super::Worker;
 use super::judge::Round;
 use crate::judge::{Question, Ruling, first};
 use crate::program::End;
-use crate::search::confirm::WHY;
+use crate::search::confirm::MISMATCH;
 use crate::search::piece::FastWays;
 use crate::search::queue::Orders;
 
@@ -41,7 +41,7 @@ impl Worker<'_, '_> {
             // With a checker there may be many right answers.
             let is_same = task.checker.is_some() || task.comparison.matches(answer, &fresh.stdout);
             if fresh.end.is_by_itself() && !(fresh.end == End::Exited(0) && is_same) {
-                oracle.demote(way, WHY);
+                oracle.demote(way, MISMATCH);
             }
         }
         let checker = task.checker.as_ref().and_then(|it| Some((it, self.fast.fast_way(it)?)));
@@ -59,7 +59,7 @@ impl Worker<'_, '_> {
                     way.map(|way| (actor, way))
                         .into_iter()
                         .chain(checker)
-                        .for_each(|(it, way)| it.demote(way, WHY));
+                        .for_each(|(it, way)| it.demote(way, MISMATCH));
                 }
                 let ways = FastWays { oracle: oracle.map(|(_, way)| way), ..FastWays::default() };
                 self.suspect(round, at, (solution, ways), &question, attempt)?;
