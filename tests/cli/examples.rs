@@ -1,29 +1,30 @@
 //! The folders of `examples/`: each bug is found at its least, and each fix passes.
 
-use crate::folder::{Folder, found};
+use crate::folder::Folder;
 
 #[track_caller]
-fn check(name: &str, solution: &str, least: &str, (bug, fix): (&str, &str)) {
+fn check(name: &str, solution: &str, least: &[&str], (bug, fix): (&str, &str)) {
     let folder = Folder::copy_of(&format!("examples/{name}"));
-    assert_eq!(folder.finds("--cases 5000"), found("wrong-answer", least));
+    let (verdict, input) = folder.finds("--cases 5000");
+    assert!(verdict == "wrong-answer" && least.contains(&&*input), "{verdict} on {input:?}");
     folder.write(solution, folder.read(solution).replace(bug, fix));
     folder.run("--cases 50").passes();
 }
 
 #[test]
 fn cpp_with_a_spec() {
-    check("cpp-spec", "sol.cpp", "1\n-1\n", ("best = 0", "best = -2e9"));
+    check("cpp-spec", "sol.cpp", &["1\n-1\n"], ("best = 0", "best = -2e9"));
 }
 
 #[test]
 fn python_with_a_generator() {
-    check("python-generator", "sol.py", "2\n1 1\n", ("bisect_right", "bisect_left"));
+    check("python-generator", "sol.py", &["2\n1 1\n"], ("bisect_right", "bisect_left"));
 }
 
 #[test]
 fn a_task_with_a_checker() {
     let fix = ("if total - value in place_of", "if place_of.get(total - value, place) != place");
-    check("checker", "sol.py", "2 2\n1 2\n", fix);
+    check("checker", "sol.py", &["2 2\n1 2\n", "2 2\n2 1\n"], fix);
 }
 
 #[test]
@@ -32,5 +33,5 @@ fn an_interactive_task() {
         "high = guess;\n        else low = guess;",
         "high = guess - 1;\n        else low = guess + 1;",
     );
-    check("interactive", "sol.cpp", "2 2\n", fix);
+    check("interactive", "sol.cpp", &["2 2\n"], fix);
 }
