@@ -29,7 +29,7 @@ pub(crate) use build::BuildOptions;
 pub(crate) use diagnosis::{sanitizer_finding, signal_name};
 pub(crate) use execution::{BATCH_TIME, Call, Cancel, End, Execution, Executor, Limits, Way};
 pub(crate) use function::Function;
-pub(crate) use interact::{Interaction, Speaker, interact};
+pub(crate) use interact::{Speaker, interact};
 pub(crate) use source::Source;
 pub(crate) use steered::{Draw, Recording, SteeredGenerator};
 pub(crate) use toolchain::{LanguageConfig, Toolchain};

@@ -96,7 +96,7 @@ impl Reducer<'_> {
         let (task, input) = (self.task, &self.original.input);
         if let Some((spec, Ok(case))) = task.spec.as_ref().map(|spec| (spec, spec.read(input))) {
             let effort = if is_fast { Effort::Thorough } else { Effort::Brief };
-            return Ok((shrink::shrink(spec, case, trial, cancel, effort)?.input, None));
+            return Ok((shrink::shrink(spec, case, trial, cancel, effort)?, None));
         }
         let advice = Some("an input.spec would shrink it further".to_owned());
         let Some(generator) = &task.generator else { return Ok((input.clone(), advice)) };

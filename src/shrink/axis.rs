@@ -1,7 +1,7 @@
 //! A size is an axis: the loops that it counts, and the values that point into it.
 
 use crate::spec::Spec;
-use crate::spec::anatomy::{BlockId, BlockKind, Expr, Format, Linear, Model, Role, Rule, VarId};
+use crate::spec::anatomy::{BlockId, BlockKind, Expr, Format, Linear, Model, Rule, VarId};
 
 pub(super) struct Axis {
     pub var: VarId,
@@ -22,11 +22,7 @@ pub(super) struct Pointer {
 
 impl Axis {
     pub fn all(spec: &Spec) -> Vec<Axis> {
-        let is_extent =
-            |var: &VarId| matches!(spec.profile().vars[*var].role, Role::Size | Role::Universe);
-        let free = (0..spec.model().vars.len())
-            .filter(is_extent)
-            .filter(|&var| tied_to(spec.model(), var).is_none());
+        let free = spec.profile().extents().filter(|&var| tied_to(spec.model(), var).is_none());
         free.map(|var| Axis::of(spec, var)).collect()
     }
 

@@ -35,28 +35,19 @@ pub(crate) enum Effort {
     Thorough,
 }
 
-pub(crate) struct Shrunk {
-    pub input: Vec<u8>,
-    pub runs: u64,
-    /// False if `cancel` ended it.
-    pub finished: bool,
-}
-
-/// Shrinks a case that is known to fail.
+/// The least input found from a case that is known to fail; the least so far, if `cancel` ends it.
 pub(crate) fn shrink(
     spec: &Spec,
     case: Case,
     trial: &mut dyn Trial,
     cancel: &Cancel,
     effort: Effort,
-) -> anyhow::Result<Shrunk> {
+) -> anyhow::Result<Vec<u8>> {
     let mut shrinker = Shrinker::new(spec, case, trial, cancel);
-    let finished = match shrinker.run(effort) {
-        Ok(()) => true,
-        Err(Halt::Cancelled) => false,
-        Err(Halt::Broken(error)) => return Err(error),
-    };
-    Ok(Shrunk { runs: shrinker.runs, input: shrinker.current.input, finished })
+    match shrinker.run(effort) {
+        Ok(()) | Err(Halt::Cancelled) => Ok(shrinker.current.input),
+        Err(Halt::Broken(error)) => Err(error),
+    }
 }
 
 impl Shrinker<'_> {

@@ -54,7 +54,7 @@ pub(super) struct Shrinker<'a> {
     pub model: &'a Model,
     pub axes: Rc<[Axis]>,
     pub current: Candidate,
-    pub runs: u64,
+
     state: State<'a>,
     trial: &'a mut dyn Trial,
     cancel: &'a Cancel,
@@ -71,7 +71,7 @@ impl<'a> Shrinker<'a> {
             model,
             axes: Axis::all(spec).into(),
             current,
-            runs: 0,
+
             state: State::new(model),
             trial,
             cancel,
@@ -105,7 +105,6 @@ impl<'a> Shrinker<'a> {
             candidates.iter().enumerate().take(first.map_or(usize::MAX, |first| first + 1))
         {
             self.verdicts.insert(candidate.key(), Some(at) == first);
-            self.runs += 1;
         }
         Ok(first)
     }

@@ -24,8 +24,7 @@ impl<F: Fn(&str) -> bool> Trial for Bug<'_, F> {
 fn shrunk(spec: &Spec, input: &str, effort: Effort, fails: impl Fn(&str) -> bool) -> String {
     let case = spec.read(input.as_bytes()).unwrap();
     let shrunk = shrink(spec, case, &mut Bug(spec, fails), &Cancel::default(), effort).unwrap();
-    assert!(shrunk.finished);
-    String::from_utf8(shrunk.input).unwrap().trim_end().replace('\n', " / ")
+    String::from_utf8(shrunk).unwrap().trim_end().replace('\n', " / ")
 }
 
 /// Shrinks the five longest failing cases of a run, with the passes alone, and expects `least` of each.
@@ -201,7 +200,7 @@ fn a_cancelled_shrink_keeps_the_input() {
     let case = spec.read(b"2 5 6").unwrap();
     let shrunk =
         shrink(&spec, case, &mut Bug(&spec, |_: &str| true), &cancel, Effort::Thorough).unwrap();
-    assert_eq!((&*shrunk.input, shrunk.finished), (&b"2\n5 6\n"[..], false));
+    assert_eq!(shrunk, b"2\n5 6\n");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Interactive tasks.
 
 use super::*;
+use crate::program::interact::Interaction;
 
 /// Asks for the double of the number in its input file.
 const INTERACTOR: &str = "import sys

@@ -10,7 +10,7 @@ use crate::search::distinct;
 use crate::search::ladder::{Cell, Gate};
 use crate::search::piece::{Outcome, Record};
 use crate::search::queue::Chunk;
-use crate::spec::size_rung;
+use crate::spec::{Spec, size_rung};
 use crate::task::Seed;
 
 /// Small enough to stay in the processor's cache.
@@ -28,9 +28,10 @@ impl Batch {
         self.slots.push(Slot { span: start..self.bytes.len(), record });
     }
 
-    /// Adds an input whose size is known only in bytes.
-    fn push_bytes(&mut self, input: &[u8]) {
-        let (start, size) = (self.bytes.len(), input.len() as u64);
+    /// Adds an input that the spec's generator did not make. Without a spec, its size is in bytes.
+    fn push_bytes(&mut self, input: &[u8], spec: Option<&Spec>) {
+        let measured = spec.and_then(|spec| Some(spec.size_of(&spec.read(input).ok()?)));
+        let (start, size) = (self.bytes.len(), measured.unwrap_or(input.len() as u64));
         self.bytes.extend_from_slice(input);
         self.push(start, Cell { size: size_rung(size) as u8, magnitude: 0 }, size);
     }
@@ -47,7 +48,9 @@ impl Worker<'_, '_> {
         let indices = start..chunk.indices.end.min(start + MOST_CASES);
         let Some(seeds) = self.seeds else {
             let inputs = chunk.inputs.iter().skip((start - chunk.indices.start) as usize);
-            inputs.take(MOST_CASES as usize).for_each(|input| batch.push_bytes(input));
+            inputs
+                .take(MOST_CASES as usize)
+                .for_each(|input| batch.push_bytes(input, self.task.spec.as_ref()));
             return self.screen(batch);
         };
         let mut numbers = Vec::new();
@@ -82,7 +85,7 @@ impl Worker<'_, '_> {
             return Ok(());
         }
         let inputs = self.maker.run_generator(&numbers, &self.queue.cancel)?;
-        inputs.iter().for_each(|input| batch.push_bytes(input));
+        inputs.iter().for_each(|input| batch.push_bytes(input, None));
         self.screen(batch)
     }
 

@@ -46,7 +46,7 @@ const FIRST_PATIENCE: i128 = 3_000_000;
 /// How large a case turned out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Measure {
-    /// Its greatest length, or number up to which indices run.
+    /// As [`Spec::size_of`] gives it.
     pub size: u64,
     /// The rung of its largest value; 0 if that is no larger than its size.
     pub magnitude: usize,
@@ -204,11 +204,8 @@ impl<'s> Generator<'s> {
 
     fn measure(&self, size: i128) -> Measure {
         let (model, profile) = (self.spec.model(), self.spec.profile());
-        let (mut longest, mut farthest) = (0, 0);
+        let mut farthest = 0;
         for (var, column) in self.state.case.columns.iter().enumerate() {
-            if matches!(profile.vars[var].role, Role::Size | Role::Universe) {
-                longest = column.iter().copied().fold(longest, i128::max);
-            }
             if matches!(profile.vars[var].role, Role::Value | Role::Universe) {
                 let simplest = model.range(var).nearest(0);
                 let distance =
@@ -222,7 +219,7 @@ impl<'s> Generator<'s> {
             }
         }
         let magnitude = if farthest <= size { 0 } else { magnitude_rung(farthest) };
-        Measure { size: longest.clamp(0, u64::MAX.into()) as u64, magnitude }
+        Measure { size: self.spec.size_of(&self.state.case), magnitude }
     }
 }
 
@@ -246,12 +243,14 @@ fn too_large(model: &Model) -> Fault {
 impl Spec {
     /// The greatest length that the spec allows, or that one case can hold.
     pub(crate) fn top_size(&self) -> u64 {
-        let sizes = (0..self.model().vars.len())
-            .filter(|&var| matches!(self.profile().vars[var].role, Role::Size | Role::Universe));
-        sizes
-            .map(|var| self.model().range(var).high)
-            .fold(1, i128::max)
-            .min(limits::CASE_VALUES as i128) as u64
+        let highs = self.profile().extents().map(|var| self.model().range(var).high);
+        highs.fold(1, i128::max).min(limits::CASE_VALUES as i128) as u64
+    }
+
+    /// A case's greatest length, or number up to which its indices run.
+    pub(crate) fn size_of(&self, case: &Case) -> u64 {
+        let extents = self.profile().extents().flat_map(|var| &case.columns[var]);
+        extents.copied().fold(0, i128::max).min(u64::MAX.into()) as u64
     }
 
     pub(crate) fn schedule(&self) -> Schedule {

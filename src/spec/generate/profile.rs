@@ -72,6 +72,12 @@ impl Profile {
         Self { vars, sequences, tuples, superlinear }
     }
 
+    /// The variables that say how long something is, or how far indices run.
+    pub fn extents(&self) -> impl Iterator<Item = VarId> {
+        (0..self.vars.len())
+            .filter(|&var| matches!(self.vars[var].role, Role::Size | Role::Universe))
+    }
+
     pub fn is_size(&self, var: VarId) -> bool {
         self.vars[var].role == Role::Size
     }
