@@ -137,7 +137,7 @@ def edit_to_failure(bench: Bench, cpp: Path) -> list[float]:
         shutil.rmtree(edited / "corpus", ignore_errors=True)
         wrong = right.replace("i >= 0; i--", "i >= max(0, m - n); i--")
         source.write_text(f"{wrong}// {time.time()}\n")
-        command = [bench.gainsay, "run", "move-to-front", "--solution", "sol.cpp"]
+        command: list[str | Path] = [bench.gainsay, "run", "move-to-front", "--solution", "sol.cpp"]
         started = time.perf_counter()
         with subprocess.Popen(
             command, cwd=edited, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
