@@ -1,5 +1,10 @@
 //! Fits a power of the size to times and memory that a busy machine has blurred.
 
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use super::cases::Recipe;
+use crate::judge::Verdict;
 use crate::program::Limits;
 use crate::report::{Growth, ScalePoint, Scaling};
 
@@ -10,18 +15,31 @@ const MEMORY_NOISE: f64 = (2 << 20) as f64;
 const FITTED_POINTS: usize = 4;
 /// A shape is the worst if it takes this many times as long as the median one.
 const STANDS_OUT: f64 = 2.0;
-/// A program that never takes less than this is not fast, even if its time stays level.
+/// A program that takes this long to start is not fast, even if its time stays level.
 const NOTICEABLE: f64 = 0.05;
 
-pub(super) fn summarize(solution: &str, points: Vec<ScalePoint>, limits: &Limits) -> Scaling {
-    // A run that was cut short says only that it would have taken more.
+/// What one case took.
+pub(super) struct Sample {
+    pub recipe: Recipe,
+    /// The greatest length that the case really has.
+    pub size: u64,
+    pub bytes: u64,
+    pub time: Duration,
+    pub memory: Option<u64>,
+    pub runs: u32,
+    pub verdict: Option<Verdict>,
+}
+
+pub(super) fn summarize(solution: &str, rungs: Vec<Vec<Sample>>, limits: &Limits) -> Scaling {
+    let rungs = in_order(rungs);
+    let points: Vec<_> = rungs.iter().map(|rung| point(rung)).collect();
+    let times = times_to_fit(&rungs);
     let whole = || points.iter().filter(|point| point.verdict.is_none());
-    let times: Vec<_> = whole().map(|it| (it.size as f64, it.seconds)).collect();
     let memory: Vec<_> =
         whole().filter_map(|it| Some((it.size as f64, it.memory? as f64))).collect();
     // A slow start, such as the JVM's, varies by more.
-    let time_noise = TIME_NOISE.max(least(&times) / 2.0);
-    let if_level = if least(&times) < NOTICEABLE { "too fast to tell" } else { "hardly grows" };
+    let time_noise = TIME_NOISE.max(start_up(&times) / 2.0);
+    let if_level = if start_up(&times) < NOTICEABLE { "too fast to tell" } else { "hardly grows" };
     let stands_out = |it: &&ScalePoint| {
         it.median_seconds
             .is_none_or(|median| it.seconds > (median * STANDS_OUT).max(median + time_noise))
@@ -30,7 +48,7 @@ pub(super) fn summarize(solution: &str, points: Vec<ScalePoint>, limits: &Limits
         solution: solution.to_owned(),
         time: growth(exponent(&times, time_noise), &times, if_level),
         memory: growth(
-            exponent(&memory, MEMORY_NOISE.max(least(&memory) / 8.0)),
+            exponent(&memory, MEMORY_NOISE.max(start_up(&memory) / 8.0)),
             &memory,
             "hardly grows",
         ),
@@ -42,13 +60,64 @@ pub(super) fn summarize(solution: &str, points: Vec<ScalePoint>, limits: &Limits
     }
 }
 
-fn least(points: &[(f64, f64)]) -> f64 {
-    points.iter().map(|point| point.1).reduce(f64::min).unwrap_or(0.0)
+/// Rungs of rising sizes, each with its failure or else its slowest sample first.
+fn in_order(all: Vec<Vec<Sample>>) -> Vec<Vec<Sample>> {
+    let mut rungs = Vec::<Vec<Sample>>::new();
+    for rung in all.into_iter().filter(|rung| !rung.is_empty()) {
+        // The limits can make several sizes come out alike.
+        match rungs.last_mut().filter(|last| size_of(last) >= size_of(&rung)) {
+            Some(last) => last.extend(rung),
+            None => rungs.push(rung),
+        }
+    }
+    for rung in &mut rungs {
+        rung.sort_by_key(|sample| Reverse((sample.verdict.is_some(), sample.time)));
+    }
+    rungs
+}
+
+fn size_of(rung: &[Sample]) -> u64 {
+    rung.iter().map(|sample| sample.size).max().unwrap_or(0)
+}
+
+fn point(rung: &[Sample]) -> ScalePoint {
+    let (slowest, median) = (&rung[0], &rung[rung.len() / 2]);
+    ScalePoint {
+        size: size_of(rung),
+        shape: slowest.recipe.shape.to_string(),
+        bytes: slowest.bytes,
+        seconds: slowest.time.as_secs_f64(),
+        // A failure cuts its size short, and the slowest shape goes first.
+        median_seconds: slowest.verdict.is_none().then_some(median.time.as_secs_f64()),
+        memory: rung.iter().filter_map(|sample| sample.memory).max(),
+        verdict: slowest.verdict,
+    }
+}
+
+/// The slowest time of each size. It leaves out a failure, which was cut short, and shapes that
+/// stop growing early, as many small tests do, which would make anything look level.
+fn times_to_fit(rungs: &[Vec<Sample>]) -> Vec<(f64, f64)> {
+    let last = rungs.last().map_or(&[][..], Vec::as_slice);
+    let is_stunted =
+        |shape| last.iter().any(|it| it.recipe.shape == shape && it.size < size_of(last) / 2);
+    let slowest = |rung: &Vec<Sample>| {
+        let sample = rung.iter().find(|sample| !is_stunted(sample.recipe.shape))?;
+        Some((size_of(rung) as f64, sample.time.as_secs_f64()))
+    };
+    rungs.iter().filter(|rung| rung[0].verdict.is_none()).filter_map(slowest).collect()
+}
+
+/// The cost of starting: the median over the smallest third of the sizes.
+fn start_up(points: &[(f64, f64)]) -> f64 {
+    let mut costs: Vec<_> =
+        points[..points.len().div_ceil(3)].iter().map(|point| point.1).collect();
+    costs.sort_by(f64::total_cmp);
+    costs.get(costs.len().saturating_sub(1) / 2).copied().unwrap_or(0.0)
 }
 
 /// The median of the slopes between pairs of points, on logarithmic axes and without the start-up cost.
 fn exponent(points: &[(f64, f64)], noise: f64) -> Option<f64> {
-    let start_up = least(points);
+    let start_up = start_up(points);
     let above = points.iter().map(|&(size, cost)| (size, cost - start_up));
     let clear: Vec<_> =
         above.rev().take_while(|point| point.1 >= noise).take(FITTED_POINTS).collect();
@@ -72,8 +141,7 @@ fn growth(exponent: Option<f64>, points: &[(f64, f64)], if_in_the_noise: &str) -
     let words = match exponent {
         None if points.len() < 3 => "too few sizes to tell",
         None => if_in_the_noise,
-        Some(..0.3) => "hardly grows",
-        Some(..0.7) => "less than linear",
+        Some(..0.5) => "hardly grows",
         Some(..1.4) => "about n",
         Some(..1.7) => "about n^1.5",
         Some(..2.5) => "about n^2",

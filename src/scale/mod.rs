@@ -3,6 +3,7 @@
 //! A [`hunt`] chooses the cases, a [`gauge`] runs and judges each, [`growth`] fits the times, and
 //! [`keep`] saves what fails. One process runs at a time, so that none slows another down.
 
+mod cases;
 mod gauge;
 mod growth;
 mod hunt;
@@ -19,16 +20,16 @@ use crate::report::{
     explain, printable,
 };
 use crate::search::{Observer, Plan, unless_interrupted};
-use crate::spec::Spec;
 use crate::task::{Actor, Task};
+use cases::Cases;
 use gauge::{Breach, Gauge, Reference};
 use hunt::Hunt;
 
 /// These leave room in a minute for compiling.
 pub(crate) const DEFAULT_TIME: Duration = Duration::from_secs(40);
 pub(crate) const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(8);
-/// The part of a C or C++ solution's time that is left for the sanitizers.
-const SANITIZER_SHARE: f64 = 0.3;
+/// The least part of a C or C++ solution's time that is left for the sanitizers.
+const SANITIZER_SHARE: f64 = 0.2;
 /// The sanitizers slow a program down, and running out of time under them is no failure.
 const SANITIZER_SLOWDOWN: u32 = 3;
 
@@ -70,7 +71,7 @@ pub(crate) fn run(
 
     let mut survey = Survey {
         task,
-        spec,
+        cases: Cases::new(spec),
         plan,
         seed,
         observer,
@@ -89,7 +90,7 @@ pub(crate) fn run(
 /// One run of `scale`.
 struct Survey<'a> {
     task: &'a Task,
-    spec: &'a Spec,
+    cases: Cases<'a>,
     plan: &'a Plan,
     seed: u64,
     observer: Observer<'a>,
@@ -150,25 +151,26 @@ impl Survey<'_> {
         sanitize: bool,
     ) -> Result<()> {
         let sanitize = sanitize && solution.program().is_some_and(|program| program.can_sanitize());
-        let for_sanitizers = time.mul_f64(if sanitize { SANITIZER_SHARE } else { 0.0 });
+        let (started, for_sanitizers) =
+            (Instant::now(), time.mul_f64(if sanitize { SANITIZER_SHARE } else { 0.0 }));
         let judged = gauge::task_for(self.task, solution, reference.as_ref());
         let mut hunt = Hunt::new(self, Gauge::new(&judged, reference.map_or(0, |it| it.up_to)));
         let mut breach = hunt.slowest(time - for_sanitizers)?;
-        let points = hunt.into_points();
+        let rungs = hunt.into_rungs();
         if let Some(first) = breach.take_if(|breach| breach.task.solutions[0].name != solution.name)
         {
             // The first solution has failed on a case that its own hunt did not have.
             keep::keep(self, *first)?;
             return self.examine(solution, None, time / 2, sanitize);
         }
-        if points.is_empty() && !self.plan.is_interrupted() {
+        let mut scaling = growth::summarize(&solution.name, rungs, &self.task.limits);
+        if scaling.points.is_empty() && !self.plan.is_interrupted() {
             bail!("no case could run: the spec gave none, or the validator refused them all");
         }
-        let mut scaling = growth::summarize(&solution.name, points, &self.task.limits);
         let mut result = Ok(());
         if sanitize && breach.is_none() && !self.plan.is_interrupted() {
-            result =
-                self.sanitize(solution, for_sanitizers, &mut scaling).map(|found| breach = found);
+            let left = time.saturating_sub(started.elapsed()).max(for_sanitizers);
+            result = self.sanitize(solution, left, &mut scaling).map(|found| breach = found);
         }
         if !scaling.points.is_empty() {
             (self.observer)(Event::Scaled(&scaling));
