@@ -12,7 +12,7 @@ use crate::report::{Growth, ScalePoint, Scaling};
 const TIME_NOISE: f64 = 0.002;
 const MEMORY_NOISE: f64 = (2 << 20) as f64;
 /// The largest sizes tell most about the limit, as lower terms have faded there.
-const FITTED_POINTS: usize = 4;
+pub(super) const FITTED_POINTS: usize = 4;
 /// A shape is the worst if it takes this many times as long as the median one.
 const STANDS_OUT: f64 = 2.0;
 /// A program that takes this long to start is not fast, even if its time stays level.

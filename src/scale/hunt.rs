@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::Survey;
 use super::cases::{Case, Recipe};
 use super::gauge::{Breach, Gauge, Reading, cost};
-use super::growth::Sample;
+use super::growth::{FITTED_POINTS, Sample};
 use crate::judge::Verdict;
 use crate::program::Execution;
 use crate::spec::Shape;
@@ -48,7 +48,11 @@ impl<'h, 'a> Hunt<'h, 'a> {
         let mut shapes = self.survey.cases.spec.shapes();
         for (at, &size) in sizes.iter().enumerate() {
             let above = sizes.len() - 1 - at;
-            if self.is_over() || (above > 0 && left().is_zero()) {
+            if self.is_over() {
+                break;
+            }
+            if above > 0 && left().is_zero() {
+                self.rungs.push(Vec::new());
                 continue;
             }
             // Each size costs about as much as all below it, but start-up is paid at every one.
@@ -69,7 +73,29 @@ impl<'h, 'a> Hunt<'h, 'a> {
             shapes.sort_by_key(|&shape| Some(shape) != slowest);
         }
         self.search(Instant::now() + left())?;
-        Ok(self.breach.take())
+        let breach = self.breach.take();
+        self.trace_back()?;
+        Ok(self.breach.take().or(breach))
+    }
+
+    /// Runs the worst shape at the sizes just below, wherever there was no time for it, since its
+    /// growth is the one that matters.
+    fn trace_back(&mut self) -> Result<()> {
+        let worst = self.rung().iter().max_by_key(|sample| (sample.verdict.is_some(), sample.time));
+        let Some(shape) = worst.map(|sample| sample.recipe.shape) else { return Ok(()) };
+        let sizes = ladder(self.survey.cases.spec.top_size());
+        let last = self.rungs.len() - 1;
+        let first = last.saturating_sub(FITTED_POINTS);
+        for (rung, &size) in self.rungs.split_off(first).into_iter().zip(&sizes[first..]) {
+            self.rungs.push(rung);
+            if self.rungs.len() <= last && !self.is_over() {
+                self.try_out(Recipe { size, shape, randomness: self.survey.seed })?;
+            }
+            if self.breach.is_some() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Runs each shape at the spec's limits. Gives how many cases were judged, and the first failure.

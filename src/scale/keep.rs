@@ -51,8 +51,9 @@ pub(super) fn keep(
         "found at {case}{}",
         if solution.sanitized { ", under the sanitizers" } else { "" }
     )];
+    let compared_with = task.oracle.iter().filter(|_| found.verdict == Verdict::WrongAnswer);
     notes.extend(
-        task.oracle.iter().map(|first| format!("what is expected is the answer of {}", first.name)),
+        compared_with.map(|first| format!("what is expected is the answer of {}", first.name)),
     );
     let is_logical = matches!(found.verdict, Verdict::WrongAnswer | Verdict::Crash);
     if let Some(budget) = survey.plan.shrink_time.filter(|_| is_logical) {
