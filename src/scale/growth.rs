@@ -40,9 +40,13 @@ pub(super) fn summarize(solution: &str, rungs: Vec<Vec<Sample>>, limits: &Limits
     // A slow start, such as the JVM's, varies by more.
     let time_noise = TIME_NOISE.max(start_up(&times) / 2.0);
     let if_level = if start_up(&times) < NOTICEABLE { "too fast to tell" } else { "hardly grows" };
+    // The slowest shape goes first, so with only a few the median says nothing.
+    let are_few = rungs.last().is_some_and(|rung| rung.len() < 3);
     let stands_out = |it: &&ScalePoint| {
-        it.median_seconds
-            .is_none_or(|median| it.seconds > (median * STANDS_OUT).max(median + time_noise))
+        are_few
+            || it
+                .median_seconds
+                .is_none_or(|median| it.seconds > (median * STANDS_OUT).max(median + time_noise))
     };
     Scaling {
         solution: solution.to_owned(),
