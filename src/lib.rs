@@ -3,6 +3,11 @@
 // The bundled tasks are written as a user's would be.
 extern crate self as gainsay;
 
+#[cfg(test)]
+#[macro_use]
+#[path = "../tests/cli/tools.rs"]
+mod tools;
+
 mod bundled;
 mod cli;
 mod corpus;

@@ -45,6 +45,7 @@ fn a_users_solution_meets_the_bundled_oracle_and_replays_until_it_is_fixed() {
 
 #[test]
 fn wrong_solutions_to_the_other_tasks_shrink_to_their_least_inputs() {
+    requires!("python3");
     let folder = Folder::empty()
         .with("refuses.py", "print('Chybny vstup')\n")
         .with("never_bribes.py", "print(*[0] * int(input().split()[0]))\n");

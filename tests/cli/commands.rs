@@ -34,6 +34,7 @@ fn gen_prints_the_case_of_a_seed_and_the_largest() {
 
 #[test]
 fn gen_writes_tests_from_small_to_large_and_overwrites_nothing() {
+    requires!("python3");
     let folder = Folder::sum().with("valid.py", "exit(input() == '2')\n");
     folder.gainsay("gen --seed 1 --count 12 --out tests --answers").exits(0);
     let mut lengths = Vec::new();
@@ -65,6 +66,7 @@ fn gen_keeps_tests_with_answers_within_the_oracles_reach() {
 
 #[test]
 fn validate_gives_the_place_and_the_clause() {
+    requires!("python3");
     let folder = Folder::sum().with("loose.in", "2\r\n 1\t2").with("bad.in", "2\n1 101\n");
     folder.gainsay("validate --input loose.in").exits(0);
     folder.gainsay("validate --input loose.in --strict").exits(1).says("line 1");
@@ -143,6 +145,7 @@ fn a_closed_pipe_changes_no_exit_status() {
 
 #[test]
 fn a_terminal_gets_a_progress_bar_and_colours_unless_they_are_refused() {
+    requires!("python3");
     let folder =
         Folder::solving("").with("on_terminal.py", "import pty, sys\npty.spawn(sys.argv[1:])\n");
     let on_terminal = |variables: &str| {

@@ -13,22 +13,26 @@ fn check(name: &str, solution: &str, least: &[&str], (bug, fix): (&str, &str)) {
 
 #[test]
 fn cpp_with_a_spec() {
+    requires!("g++");
     check("cpp-spec", "sol.cpp", &["1\n-1\n"], ("best = 0", "best = -2e9"));
 }
 
 #[test]
 fn python_with_a_generator() {
+    requires!("python3");
     check("python-generator", "sol.py", &["2\n1 1\n"], ("bisect_right", "bisect_left"));
 }
 
 #[test]
 fn a_task_with_a_checker() {
+    requires!("python3");
     let fix = ("if total - value in place_of", "if place_of.get(total - value, place) != place");
     check("checker", "sol.py", &["2 2\n1 2\n", "2 2\n2 1\n"], fix);
 }
 
 #[test]
 fn an_interactive_task() {
+    requires!("g++");
     let fix = (
         "high = guess;\n        else low = guess;",
         "high = guess - 1;\n        else low = guess + 1;",

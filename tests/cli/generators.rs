@@ -20,6 +20,7 @@ int main() {{
 
 #[test]
 fn a_generator_that_ignores_its_seed_still_varies_and_repeats() {
+    requires!("g++", "python3");
     let unseeded = GENERATOR.replace("random.seed(int(sys.argv[1]))", "");
     let generators = [
         ("gen.cpp", c_generator("time(0)")),
@@ -51,6 +52,7 @@ fn a_generator_that_never_repeats_is_replayed_from_the_saved_bytes() {
 
 #[test]
 fn a_generator_that_prints_the_same_few_cases_gets_a_warning() {
+    requires!("python3");
     let folder = generated_by("gen.py", "import sys\nprint(1, 1 + int(sys.argv[1]) % 3)\n");
     for cases in [30, 1_000_000] {
         let report = folder.run(&format!("--cases {cases}")).passes();
@@ -61,6 +63,7 @@ fn a_generator_that_prints_the_same_few_cases_gets_a_warning() {
 
 #[test]
 fn seeds_are_scrambled_unless_they_are_asked_to_be_sequential() {
+    requires!("python3");
     let generator = "import sys\nprint(1, sys.argv[2])\n";
     let folder = generated_by("echo.py", generator).with("sol.c", c_sum("s += s == 2;"));
     let flags = "--gen 'echo.py first {seed} last' --cases 50 --no-shrink";
@@ -71,6 +74,7 @@ fn seeds_are_scrambled_unless_they_are_asked_to_be_sequential() {
 
 #[test]
 fn a_python_generators_choices_are_shrunk() {
+    requires!("python3");
     let bug = "for (int i = 1; i < n; i++) s += a[i - 1] > 60 && a[i] > 90;";
     let folder = generated_by("gen.py", GENERATOR).with("sol.c", c_sum(bug));
     assert_eq!(folder.finds(""), found("wrong-answer", "2\n61 91\n"));
@@ -78,6 +82,7 @@ fn a_python_generators_choices_are_shrunk() {
 
 #[test]
 fn any_other_generator_is_searched_for_a_smaller_failure() {
+    requires!("g++");
     let folder = generated_by("gen.cpp", &c_generator("time(0)")).with("sol.c", c_sum(BUG));
     let failure = folder.run("").says("an input.spec would shrink it further").failure();
     assert!(folder.read(text(&failure["input_file"])).starts_with("3\n"));
@@ -85,6 +90,7 @@ fn any_other_generator_is_searched_for_a_smaller_failure() {
 
 #[test]
 fn beside_a_spec_a_generator_is_used_only_if_it_is_named() {
+    requires!("python3");
     let folder =
         generated_by("gen.py", GENERATOR).with("input.spec", SPEC).with("sol.c", c_sum(BUG));
     assert!(text(&folder.run("--corpus a").failure()["seed"]).starts_with("g1-"));
@@ -98,6 +104,7 @@ fn beside_a_spec_a_generator_is_used_only_if_it_is_named() {
 
 #[test]
 fn a_generator_is_blamed_for_crashing_and_for_invalid_cases() {
+    requires!("python3");
     let folder = generated_by("gen.py", "raise ValueError('no luck')\n");
     folder.run("").blames("the generator gen.py exited with status 1 (seed ").says("no luck");
 

@@ -5,6 +5,12 @@ use crate::folder::{BUG, Folder, LEAST, SPEC, c_sum, number, text};
 /// `BUG` in the source is 0 for the right program and 1 for the wrong one.
 #[track_caller]
 fn tells_right_from_wrong(folder: Folder, extension: &str, source: &str) {
+    match extension {
+        "cpp" => requires!("g++"),
+        "py" => requires!("python3"),
+        "java" => requires!("javac"),
+        _ => {}
+    }
     folder.write(format!("sol.{extension}"), source.replace("BUG", "0"));
     folder.write(format!("wrong.{extension}"), source.replace("BUG", "1"));
     let run = folder.run("--cases 60");
@@ -99,6 +105,7 @@ habits! {
 
 #[test]
 fn python_finds_a_module_beside_the_script() {
+    requires!("python3");
     let folder = Folder::sum()
         .with("tools.py", "seen = []\ndef total(a):\n    seen.extend(a)\n    return sum(seen)\n");
     let source = python("sys.stdin.read()", "import tools\nprint(s - sum(a) + tools.total(a))");
@@ -107,6 +114,7 @@ fn python_finds_a_module_beside_the_script() {
 
 #[test]
 fn another_python_is_chosen_by_a_setting() {
+    requires!("python3");
     let folder = Folder::sum()
         .with("gainsay.toml", "[languages.python]\ncompiler = './pypy3'\n")
         .with("pypy3", "#!/bin/sh\nCHOSEN=1 exec python3 \"$@\"\n");

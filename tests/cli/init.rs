@@ -4,6 +4,7 @@ use crate::folder::{BUG, Folder, LEAST, c_sum, found};
 
 #[test]
 fn a_starter_folder_runs_as_it_is_in_each_language() {
+    requires!("g++", "python3", "javac");
     // Between them, these two shapes have every kind of statement.
     for language in ["c", "cpp", "rust", "python", "java"] {
         for shape in ["queries", "grid"] {
@@ -16,6 +17,7 @@ fn a_starter_folder_runs_as_it_is_in_each_language() {
 
 #[test]
 fn a_starter_folder_runs_as_it_is_in_each_shape() {
+    requires!("python3");
     for shape in ["array", "string", "permutation", "tree", "graph", "multi-test"] {
         let folder = Folder::empty();
         folder

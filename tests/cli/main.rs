@@ -1,5 +1,8 @@
 //! The `gainsay` binary, run on real programs.
 
+#[macro_use]
+mod tools;
+
 mod bundled;
 mod commands;
 mod config;

@@ -97,6 +97,7 @@ fn a_signal_saves_and_the_same_command_resumes_with_its_counts() {
 
 #[test]
 fn a_resumed_run_goes_on_with_the_cases_that_an_unbroken_one_has() {
+    requires!("python3");
     // A generator's cases, since timing may thin out a spec's.
     let folder = Folder::solving("").without("input.spec").with("gen.py", GENERATOR);
     stop(start_night(&folder), Signal::KILL);

@@ -26,6 +26,7 @@ fn checker(body: &str) -> String {
 
 #[test]
 fn a_checker_accepts_and_rejects_in_each_protocol() {
+    requires!("python3");
     for (protocol, body) in CHECKERS {
         let folder = Folder::solving(SAME_PARITY)
             .with("wrong.c", c_sum(BUG))
@@ -39,6 +40,7 @@ fn a_checker_accepts_and_rejects_in_each_protocol() {
 
 #[test]
 fn a_broken_checker_is_blamed_and_the_solution_is_not() {
+    requires!("python3");
     let broken = [
         ("testlib", "sys.exit(3)", "exited with status 3"),
         ("testlib", "[][read(2)]", "IndexError"),
@@ -59,6 +61,7 @@ fn a_broken_checker_is_blamed_and_the_solution_is_not() {
 
 #[test]
 fn with_no_oracle_only_crashes_limits_and_the_checker_count() {
+    requires!("python3");
     let folder = Folder::solving(BUG).without("brute.c");
     folder.run("").blames("--no-oracle");
     folder.run("--no-oracle").passes();
@@ -92,6 +95,7 @@ fn each_way_of_comparing_accepts_what_it_should() {
 
 #[test]
 fn beside_a_spec_the_validator_filters_what_is_found_and_shrunk() {
+    requires!("python3");
     for (protocol, valid, invalid) in [("testlib", 0, 1), ("kattis", 42, 43), ("cms", 0, 1)] {
         let validator = format!(
             "n, *a = map(int, open(0).read().split())\nexit({valid} if n > 4 and a[0] > 6 else {invalid})\n"
@@ -109,6 +113,7 @@ fn beside_a_spec_the_validator_filters_what_is_found_and_shrunk() {
 
 #[test]
 fn a_validator_that_refuses_everything_cannot_make_a_run_green() {
+    requires!("python3");
     let folder = Folder::solving(BUG).with("valid.py", "exit('never')\n");
     folder.run("").blames("no failure could be reported").says("never");
 }
@@ -172,6 +177,7 @@ fn a_solution_that_never_flushes_times_out() {
 
 #[test]
 fn a_checker_reads_what_a_testlib_interactor_wrote() {
+    requires!("python3");
     let folder = interactive(0, 1, RIGHT_REPLY)
         .with("check.py", "import sys\nsys.exit(int(open(sys.argv[2]).read()) >= 8)\n");
     assert_eq!(folder.finds(""), found("wrong-answer", "4\n"));
@@ -188,6 +194,7 @@ fn an_interactor_that_breaks_is_blamed() {
 
 #[test]
 fn any_language_can_take_any_role() {
+    requires!("python3", "javac");
     let generator = r#"public class Gen {
         public static void main(String[] args) {
             java.util.Random random = new java.util.Random(Long.parseLong(args[0]));

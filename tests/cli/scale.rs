@@ -47,6 +47,7 @@ fn a_quicksort_is_caught_on_equal_keys_and_replayed_without_the_oracle() {
 
 #[test]
 fn a_tree_walk_is_caught_on_a_deep_tree() {
+    requires!("g++");
     let spec = "n | 2 <= n <= 2e5\nrepeat n-1 | tree(n, u, v)\n    u v\n";
     let folder = Folder::empty()
         .with("input.spec", spec)

@@ -71,6 +71,7 @@ fn a_run_that_finds_no_new_inputs_ends_early() {
 
 #[test]
 fn an_exhaustive_run_counts_every_valid_input_and_says_whether_it_ran_them_all() {
+    requires!("python3");
     let folder = Folder::solving("");
     let exhaust = |flags: &str| {
         let report =

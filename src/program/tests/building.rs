@@ -36,6 +36,7 @@ fn the_same_sources_in_another_folder_share_a_fingerprint_and_a_build() {
 
 #[test]
 fn a_compile_error_has_the_compilers_words_and_the_users_file_name() {
+    requires!("g++", "python3", "javac");
     let task = Task::with(&[
         ("sol.cpp", "int main() { return missing; }"),
         ("link.c", "int missing(void); int main(void) { return missing(); }"),
@@ -73,6 +74,7 @@ fn a_header_in_angle_brackets_is_found_beside_the_source() {
 
 #[test]
 fn cpp_of_either_standard_compiles() {
+    requires!("g++");
     let task = Task::with(&[
         ("old.cpp", "int main() { int concept = 17; return concept; }"),
         ("new.cpp", "consteval int twenty() { return 20; }\nint main() { return twenty(); }"),
@@ -84,6 +86,7 @@ fn cpp_of_either_standard_compiles() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_precompiled_header_is_used_where_it_fits_and_passed_over_where_not() {
+    requires!("g++");
     // With -H the compiler lists its headers, and marks a precompiled one with `!`.
     let task = Task::with(&[("twice.h", "#include <bits/stdc++.h>")]);
     let task = configured(task, "cpp.flags = ['-std=gnu++11', '-O0', '-H']");
@@ -142,6 +145,7 @@ fn further_languages_executables_and_commands_run_in_fresh_processes() {
 
 #[test]
 fn fresh_means_no_fast_path_and_a_stale_demotion_does_nothing() {
+    requires!("python3");
     let task = Task::with(&[("sol.py", "print(1)")]);
     let program = task.try_build("sol.py", &BuildOptions { fresh: true, ..Default::default() });
     let program = program.unwrap();

@@ -29,6 +29,7 @@ fn shrink(source: &str, fails: impl Fn(&[i64]) -> bool) -> String {
 
 #[test]
 fn an_array_shrinks_to_the_two_elements_that_matter() {
+    requires!("python3");
     let source = "from random import *
 n = randint(1, 60)
 print(n)
@@ -39,6 +40,7 @@ print(*[randint(5, 1000) for _ in range(n)])";
 
 #[test]
 fn a_tree_from_a_random_instance_shrinks_to_a_star() {
+    requires!("python3");
     let source = "import random, sys
 rng = random.Random(sys.argv[1])
 def between(low, high): return low + int(rng.random() * (high - low + 1))
@@ -52,6 +54,7 @@ print(n, *[between(1, child - 1) for child in range(2, n + 1)])";
 
 #[test]
 fn a_generator_that_retries_its_draws_stays_valid() {
+    requires!("python3");
     let source = "import random
 a = b = random.randint(1, 1000)
 while a == b: b = random.randint(1, 1000)
@@ -61,6 +64,7 @@ print(a, b)";
 
 #[test]
 fn there_is_nothing_to_shrink_unless_python_prints_the_input_again() {
+    requires!("python3");
     let task = Task::with(&[("gen.py", "print(1)")]);
     for (command, input) in [("gen.py", b"2\n"), ("echo", b"1\n")] {
         let generator = task.build_generator(command);
@@ -71,6 +75,7 @@ fn there_is_nothing_to_shrink_unless_python_prints_the_input_again() {
 
 #[test]
 fn an_error_ends_the_shrink_with_the_best_so_far() {
+    requires!("python3");
     let task = Task::with(&[("gen.py", "import random\nprint(random.randint(1, 10**9))")]);
     let generator = task.build_generator("gen.py");
     let input = generate(&generator, 1);

@@ -27,6 +27,7 @@ fn ends(interaction: &Interaction) -> (End, End, bool) {
 
 #[test]
 fn a_dialogue_is_recorded_turn_by_turn() {
+    requires!("python3");
     let interaction = play("print(2 * int(input()))", &patient());
     assert_eq!([interaction.solution.end, interaction.interactor.end], [End::Exited(0); 2]);
     let expected = [(Speaker::Interactor, b"21\n".to_vec()), (Speaker::Solution, b"42\n".to_vec())];
@@ -36,12 +37,14 @@ fn a_dialogue_is_recorded_turn_by_turn() {
 
 #[test]
 fn a_solution_that_dies_after_a_rejection_ends_second() {
+    requires!("python3");
     let interaction = play("print(input(), flush=True)\nwhile True: input()", &patient());
     assert_eq!(ends(&interaction), (End::Exited(1), End::Exited(1), true));
 }
 
 #[test]
 fn a_solution_that_crashes_by_itself_ends_first() {
+    requires!("python3");
     assert_eq!(
         ends(&play("input(); exit(3)", &patient())),
         (End::Exited(3), End::Exited(1), false)
@@ -50,6 +53,7 @@ fn a_solution_that_crashes_by_itself_ends_first() {
 
 #[test]
 fn a_solution_that_never_flushes_times_out() {
+    requires!("python3");
     let solution = "import os\nos.read(0, 99); print(42); os.read(0, 99); os.read(0, 99)";
     let interaction = play(solution, &Limits { time: Duration::from_millis(200), ..patient() });
     assert_eq!(ends(&interaction), (End::Timeout, End::Exited(1), false));
@@ -57,6 +61,7 @@ fn a_solution_that_never_flushes_times_out() {
 
 #[test]
 fn a_solution_that_talks_without_end_breaks_the_output_limit() {
+    requires!("python3");
     let solution = "print(2 * int(input()))\nwhile True: print('more' * 100)";
     let interaction = play(solution, &Limits { output: 4 << 20, ..patient() });
     assert_eq!(interaction.solution.end, End::OutputLimit);

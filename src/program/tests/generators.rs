@@ -19,6 +19,7 @@ fn assert_follows_its_seed(program: &Program) {
 
 #[test]
 fn a_cpp_generator_follows_its_seed_even_in_global_initialisers() {
+    requires!("g++");
     let source = r#"#include <chrono>
         #include <cstdio>
         #include <random>
@@ -52,6 +53,7 @@ fn a_c_generator_follows_its_seed() {
 
 #[test]
 fn a_python_generator_follows_its_seed() {
+    requires!("python3");
     let source = "import os, random, time
 from datetime import datetime
 print(random.random(), random.Random().random(), random.SystemRandom().random())
@@ -64,6 +66,7 @@ print(datetime.now().timestamp())";
 
 #[test]
 fn the_seed_is_the_last_argument_unless_it_is_placed() {
+    requires!("python3");
     let task = Task::with(&[("gen.py", "import sys\nprint(*sys.argv[1:])")]);
     let call = [Call { seed: Some(7), ..Call::default() }];
     for (command, output) in [("gen.py 10", "10 7\n"), ("gen.py -s={seed} 10", "-s=7 10\n")] {

@@ -11,6 +11,7 @@ fn habits() -> (Task, Program) {
 
 #[test]
 fn the_habits_of_java_programs_survive_the_warm_jvm() {
+    requires!("javac");
     let (_task, program) = habits();
     let cases = [
         ("statics", 0, "[1] null\n"),
@@ -28,6 +29,7 @@ fn the_habits_of_java_programs_survive_the_warm_jvm() {
 
 #[test]
 fn java_is_held_to_its_limits_and_carries_on() {
+    requires!("javac");
     let (_task, program) = habits();
     let mut executor = program.executor();
     let small = Limits { memory: 32 << 20, ..patient() };
@@ -40,6 +42,7 @@ fn java_is_held_to_its_limits_and_carries_on() {
 
 #[test]
 fn a_java_thread_that_stays_drops_to_fresh_processes() {
+    requires!("javac");
     let (_task, program) = habits();
     assert_prints(&program, &[("daemon", "started\n")], Way::Spawn);
     assert!(program.notes()[0].contains("thread"));
@@ -47,6 +50,7 @@ fn a_java_thread_that_stays_drops_to_fresh_processes() {
 
 #[test]
 fn java_finds_main_in_any_class_and_helpers_beside_the_source() {
+    requires!("javac");
     let source = "class Pair {}
         class Answer { public static void main(String[] a) { System.out.println(Helper.get()); } }";
     let helper = "class Helper { static int get() { return 42; } }";

@@ -48,6 +48,7 @@ fn on_every_way(check: impl Fn(&mut dyn Executor, &str)) {
 
 #[test]
 fn a_loop_or_a_sleep_is_a_timeout() {
+    requires!("python3");
     on_every_way(|executor, which| {
         let brief = Limits { time: Duration::from_millis(40), ..patient() };
         for input in ["loop", "sleep"] {
@@ -61,6 +62,7 @@ fn a_loop_or_a_sleep_is_a_timeout() {
 
 #[test]
 fn a_flood_is_an_output_limit_and_only_its_start_is_kept() {
+    requires!("python3");
     on_every_way(|executor, which| {
         for output in [1000, 20 << 20] {
             let limits = Limits { output, ..patient() };
@@ -75,6 +77,7 @@ fn a_flood_is_an_output_limit_and_only_its_start_is_kept() {
 
 #[test]
 fn a_hog_is_a_memory_limit_and_an_untouched_array_is_not() {
+    requires!("python3");
     on_every_way(|executor, which| {
         let limits = Limits { memory: 48 << 20, ..patient() };
         let executions = run_all(executor, &["hog", "ok", "burst", "ok"].map(feed), &limits);
@@ -85,6 +88,7 @@ fn a_hog_is_a_memory_limit_and_an_untouched_array_is_not() {
 
 #[test]
 fn a_refused_allocation_is_a_memory_limit() {
+    requires!("g++");
     let source = "#include <new>\nint main() { return *new volatile char[1L << 50]; }";
     let task = Task::with(&[("sol.cpp", source)]);
     assert_eq!(
@@ -95,6 +99,7 @@ fn a_refused_allocation_is_a_memory_limit() {
 
 #[test]
 fn cancelling_ends_an_execution_in_flight() {
+    requires!("python3");
     on_every_way(|executor, which| {
         let deadline = Some(Instant::now() + Duration::from_millis(60));
         let cancel = Cancel { deadline, ..Cancel::default() };
@@ -105,6 +110,7 @@ fn cancelling_ends_an_execution_in_flight() {
 
 #[test]
 fn a_fresh_process_reports_its_memory_and_both_ends_of_a_long_standard_error() {
+    requires!("python3");
     let source = "import sys\nheld = b'x' * (60 << 20)\nsys.exit('first' + '.' * 5000000 + 'last')";
     let task = Task::with(&[("sol.py", source)]);
     let execution = run_fresh(&task.build("sol.py"), "");
@@ -146,6 +152,7 @@ fn is_alive(process: &str) -> bool {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_daemon_does_not_outlive_the_execution_that_started_it() {
+    requires!("python3");
     let task = Task::with(&[("sol.py", DAEMON)]);
     let (program, report) = (task.build("sol.py"), task.path("report"));
     program.demote(Way::Rewind, "it forks");
@@ -160,6 +167,7 @@ fn a_daemon_does_not_outlive_the_execution_that_started_it() {
 #[test]
 #[cfg(target_os = "linux")]
 fn no_process_or_folder_outlives_our_being_killed() {
+    requires!("python3");
     const VARIABLE: &str = "GAINSAY_TEST_VICTIM_FOLDER";
     if let Some(folder) = std::env::var_os(VARIABLE).map(PathBuf::from) {
         let toolchain = Toolchain::new(&BTreeMap::new()).unwrap();

@@ -7,6 +7,7 @@ const LEFTOVERS: &str = include_str!("programs/leftovers.c");
 
 #[test]
 fn the_habits_of_cpp_programs_survive_rewinding() {
+    requires!("g++");
     let task = Task::with(&[("sol.cpp", HABITS)]);
     let cases = [
         ("plain 2 3", "5\nbye\n"),
@@ -26,6 +27,7 @@ fn the_habits_of_cpp_programs_survive_rewinding() {
 
 #[test]
 fn a_crash_keeps_its_status_and_output_and_costs_no_speed() {
+    requires!("g++");
     let task = Task::with(&[("sol.cpp", HABITS)]);
     let calls = ["status 259 0", "null 0 0", "abort 0 0", "divide 1 0", "plain 1 1"].map(feed);
     let results = assert_agrees(&task.build("sol.cpp"), &calls, Way::Rewind);
@@ -137,6 +139,7 @@ fn rust_runs_on_the_fork_server_with_its_modules_and_arguments() {
 
 #[test]
 fn the_sanitizers_name_the_line_at_fault() {
+    requires!("g++", "python3");
     let source = "#include <cstdio>\n#include <vector>
         int main() {
             int mode, big = 2147483647, *block = new int[2];

@@ -28,6 +28,7 @@ fn assert_snippets(imports: &str, cases: &[(&str, &str)], way: Way) -> Vec<Strin
 
 #[test]
 fn the_habits_of_python_programs_survive_rewinding() {
+    requires!("python3");
     let deferred = "sys.stdout = text = io.StringIO(); print(5)
 atexit.register(lambda: sys.__stdout__.write(text.getvalue()))";
     let destructor = "class Out:\n def __del__(self): print('bye')\nout = Out()";
@@ -57,6 +58,7 @@ threading.Thread(target=lambda: (time.sleep(0.01), print(deep(50000)))).start()"
 
 #[test]
 fn nothing_of_one_python_execution_reaches_the_next() {
+    requires!("python3");
     let depth = "def deep(n):\n try: return deep(n + 1)\n except RecursionError: return n
 print(990 < deep(0) < 1000, sys.getrecursionlimit()); sys.setrecursionlimit(5000)";
     let cached = "@functools.lru_cache(None)\ndef f(n): print('computed')\nf(1); f(1)";
@@ -85,6 +87,7 @@ print(990 < deep(0) < 1000, sys.getrecursionlimit()); sys.setrecursionlimit(5000
 
 #[test]
 fn a_python_failure_has_the_status_of_a_fresh_interpreter() {
+    requires!("python3");
     let (_task, program) = evaluator("sys");
     let snippets = ["print(1); 1 / 0", "sys.exit(259)", "sys.exit('why')", "def f(): f()\nf()"];
     let calls = snippets.each_ref().map(|it| Call { args: std::slice::from_ref(it), ..feed("") });
@@ -94,6 +97,7 @@ fn a_python_failure_has_the_status_of_a_fresh_interpreter() {
 
 #[test]
 fn python_that_cannot_be_undone_drops_to_the_fork_server_with_a_note() {
+    requires!("python3");
     let handler = "print(signal.signal(signal.SIGUSR1, signal.SIG_IGN) == signal.SIG_DFL)";
     let daemon = "print(threading.active_count() == 1)
 threading.Thread(target=time.sleep, args=[60], daemon=True).start()";
@@ -111,6 +115,7 @@ threading.Thread(target=time.sleep, args=[60], daemon=True).start()";
 
 #[test]
 fn a_module_beside_the_script_is_a_dependency_and_leaves_no_bytecode() {
+    requires!("python3");
     let files = [("sol.py", "import helper\nprint(helper.mine)"), ("helper.py", "mine = 1")];
     let task = Task::with(&files);
     let program = task.build("python3 sol.py");
