@@ -13,12 +13,7 @@ use crate::program::execution::Way;
 use crate::program::launch::{Launch, Runtime};
 use crate::program::toolchain::find_tool;
 
-macro_rules! embed {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../runtime/java/", $name)))),*] };
-}
-
-const FILES: [(&str, &str); 5] =
-    embed!["Channel.java", "Execution.java", "Hooks.java", "Redirector.java", "Server.java"];
+const FILES: [(&str, &str); 5] = embed!["java": "Channel.java", "Execution.java", "Hooks.java", "Redirector.java", "Server.java"];
 const COMPILER_FLAGS: [&str; 7] = [
     "-J-XX:TieredStopAtLevel=1",
     "-J-XX:+UseSerialGC",

@@ -1,5 +1,12 @@
 //! Turns a [`Source`] into something to launch: one file for each recipe.
 
+/// The names and texts of some files of one folder of the runtime.
+macro_rules! embed {
+    ($folder:literal: $($name:literal),*) => {
+        [$(($name, include_str!(concat!("../runtime/", $folder, "/", $name)))),*]
+    };
+}
+
 mod class_file;
 mod java;
 mod native;

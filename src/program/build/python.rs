@@ -11,11 +11,7 @@ use crate::program::launch::{Launch, Runtime};
 use crate::program::source::Kind;
 use crate::program::toolchain::find_tool;
 
-macro_rules! embed {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../runtime/python/", $name)))),*] };
-}
-
-const FILES: [(&str, &str); 8] = embed![
+const FILES: [(&str, &str); 8] = embed!["python":
     "gainsay_channel.py",
     "gainsay_choices.py",
     "gainsay_entropy.py",

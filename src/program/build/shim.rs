@@ -9,11 +9,7 @@ use anyhow::{Context, Result};
 use super::{HAS_SERVERS, key_of, run_tool, unpack};
 use crate::program::cache::{Cache, Entry, Key};
 
-macro_rules! embed {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../runtime/c/", $name)))),*] };
-}
-
-const FILES: [(&str, &str); 11] = embed![
+const FILES: [(&str, &str); 11] = embed!["c":
     "channel.h",
     "channel.c",
     "entropy.c",
