@@ -17,16 +17,17 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL
 
 from bench_common import ROOT, print_header, print_row, release_binary, report_of, seconds_of
 
 ONE_CORE = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
 SHELL_LOOP = """
 for ((i = 1; i <= {cases}; i++)); do
-    {gen} $i > in.txt
-    {sol} < in.txt > out.txt
-    {brute} < in.txt > ans.txt
-    cmp -s out.txt ans.txt || exit 1
+    {gen} $i > {files}/in
+    {sol} < {files}/in > {files}/out
+    {brute} < {files}/in > {files}/ans
+    cmp -s {files}/out {files}/ans || exit 1
 done
 """
 ROLES = ("gen", "sol", "brute")
@@ -71,15 +72,17 @@ def prepare(scratch: Path, python: str) -> list[Language]:
     config = f'[languages.python]\ncompiler = "{python}"\n'
     (scratch / "python" / "gainsay.toml").write_text(config)
     return [
-        Language("C++", cpp, {role: f"../built/{role}" for role in ROLES}, 800),
-        Language("Python", scratch / "python", {r: f"{python} {r}.py" for r in ROLES}, 80),
-        Language("Java", java, {r: f"java -cp ../built {r.title()}" for r in ROLES}, 20),
+        Language("C++", cpp, {role: f"../built/{role}" for role in ROLES}, 400),
+        Language("Python", scratch / "python", {r: f"{python} {r}.py" for r in ROLES}, 50),
+        Language("Java", java, {r: f"java -cp ../built {r.title()}" for r in ROLES}, 12),
     ]
 
 
 def loop_rate(language: Language) -> float:
-    script = SHELL_LOOP.format(cases=language.loop_cases, **language.commands)
-    return language.loop_cases / seconds_of([*ONE_CORE, "bash", "-c", script], language.folder)
+    # In memory, because rewriting a file on a disk can cost the loop more than its programs do.
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as files:
+        script = SHELL_LOOP.format(cases=language.loop_cases, files=files, **language.commands)
+        return language.loop_cases / seconds_of([*ONE_CORE, "bash", "-c", script], language.folder)
 
 
 def rival_rate(language: Language, command: Callable[[Language, int], str]) -> float:
@@ -154,7 +157,7 @@ def share_in_functions(bench: Bench, folder: Path, task: list[str]) -> float:
     """The share of a run's processor time that the threads of in-process functions take."""
     command: list[str | Path] = [*ONE_CORE, bench.gainsay, "run", *task, "--jobs", "1", "--json"]
     command += ["--time", f"{bench.seconds + 1}s"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, cwd=folder, stdout=DEVNULL, stderr=DEVNULL) as process:
         time.sleep(bench.seconds)
         threads = [
             ((thread / "comm").read_text(), int((thread / "schedstat").read_text().split()[0]))
@@ -178,7 +181,7 @@ def resident_kib(pid: int) -> int:
 def memory_over(bench: Bench, cpp: Path, cases: int) -> str:
     command: list[str | Path] = [bench.gainsay, "run", "--cases", str(cases), "--json"]
     samples = []
-    with subprocess.Popen(command, cwd=cpp, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, cwd=cpp, stdout=DEVNULL, stderr=DEVNULL) as process:
         while process.poll() is None:
             samples.append(resident_kib(process.pid) / 1024)
             time.sleep(0.2)
@@ -212,12 +215,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gainsay", type=Path, help="default: build this checkout")
     parser.add_argument("--python", default=sys.executable, help="a real interpreter, no shim")
-    parser.add_argument("--seconds", type=float, default=3, help="for each run of gainsay")
+    parser.add_argument("--seconds", type=float, default=5, help="for each run of gainsay")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--long-run", type=int, default=10_000_000, help="cases; 0 skips it")
     options = parser.parse_args()
     gainsay = options.gainsay.resolve() if options.gainsay else release_binary()
     bench = Bench(gainsay, options.seconds, options.repeats)
+    # quicktest takes the first python3 that it finds.
+    os.environ["PATH"] = f"{Path(options.python).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as scratch:
         languages = prepare(Path(scratch), options.python)
         compare_languages(bench, languages)
