@@ -101,6 +101,9 @@ impl Failure {
         let shrunk = (self.shrink_runs > 0).then(|| {
             let (from, runs) =
                 (count(self.unshrunk_tokens, "token"), count(self.shrink_runs, "run"));
+            if self.input.tokens == self.unshrunk_tokens {
+                return format!("to {from}, in {runs}");
+            }
             format!("from {from} to {}, in {runs}", self.input.tokens)
         });
         let facts = [
