@@ -109,3 +109,16 @@ fn a_failure_is_on_disk_before_shrinking_starts() {
     run.kill().and_then(|()| run.wait()).unwrap();
     folder.gainsay("replay --no-diagnosis").exits(1).says("wrong answer");
 }
+
+#[test]
+fn fresh_processes_find_the_same_failure_as_the_fast_paths() {
+    requires!("g++");
+    for task in ["bag-queries", "count-bridges", "divisible-stretches", "nested-envelopes"] {
+        let [fast, fresh] = ["", "--fresh"].map(|way| {
+            let folder = Folder::copy_of(&format!("scripts/bugs/{task}"));
+            let failure = folder.run(&format!("--cases 5000 --no-shrink {way}")).failure();
+            ["seed", "verdict", "input", "output"].map(|field| failure[field].clone())
+        });
+        assert_eq!(fast, fresh, "{task}");
+    }
+}
