@@ -41,7 +41,7 @@ const LEAST_BUDGET: i128 = 640;
 const SEARCH_BUDGET: i128 = 8_000_000;
 /// Values and retries that may be spent on failed attempts at one case, and at a spec's first.
 const PATIENCE: i128 = 60_000;
-const FIRST_PATIENCE: i128 = 3_000_000;
+const FIRST_PATIENCE: i128 = 500_000;
 
 /// How large a case turned out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
