@@ -212,13 +212,13 @@ impl Shrinker<'_> {
         };
         let vars: Vec<VarId> = (0..self.model.vars.len()).filter(is_number).collect();
         let cells = self.cells(&vars, &self.current.case);
+        if cells.len() > MOST_IN_PAIRS {
+            return Ok(false);
+        }
         let mut shrank = false;
         for (&first, &second) in
             cells.iter().flat_map(|first| cells.iter().map(move |second| (first, second)))
         {
-            if cells.len() > MOST_IN_PAIRS {
-                break;
-            }
             let is_alike =
                 self.spec.profile().vars[first.0].role == self.spec.profile().vars[second.0].role;
             for direction in [1, -1].into_iter().filter(|&direction| {
