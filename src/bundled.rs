@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::library::Input;
+use crate::input::Input;
 use crate::spec::Spec;
 use crate::task::Actor;
 use crate::{Task, text};

@@ -12,6 +12,7 @@ mod bundled;
 mod cli;
 mod corpus;
 mod draft;
+mod input;
 mod judge;
 mod library;
 mod program;
@@ -26,7 +27,8 @@ mod text;
 
 #[doc(hidden)]
 pub use cli::cli_main;
+pub use input::{FromInput, Input};
 #[doc(hidden)]
 pub use library::internals;
-pub use library::{Error, FromInput, Input, Task};
+pub use library::{Error, Task};
 pub use spec::{Spec, SpecError};

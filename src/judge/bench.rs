@@ -5,7 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::{Fault, Protocol, Verdict};
-use crate::program::{Call, Cancel, End, Execution, Executor, Limits, Speaker, Way, interact};
+use crate::program::{
+    Call, Cancel, End, Execution, ExecutionMode, Executor, Limits, Speaker, interact,
+};
 use crate::task::{Actor, Task};
 
 /// An input, and its answer if there is one.
@@ -76,10 +78,12 @@ impl<'t> Bench<'t> {
     }
 
     /// The fast path that this bench now takes for a program, if it takes one.
-    pub fn fast_way(&self, actor: &Actor) -> Option<Way> {
+    pub fn fast_way(&self, actor: &Actor) -> Option<ExecutionMode> {
         let is_talking = self.task.interactor.is_some() && actor.role.talks();
-        Some(actor.way()).filter(|way| {
-            !self.is_fresh && !is_talking && !matches!(way, Way::Spawn | Way::InProcess)
+        Some(actor.mode()).filter(|way| {
+            !self.is_fresh
+                && !is_talking
+                && !matches!(way, ExecutionMode::Spawn | ExecutionMode::InProcess)
         })
     }
 

@@ -4,7 +4,6 @@ mod assemble;
 mod error;
 mod fuzz;
 mod generator;
-mod input;
 pub mod internals;
 mod strategy;
 
@@ -17,6 +16,7 @@ use std::time::Duration;
 use anyhow::Context;
 use proptest::strategy::Strategy;
 
+use crate::input::Input;
 use crate::program::Function;
 use crate::search::{self, Plan, Single};
 use crate::spec::{Spec, SpecError};
@@ -24,7 +24,6 @@ use assemble::package_folder;
 pub use error::Error;
 use fuzz::Fuzzer;
 use generator::StrategyGenerator;
-pub use input::{FromInput, Input};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 const REPLAY_VARIABLE: &str = "GAINSAY_REPLAY";

@@ -11,7 +11,7 @@ use proptest::prelude::Rng;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
-use crate::library::Input;
+use crate::input::Input;
 use crate::program::Cancel;
 use crate::shrink::{Effort, Trial, input_size, shrink};
 use crate::spec::{CaseSeed, Spec};

@@ -108,7 +108,7 @@ impl Execution {
 
 /// The ways to execute a program, slowest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Way {
+pub(crate) enum ExecutionMode {
     Spawn,
     ForkServer,
     WarmJvm,
@@ -116,7 +116,7 @@ pub(crate) enum Way {
     InProcess,
 }
 
-impl fmt::Display for Way {
+impl fmt::Display for ExecutionMode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Spawn => "fresh processes",

@@ -27,7 +27,9 @@ use anyhow::Result;
 
 pub(crate) use build::BuildOptions;
 pub(crate) use diagnosis::{sanitizer_finding, signal_name};
-pub(crate) use execution::{BATCH_TIME, Call, Cancel, End, Execution, Executor, Limits, Way};
+pub(crate) use execution::{
+    BATCH_TIME, Call, Cancel, End, Execution, ExecutionMode, Executor, Limits,
+};
 pub(crate) use function::Function;
 pub(crate) use interact::{Speaker, interact};
 pub(crate) use source::Source;
@@ -69,12 +71,12 @@ impl Program {
         Box::new(Spawner::new(Arc::clone(&self.built)))
     }
 
-    pub fn way(&self) -> Way {
+    pub fn mode(&self) -> ExecutionMode {
         self.ways.current()
     }
 
     /// Drops to the next slower way, unless the program has already left `from`.
-    pub fn demote(&self, from: Way, why: &str) {
+    pub fn demote(&self, from: ExecutionMode, why: &str) {
         self.ways.demote(from, why);
     }
 

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::build::{self, BuildOptions};
 use super::launch::Runtime;
-use super::{Call, Cancel, End, Execution, Executor, Limits, Program, Way};
+use super::{Call, Cancel, End, Execution, ExecutionMode, Executor, Limits, Program};
 
 /// One random choice, from 0 to `max`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,7 +48,7 @@ impl SteeredGenerator {
         let options = BuildOptions { fresh: options.fresh, generator: true, ..Default::default() };
         let mut built = build::build(source, toolchain, &options)?;
         built.launch.environment.push(("GAINSAY_CHOICES", "1".into()));
-        built.fast_ways.retain(|way| *way <= generator.way());
+        built.fast_ways.retain(|way| *way <= generator.mode());
         let program = Program::new(built, Arc::clone(&generator.origin));
 
         let mut executor = program.executor();
@@ -60,8 +60,8 @@ impl SteeredGenerator {
         Ok(decode(first).map(|recording| (Self { program, executor, seed, limits }, recording)))
     }
 
-    pub fn way(&self) -> Way {
-        self.program.way()
+    pub fn mode(&self) -> ExecutionMode {
+        self.program.mode()
     }
 
     /// Runs the generator with each list of choices. It gives `None` where the generator failed,

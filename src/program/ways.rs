@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::Result;
 
 use super::build::Built;
-use super::execution::{Call, Cancel, Execution, Executor, Limits, Way};
+use super::execution::{Call, Cancel, Execution, ExecutionMode, Executor, Limits};
 use super::server::{Outcome, Server};
 use super::spawn::{Spawner, in_steps};
 
@@ -13,23 +13,23 @@ pub(super) struct Ways(Mutex<State>);
 
 struct State {
     /// Those that are still open to the program, slowest first.
-    fast: Vec<Way>,
+    fast: Vec<ExecutionMode>,
     notes: Vec<String>,
 }
 
 impl Ways {
-    pub fn new(fast: Vec<Way>, notes: Vec<String>) -> Self {
+    pub fn new(fast: Vec<ExecutionMode>, notes: Vec<String>) -> Self {
         Self(Mutex::new(State { fast, notes }))
     }
 
-    pub fn current(&self) -> Way {
-        self.state().fast.last().copied().unwrap_or(Way::Spawn)
+    pub fn current(&self) -> ExecutionMode {
+        self.state().fast.last().copied().unwrap_or(ExecutionMode::Spawn)
     }
 
-    pub fn demote(&self, from: Way, why: &str) {
+    pub fn demote(&self, from: ExecutionMode, why: &str) {
         let mut state = self.state();
         if state.fast.pop_if(|way| *way == from).is_some() {
-            let to = state.fast.last().unwrap_or(&Way::Spawn);
+            let to = state.fast.last().unwrap_or(&ExecutionMode::Spawn);
             let note = format!("dropped from {from} to {to}: {why}");
             state.notes.push(note);
         }
@@ -66,7 +66,7 @@ impl Fastest {
     ) -> Result<()> {
         let (way, launch, first) = (self.ways.current(), &self.built.launch, &calls[0]);
         self.server.take_if(|server| !server.suits(way, launch, first, limits));
-        if way == Way::Spawn {
+        if way == ExecutionMode::Spawn {
             executions.push(self.spawner.run_one(first, limits, cancel)?);
             return Ok(());
         }

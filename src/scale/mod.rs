@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use crate::judge::Verdict;
-use crate::program::Way;
+use crate::program::ExecutionMode;
 use crate::report::{
     Ending, Event, OutFolder, ProgramReport, Report, RunState, Scaling, Status, TaskReport,
     explain, printable,
@@ -56,7 +56,7 @@ pub(crate) fn run(
     let program = |it: &Actor| ProgramReport {
         role: it.role,
         name: it.name.clone(),
-        way: Way::Spawn.to_string(),
+        way: ExecutionMode::Spawn.to_string(),
         notes: Vec::new(),
     };
     let own = TaskReport {

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use crate::judge::{Fault, Origin, first};
-use crate::program::{Call, Cancel, End, Executor, Way};
+use crate::program::{Call, Cancel, End, ExecutionMode, Executor};
 use crate::spec::{Generator, Schedule, scramble};
 use crate::task::{Actor, Seed, Task};
 
@@ -107,10 +107,10 @@ impl<'t> CaseMaker<'t> {
         };
         let calls: Vec<_> =
             seeds.iter().map(|&it| Call { seed: Some(it), ..Call::default() }).collect();
-        let (limits, way) = (task.helper_limits(task.oracle_timeout), generator.way());
+        let (limits, way) = (task.helper_limits(task.oracle_timeout), generator.mode());
         let mut executions = executor.run(&calls, &limits, cancel)?;
         let has_failed = |end| !matches!(end, End::Exited(0) | End::Cancelled);
-        if has_failed(executions[0].end) && !self.is_fresh && way != Way::Spawn {
+        if has_failed(executions[0].end) && !self.is_fresh && way != ExecutionMode::Spawn {
             executions =
                 vec![first(generator.fresh_executor().run(&calls[..1], &limits, cancel)?)?];
             if executions[0].end == End::Exited(0) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::ladder::Cell;
 use crate::judge::{Attempt, Origin};
-use crate::program::Way;
+use crate::program::ExecutionMode;
 
 /// The results of consecutive indices.
 #[derive(Default)]
@@ -72,7 +72,7 @@ pub(super) struct Suspect {
 /// The fast paths that were in use; `None` for a program that had none.
 #[derive(Clone, Copy, Default)]
 pub(super) struct FastWays {
-    pub solution: Option<Way>,
-    pub oracle: Option<Way>,
-    pub checker: Option<Way>,
+    pub solution: Option<ExecutionMode>,
+    pub oracle: Option<ExecutionMode>,
+    pub checker: Option<ExecutionMode>,
 }

@@ -8,7 +8,7 @@ use super::cases::{CaseMaker, Seeds};
 use super::distinct;
 use super::trial::Retrial;
 use crate::judge::{Answer, Evidence, Finding, Origin, Prior, Referee, Verdict};
-use crate::program::{Cancel, End, Way};
+use crate::program::{Cancel, End, ExecutionMode};
 use crate::shrink::{self, Effort, Trial, input_size};
 use crate::task::{Actor, Role, Seed, Task};
 
@@ -41,7 +41,7 @@ impl Reducer<'_> {
         let in_budget = Cancel { deadline: Some(Instant::now() + budget), ..self.cancel.clone() };
         let mut reduced = Reduced { evidence: None, runs: 0, is_finished: false, note: None };
         let end = original.attempt.execution.end;
-        if task.solutions[solution].way() == Way::InProcess
+        if task.solutions[solution].mode() == ExecutionMode::InProcess
             && matches!(end, End::Timeout | End::Signalled(_))
         {
             let note = "it is not shrunk, since each try would leave a thread behind".to_owned();
@@ -79,7 +79,7 @@ impl Reducer<'_> {
     }
 
     fn runs_fast(&self) -> bool {
-        let is_fast = |it: &Actor| it.way() != Way::Spawn;
+        let is_fast = |it: &Actor| it.mode() != ExecutionMode::Spawn;
         let mut helpers = self.task.actors().filter(|actor| actor.role != Role::Solution);
         self.task.interactor.is_none()
             && is_fast(&self.task.solutions[self.solution])

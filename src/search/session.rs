@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::{Plan, tally};
 use crate::corpus::Corpus;
-use crate::program::{Cancel, Way};
+use crate::program::{Cancel, ExecutionMode};
 use crate::report::{
     Ending, Event, OutFolder, Position, ProgramReport, Report, RunState, Status, TaskReport,
     explain, printable,
@@ -245,8 +245,8 @@ impl<'a> Session<'a> {
                 role: actor.role,
                 name: actor.name.clone(),
                 way: match &self.task().interactor {
-                    Some(_) if actor.role.talks() => Way::Spawn.to_string(),
-                    _ => actor.way().to_string(),
+                    Some(_) if actor.role.talks() => ExecutionMode::Spawn.to_string(),
+                    _ => actor.mode().to_string(),
                 },
                 notes: actor.program().map(|it| it.notes()).unwrap_or_default(),
             });

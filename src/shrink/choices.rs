@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use super::input_size;
-use crate::program::{Cancel, Draw, Program, Recording, SteeredGenerator, Way};
+use crate::program::{Cancel, Draw, ExecutionMode, Program, Recording, SteeredGenerator};
 
 /// How many of the first draws, and of those just before a loop, may be the loop's count.
 const COUNTS_TO_TRY: usize = 4;
@@ -188,9 +188,9 @@ impl Shrinker<'_> {
     /// Where no edit helps, tries new cases with lower counts and small values. The budget is a
     /// number of cases, so that the result repeats.
     fn search_afresh(&mut self) -> Progress {
-        let budget = match self.generator.way() {
-            Way::Spawn => 200,
-            Way::ForkServer => 1000,
+        let budget = match self.generator.mode() {
+            ExecutionMode::Spawn => 200,
+            ExecutionMode::ForkServer => 1000,
             _ => 8000,
         };
         // A tiny case has few below it, and a large one is slow to generate.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Role;
-use crate::program::{Cancel, Executor, Function, Program, Way};
+use crate::program::{Cancel, ExecutionMode, Executor, Function, Program};
 use crate::shrink::choices::shrink_choices;
 
 /// Something that can be executed. The defaults suit a function in our own process.
@@ -20,12 +20,12 @@ pub(crate) trait Runner: Send + Sync {
         self.executor()
     }
 
-    fn way(&self) -> Way {
-        Way::InProcess
+    fn mode(&self) -> ExecutionMode {
+        ExecutionMode::InProcess
     }
 
     /// Stops trusting the way `from`.
-    fn demote(&self, _from: Way, _why: &str) {}
+    fn demote(&self, _from: ExecutionMode, _why: &str) {}
 
     /// Changes when the code does, so that a resumed run can tell.
     fn fingerprint(&self) -> String;
@@ -57,11 +57,11 @@ impl Runner for Program {
         Program::fresh_executor(self)
     }
 
-    fn way(&self) -> Way {
-        Program::way(self)
+    fn mode(&self) -> ExecutionMode {
+        Program::mode(self)
     }
 
-    fn demote(&self, from: Way, why: &str) {
+    fn demote(&self, from: ExecutionMode, why: &str) {
         Program::demote(self, from, why);
     }
 

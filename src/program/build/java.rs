@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use super::class_file::main_method;
 use super::{Built, HAS_SERVERS, Job, Record, key_of, run_tool, unpack};
 use crate::program::cache::Entry;
-use crate::program::execution::Way;
+use crate::program::execution::ExecutionMode;
 use crate::program::launch::{Launch, Runtime};
 use crate::program::toolchain::find_tool;
 
@@ -67,7 +67,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
         Some(server) => {
             let arguments = ["gainsay.Server".into(), classes.into(), main];
             built.launch.server = start(&server.path, &arguments);
-            built.fast_ways.push(Way::WarmJvm);
+            built.fast_ways.push(ExecutionMode::WarmJvm);
             built._entries.push(server);
         }
         None => built.notes.push("no fast path: our runtime does not compile here".into()),

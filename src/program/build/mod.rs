@@ -24,7 +24,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::cache::{Cache, Entry, Key};
-use super::execution::Way;
+use super::execution::ExecutionMode;
 use super::launch::Launch;
 use super::source::{Kind, Source};
 use super::toolchain::{Language, Recipe, Toolchain};
@@ -52,7 +52,7 @@ pub(crate) struct BuildOptions {
 pub(super) struct Built {
     pub launch: Launch,
     /// Slowest first.
-    pub fast_ways: Vec<Way>,
+    pub fast_ways: Vec<ExecutionMode>,
     pub notes: Vec<String>,
     pub dependencies: Vec<PathBuf>,
     pub fingerprint: String,
@@ -219,7 +219,10 @@ impl Job<'_> {
     /// A compiled executable, which is its own server.
     fn executable(&self, entry: Entry, record: Record) -> Built {
         let start = vec![entry.path.join(BINARY).into_os_string()];
-        let ways = [(record.can_fork, Way::ForkServer), (record.can_rewind, Way::Rewind)];
+        let ways = [
+            (record.can_fork, ExecutionMode::ForkServer),
+            (record.can_rewind, ExecutionMode::Rewind),
+        ];
         Built {
             launch: Launch { fresh: start.clone(), server: start, ..Launch::default() },
             fast_ways: ways.into_iter().filter_map(|(can, way)| can.then_some(way)).collect(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Built, Job, key_of, run_tool, unpack};
-use crate::program::execution::Way;
+use crate::program::execution::ExecutionMode;
 use crate::program::launch::{Launch, Runtime};
 use crate::program::source::Kind;
 use crate::program::toolchain::find_tool;
@@ -58,7 +58,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     ];
     environment.extend(is_seeded.then(|| ("GAINSAY_GENERATOR", "1".into())));
     // Rewinding relies on reference counts to close a script's files in time.
-    let rewind = (implementation == "cpython").then_some(Way::Rewind);
+    let rewind = (implementation == "cpython").then_some(ExecutionMode::Rewind);
     Ok(Built {
         launch: Launch {
             fresh,
@@ -67,7 +67,11 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
             runtime: Runtime::Python,
             ..Launch::default()
         },
-        fast_ways: is_supported.then_some(Way::ForkServer).into_iter().chain(rewind).collect(),
+        fast_ways: is_supported
+            .then_some(ExecutionMode::ForkServer)
+            .into_iter()
+            .chain(rewind)
+            .collect(),
         notes: Vec::from_iter((!is_supported).then(|| "no fast path before Python 3.7".into())),
         dependencies: job.absolute(&facts.map(PathBuf::from).collect::<Vec<_>>()),
         _entries: vec![runtime],

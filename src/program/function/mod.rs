@@ -15,7 +15,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::execution::{Call, Cancel, End, Execution, Executor, Limits};
-use crate::library::Input;
+use crate::input::Input;
 use crate::spec::Spec;
 use runner::Runner;
 

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::Function;
 use super::containment::{self, Containment};
-use crate::library::Input;
+use crate::input::Input;
 use crate::program::execution::{BATCH_TIME, Call, Cancel, End, Execution, Limits};
 
 /// How often a waiting caller looks for a hang, a fatal signal or a cancellation.

@@ -14,7 +14,7 @@ use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags};
 use rustix::time::{ClockId, clock_gettime};
 
-use super::execution::{BATCH_TIME, Call, Cancel, End, Execution, Limits, Way};
+use super::execution::{BATCH_TIME, Call, Cancel, End, Execution, ExecutionMode, Limits};
 use super::folder::{Folder, read_output};
 use super::launch::Launch;
 use super::process::{Process, TICK, anonymous_file, non_blocking, peak_memory, wait_for};
@@ -32,7 +32,7 @@ pub(super) struct Server {
     woken: File,
     stdout: File,
     folder: Folder,
-    way: Way,
+    way: ExecutionMode,
     argument_count: usize,
     limits: Limits,
 }
@@ -59,7 +59,7 @@ enum Wakening {
 
 impl Server {
     pub fn start(
-        way: Way,
+        way: ExecutionMode,
         launch: &Launch,
         call: &Call<'_>,
         limits: &Limits,
@@ -69,7 +69,7 @@ impl Server {
         let ((their_wake, wake), (woken, their_woken)) = (io::pipe()?, io::pipe()?);
         let mut command = launch.command(&launch.server, call, limits);
         command
-            .env("GAINSAY_SERVER", if way == Way::ForkServer { "fork" } else { "rewind" })
+            .env("GAINSAY_SERVER", if way == ExecutionMode::ForkServer { "fork" } else { "rewind" })
             .current_dir(folder.path());
         let stderr = File::options().write(true).open("/dev/null")?;
         let streams = [anonymous_file()?, stdout.try_clone()?, stderr].map(Into::into);
@@ -95,7 +95,13 @@ impl Server {
 
     /// Whether this server can take the call. Most limits are fixed when a process starts, and so
     /// is the count of arguments.
-    pub fn suits(&self, way: Way, launch: &Launch, call: &Call<'_>, limits: &Limits) -> bool {
+    pub fn suits(
+        &self,
+        way: ExecutionMode,
+        launch: &Launch,
+        call: &Call<'_>,
+        limits: &Limits,
+    ) -> bool {
         self.process.is_some()
             && way == self.way
             && *limits == Limits { time: limits.time, ..self.limits }

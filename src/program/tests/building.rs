@@ -118,7 +118,7 @@ fn an_executable_that_cannot_start_is_an_error_and_not_a_crash() {
 fn flags_follow_our_own() {
     let task = Task::with(&[("sol.c", USES_HEADER), ("my lib.h", "")]);
     let task = configured(task, "c.flags = ['-DVALUE=ONLINE_JUDGE+4']");
-    assert_prints(&task.build("sol.c"), &[("", "5")], Way::Rewind);
+    assert_prints(&task.build("sol.c"), &[("", "5")], ExecutionMode::Rewind);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn a_program_that_cannot_link_statically_still_gets_the_fork_server() {
     let task = Task::with(&[("sol.c", USES_HEADER), ("my lib.h", "#define VALUE 6")]);
     let task = configured(task, "c.flags = ['-lgcc_s']"); // which exists only as a shared library
     let program = task.build("sol.c");
-    assert_prints(&program, &[("", "6")], Way::ForkServer);
+    assert_prints(&program, &[("", "6")], ExecutionMode::ForkServer);
     assert!(program.notes()[0].contains("statically"));
 }
 
@@ -139,7 +139,7 @@ fn further_languages_executables_and_commands_run_in_fresh_processes() {
         compile = 'cp {source} {dir}/copy'\nrun = 'sh {dir}/copy'";
     let task = configured(task, language);
     for command in ["sol.shell '$x;'", "tool '$x;'", "sh sol.shell '$x;'"] {
-        assert_prints(&task.build(command), &[("a\n", "a$x;\n")], Way::Spawn);
+        assert_prints(&task.build(command), &[("a\n", "a$x;\n")], ExecutionMode::Spawn);
     }
 }
 
@@ -149,8 +149,8 @@ fn fresh_means_no_fast_path_and_a_stale_demotion_does_nothing() {
     let task = Task::with(&[("sol.py", "print(1)")]);
     let program = task.try_build("sol.py", &BuildOptions { fresh: true, ..Default::default() });
     let program = program.unwrap();
-    program.demote(Way::Rewind, "stale");
-    assert_prints(&program, &[("", "1\n")], Way::Spawn);
+    program.demote(ExecutionMode::Rewind, "stale");
+    assert_prints(&program, &[("", "1\n")], ExecutionMode::Spawn);
     assert_eq!(program.notes(), [""; 0]);
 }
 

@@ -7,9 +7,9 @@ use super::*;
 /// Every word of the output must differ from seed to seed, and be the same on every way.
 fn assert_follows_its_seed(program: &Program) {
     let calls = [0, 1, 2, 3].map(|seed| Call { seed: Some(seed), ..Call::default() });
-    let results = assert_agrees(program, &calls, Way::Rewind);
-    program.demote(Way::Rewind, "to test the next way");
-    assert_eq!(assert_agrees(program, &calls, Way::ForkServer), results);
+    let results = assert_agrees(program, &calls, ExecutionMode::Rewind);
+    program.demote(ExecutionMode::Rewind, "to test the next way");
+    assert_eq!(assert_agrees(program, &calls, ExecutionMode::ForkServer), results);
     assert!(results.iter().all(|(end, _)| *end == End::Exited(0)), "{results:?}");
     for index in 0..results[0].1.split_whitespace().count().max(1) {
         let words = results.iter().map(|(_, output)| output.split_whitespace().nth(index));
@@ -70,6 +70,9 @@ fn the_seed_is_the_last_argument_unless_it_is_placed() {
     let task = Task::with(&[("gen.py", "import sys\nprint(*sys.argv[1:])")]);
     let call = [Call { seed: Some(7), ..Call::default() }];
     for (command, output) in [("gen.py 10", "10 7\n"), ("gen.py -s={seed} 10", "-s=7 10\n")] {
-        assert_eq!(assert_agrees(&task.build_generator(command), &call, Way::Rewind)[0].1, output);
+        assert_eq!(
+            assert_agrees(&task.build_generator(command), &call, ExecutionMode::Rewind)[0].1,
+            output
+        );
     }
 }

@@ -23,7 +23,8 @@ fn the_habits_of_java_programs_survive_the_warm_jvm() {
         ("unflushed", 0, ""),
         ("throw", 1, ""),
     ];
-    let results = assert_agrees(&program, &cases.map(|(input, ..)| feed(input)), Way::WarmJvm);
+    let results =
+        assert_agrees(&program, &cases.map(|(input, ..)| feed(input)), ExecutionMode::WarmJvm);
     assert_eq!(results, cases.map(|(_, status, output)| (End::Exited(status), output.to_string())));
 }
 
@@ -44,7 +45,7 @@ fn java_is_held_to_its_limits_and_carries_on() {
 fn a_java_thread_that_stays_drops_to_fresh_processes() {
     requires!("javac");
     let (_task, program) = habits();
-    assert_prints(&program, &[("daemon", "started\n")], Way::Spawn);
+    assert_prints(&program, &[("daemon", "started\n")], ExecutionMode::Spawn);
     assert!(program.notes()[0].contains("thread"));
 }
 
@@ -56,6 +57,6 @@ fn java_finds_main_in_any_class_and_helpers_beside_the_source() {
     let helper = "class Helper { static int get() { return 42; } }";
     let task = Task::with(&[("my-sol.java", source), ("Helper.java", helper)]);
     let program = task.build("my-sol.java");
-    assert_prints(&program, &[("", "42\n")], Way::WarmJvm);
+    assert_prints(&program, &[("", "42\n")], ExecutionMode::WarmJvm);
     assert_eq!(program.dependencies(), [task.path("my-sol.java"), task.path("Helper.java")]);
 }

@@ -35,10 +35,10 @@ fn on_every_way(check: impl Fn(&mut dyn Executor, &str)) {
         let program = task.build(name);
         let mut executor = program.executor();
         loop {
-            let way = program.way();
+            let way = program.mode();
             check(&mut *executor, &format!("{name} on {way}"));
-            assert_eq!(program.way(), way, "{:?}", program.notes());
-            if way == Way::Spawn {
+            assert_eq!(program.mode(), way, "{:?}", program.notes());
+            if way == ExecutionMode::Spawn {
                 break;
             }
             program.demote(way, "to test the next way");
@@ -92,7 +92,7 @@ fn a_refused_allocation_is_a_memory_limit() {
     let source = "#include <new>\nint main() { return *new volatile char[1L << 50]; }";
     let task = Task::with(&[("sol.cpp", source)]);
     assert_eq!(
-        assert_agrees(&task.build("sol.cpp"), &[feed("")], Way::Rewind)[0].0,
+        assert_agrees(&task.build("sol.cpp"), &[feed("")], ExecutionMode::Rewind)[0].0,
         End::MemoryLimit
     );
 }
@@ -155,7 +155,7 @@ fn a_daemon_does_not_outlive_the_execution_that_started_it() {
     requires!("python3");
     let task = Task::with(&[("sol.py", DAEMON)]);
     let (program, report) = (task.build("sol.py"), task.path("report"));
-    program.demote(Way::Rewind, "it forks");
+    program.demote(ExecutionMode::Rewind, "it forks");
     for mut executor in [program.executor(), program.fresh_executor()] {
         run_all(&mut *executor, &[feed(report.to_str().unwrap())], &patient());
         let report = fs::read_to_string(&report).unwrap();

@@ -97,7 +97,7 @@ fn text(bytes: &[u8]) -> String {
 /// Runs the calls in fresh processes, and three times over on the program's fast path, which must
 /// agree and end up on `way`. Gives the fresh results.
 #[track_caller]
-fn assert_agrees(program: &Program, calls: &[Call<'_>], way: Way) -> Vec<(End, String)> {
+fn assert_agrees(program: &Program, calls: &[Call<'_>], way: ExecutionMode) -> Vec<(End, String)> {
     let results = |executions: Vec<Execution>| -> Vec<_> {
         executions.iter().map(|execution| (execution.end, text(&execution.stdout))).collect()
     };
@@ -108,19 +108,19 @@ fn assert_agrees(program: &Program, calls: &[Call<'_>], way: Way) -> Vec<(End, S
         assert_eq!(*result, fresh[index], "with {:?} on {way}", text(calls[index].stdin));
     }
     if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
-        assert_eq!(program.way(), way, "{:?}", program.notes());
+        assert_eq!(program.mode(), way, "{:?}", program.notes());
     }
     fresh
 }
 
 /// Each input must give its output and exit 0, on every way from `way` down.
 #[track_caller]
-fn assert_prints(program: &Program, cases: &[(&str, &str)], way: Way) {
+fn assert_prints(program: &Program, cases: &[(&str, &str)], way: ExecutionMode) {
     let calls: Vec<_> = cases.iter().map(|(input, _)| feed(input)).collect();
     let expected: Vec<_> = cases.iter().map(|(_, out)| (End::Exited(0), out.to_string())).collect();
     assert_eq!(assert_agrees(program, &calls, way), expected);
-    if program.way() == Way::Rewind {
-        program.demote(Way::Rewind, "to test the next way");
-        assert_agrees(program, &calls, Way::ForkServer);
+    if program.mode() == ExecutionMode::Rewind {
+        program.demote(ExecutionMode::Rewind, "to test the next way");
+        assert_agrees(program, &calls, ExecutionMode::ForkServer);
     }
 }

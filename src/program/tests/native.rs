@@ -22,7 +22,7 @@ fn the_habits_of_cpp_programs_survive_rewinding() {
         ("judge 0 0", "online\nbye\n"),
         ("plain 40 2", "42\nbye\n"),
     ];
-    assert_prints(&task.build("sol.cpp"), &cases, Way::Rewind);
+    assert_prints(&task.build("sol.cpp"), &cases, ExecutionMode::Rewind);
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn a_crash_keeps_its_status_and_output_and_costs_no_speed() {
     requires!("g++");
     let task = Task::with(&[("sol.cpp", HABITS)]);
     let calls = ["status 259 0", "null 0 0", "abort 0 0", "divide 1 0", "plain 1 1"].map(feed);
-    let results = assert_agrees(&task.build("sol.cpp"), &calls, Way::Rewind);
+    let results = assert_agrees(&task.build("sol.cpp"), &calls, ExecutionMode::Rewind);
     let expected = [
         (End::Exited(3), "bye\n"),
         (End::Signalled(libc::SIGSEGV), "before\n"),
@@ -46,7 +46,7 @@ fn nothing_of_one_c_execution_reaches_the_next() {
     let inputs =
         "globals huge heap stack mappings descriptors rand files rounding environment clock";
     let cases: Vec<_> = inputs.split(' ').flat_map(|input| [(input, "clean\n"); 2]).collect();
-    assert_prints(&task.build("sol.c"), &cases, Way::Rewind);
+    assert_prints(&task.build("sol.c"), &cases, ExecutionMode::Rewind);
 }
 
 #[test]
@@ -54,7 +54,11 @@ fn what_cannot_be_undone_drops_to_the_fork_server_with_a_note() {
     let task = Task::with(&[("sol.c", LEFTOVERS)]);
     for (input, why) in [("signals", "signals"), ("threads", "thread"), ("fork", "process")] {
         let program = task.build("sol.c");
-        assert_prints(&program, &[("globals", "clean\n"), (input, "clean\n")], Way::ForkServer);
+        assert_prints(
+            &program,
+            &[("globals", "clean\n"), (input, "clean\n")],
+            ExecutionMode::ForkServer,
+        );
         assert!(program.notes()[0].contains(why), "{:?}", program.notes());
     }
 }
@@ -71,7 +75,7 @@ fn named_files_stand_for_the_streams() {
     let (input_file, output_file) = (Some("in.txt".into()), Some("out.txt".into()));
     let options = BuildOptions { input_file, output_file, ..Default::default() };
     let program = task.try_build("sol.c", &options).unwrap();
-    assert_prints(&program, &[("1", "2\n"), ("41", "42\n")], Way::Rewind);
+    assert_prints(&program, &[("1", "2\n"), ("41", "42\n")], ExecutionMode::Rewind);
 }
 
 #[test]
@@ -133,7 +137,7 @@ fn rust_runs_on_the_fork_server_with_its_modules_and_arguments() {
         [("4", 7), ("x", 8), ("5", 9)].map(|(it, seed)| Call { seed: Some(seed), ..feed(it) });
     let expected = [(0, "8 1 7\n"), (101, ""), (0, "10 1 9\n")];
     let expected = expected.map(|(status, output)| (End::Exited(status), output.to_string()));
-    assert_eq!(assert_agrees(&program, &calls, Way::ForkServer), expected);
+    assert_eq!(assert_agrees(&program, &calls, ExecutionMode::ForkServer), expected);
     assert_eq!(program.dependencies(), [task.path("my sol.rs"), task.path("helper.rs")]);
 }
 

@@ -12,16 +12,16 @@ fn evaluator(imports: &str) -> (Task, Program) {
 
 /// Each snippet, given `2 3` as input, must print its output and exit 0.
 #[track_caller]
-fn assert_snippets(imports: &str, cases: &[(&str, &str)], way: Way) -> Vec<String> {
+fn assert_snippets(imports: &str, cases: &[(&str, &str)], way: ExecutionMode) -> Vec<String> {
     let (_task, program) = evaluator(imports);
     let call = |snippet| Call { args: std::slice::from_ref(snippet), ..feed("2 3\n") };
     let calls: Vec<_> = cases.iter().map(|(snippet, _)| call(snippet)).collect();
     let expected: Vec<_> = cases.iter().map(|(_, out)| (End::Exited(0), out.to_string())).collect();
     assert_eq!(assert_agrees(&program, &calls, way), expected);
     let notes = program.notes();
-    if way == Way::Rewind {
+    if way == ExecutionMode::Rewind {
         program.demote(way, "to test the next way");
-        assert_agrees(&program, &calls, Way::ForkServer);
+        assert_agrees(&program, &calls, ExecutionMode::ForkServer);
     }
     notes
 }
@@ -53,7 +53,7 @@ threading.Thread(target=lambda: (time.sleep(0.01), print(deep(50000)))).start()"
         (destructor, "bye\n"),
         (thread, "50000\n"),
     ];
-    assert_snippets("sys, os, io, atexit, threading, time", &cases, Way::Rewind);
+    assert_snippets("sys, os, io, atexit, threading, time", &cases, ExecutionMode::Rewind);
 }
 
 #[test]
@@ -82,7 +82,7 @@ print(990 < deep(0) < 1000, sys.getrecursionlimit()); sys.setrecursionlimit(5000
         (cached, "computed\n"),
     ];
     let imports = "sys, os, gc, builtins, math, collections, decimal, random, functools, helper";
-    assert_snippets(imports, &cases, Way::Rewind);
+    assert_snippets(imports, &cases, ExecutionMode::Rewind);
 }
 
 #[test]
@@ -91,7 +91,8 @@ fn a_python_failure_has_the_status_of_a_fresh_interpreter() {
     let (_task, program) = evaluator("sys");
     let snippets = ["print(1); 1 / 0", "sys.exit(259)", "sys.exit('why')", "def f(): f()\nf()"];
     let calls = snippets.each_ref().map(|it| Call { args: std::slice::from_ref(it), ..feed("") });
-    let ends: Vec<_> = assert_agrees(&program, &calls, Way::Rewind).iter().map(|it| it.0).collect();
+    let ends: Vec<_> =
+        assert_agrees(&program, &calls, ExecutionMode::Rewind).iter().map(|it| it.0).collect();
     assert_eq!(ends, [1, 3, 1, 1].map(End::Exited));
 }
 
@@ -108,7 +109,7 @@ threading.Thread(target=time.sleep, args=[60], daemon=True).start()";
         ("sys, os", "os.fork() or os._exit(0); print(os.wait()[1] == 0)", "os.fork"),
     ];
     for (imports, snippet, why) in cases {
-        let notes = assert_snippets(imports, &[(snippet, "True\n")], Way::ForkServer);
+        let notes = assert_snippets(imports, &[(snippet, "True\n")], ExecutionMode::ForkServer);
         assert!(notes[0].contains(why), "{notes:?}");
     }
 }
@@ -119,7 +120,7 @@ fn a_module_beside_the_script_is_a_dependency_and_leaves_no_bytecode() {
     let files = [("sol.py", "import helper\nprint(helper.mine)"), ("helper.py", "mine = 1")];
     let task = Task::with(&files);
     let program = task.build("python3 sol.py");
-    assert_prints(&program, &[("", "1\n")], Way::Rewind);
+    assert_prints(&program, &[("", "1\n")], ExecutionMode::Rewind);
     assert_eq!(program.dependencies(), [task.path("sol.py"), task.path("helper.py")]);
     assert!(!task.path("__pycache__").exists());
 }

@@ -133,7 +133,7 @@ impl Worker<'_, '_> {
     pub(super) fn validate_afresh(&mut self, input: &[u8]) -> Result<Option<Validity>> {
         let validity = self.fresh.validate(&[input], &self.queue.cancel)?.pop();
         if let (Some(Validity::Valid), Some(validator)) = (&validity, &self.task.validator) {
-            validator.demote(validator.way(), MISMATCH);
+            validator.demote(validator.mode(), MISMATCH);
         }
         Ok(validity)
     }
