@@ -9,7 +9,7 @@ use clap::Args;
 use super::Exit;
 use super::context::{Context, Named};
 use super::replay::CaseSettings;
-use crate::program::{BuildOptions, Program, Source, Toolchain};
+use crate::program::{BuildOptions, Program, ProgramSource, Toolchain};
 use crate::report::OutFolder;
 use crate::scale;
 use crate::search::Plan;
@@ -69,6 +69,6 @@ fn bundled_solver(task: &str) -> Result<Program> {
     let own = std::env::current_exe().context("cannot find gainsay's own executable")?;
     let command = shlex::try_join([&own.to_string_lossy(), "solve", task])?;
     let toolchain = Toolchain::new(&Default::default())?;
-    let source = Source::parse(&command, Path::new("/"), &toolchain)?;
+    let source = ProgramSource::parse(&command, Path::new("/"), &toolchain)?;
     Program::build(&source, &toolchain, &BuildOptions { fresh: true, ..BuildOptions::default() })
 }

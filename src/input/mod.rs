@@ -1,5 +1,7 @@
 //! An input as a function sees it: its text, and its values by name.
 
+mod solver;
+
 use std::any::type_name;
 use std::fmt;
 use std::ops::Range;
@@ -10,6 +12,7 @@ use smallvec::SmallVec;
 use crate::spec::anatomy::{BlockId, BlockKind, Format, Model, ROOT, VarId};
 use crate::spec::{Case, InputError, Spec};
 use crate::text;
+pub(crate) use solver::Solver;
 
 /// One input of a task. It prints as its text.
 #[derive(Clone)]

@@ -16,8 +16,7 @@ use std::time::Duration;
 use anyhow::Context;
 use proptest::strategy::Strategy;
 
-use crate::input::Input;
-use crate::program::Function;
+use crate::input::{Input, Solver};
 use crate::search::{self, Plan, Single};
 use crate::spec::{Spec, SpecError};
 use assemble::package_folder;
@@ -35,8 +34,8 @@ pub struct Task {
     spec: Option<String>,
     clauses: String,
     generator: Option<StrategyGenerator>,
-    solution: Option<Function>,
-    oracle: Option<Function>,
+    solution: Option<Solver>,
+    oracle: Option<Solver>,
     oracle_limit: Option<String>,
     tolerance: Option<f64>,
     timeout: Option<Duration>,
@@ -97,12 +96,12 @@ impl Task {
 
     /// The function under test.
     pub fn solution<T: Display>(self, solve: impl Fn(&Input) -> T + Send + Sync + 'static) -> Self {
-        Self { solution: Some(Function::new(solve)), ..self }
+        Self { solution: Some(Solver::new(solve)), ..self }
     }
 
     /// The function that is slow and right.
     pub fn oracle<T: Display>(self, solve: impl Fn(&Input) -> T + Send + Sync + 'static) -> Self {
-        Self { oracle: Some(Function::new(solve)), ..self }
+        Self { oracle: Some(Solver::new(solve)), ..self }
     }
 
     /// The largest inputs that the oracle is given, as clauses such as `"n <= 10"`.

@@ -4,6 +4,7 @@
 //! name and then renamed, so it is whole and never changes. Whoever uses it holds a shared lock.
 
 use std::fs::{self, File};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -37,8 +38,8 @@ impl Key {
 
     /// Changes when the tool is upgraded, without the cost of running it.
     pub fn with_tool(self, tool: &Path) -> Self {
-        let stamp = tool.metadata().map(|metadata| (metadata.len(), metadata.modified().ok()));
-        self.with_path(tool).with(format!("{:?}", stamp.ok()))
+        let stamp = tool.metadata().map(|it| [it.size() as i64, it.mtime(), it.mtime_nsec()]);
+        self.with_path(tool).with_all(stamp.into_iter().flatten().map(i64::to_le_bytes))
     }
 
     pub fn with_contents(self, files: &[PathBuf]) -> Self {
@@ -57,7 +58,7 @@ pub(super) struct Cache {
 
 /// An entry that is kept from eviction while this lives.
 #[derive(Debug)]
-pub(super) struct Entry {
+pub(super) struct CacheEntry {
     pub path: PathBuf,
     _lock: File,
 }
@@ -91,13 +92,13 @@ impl Cache {
         self.root.join(format!("{kind}-{}", key.hex()))
     }
 
-    pub fn find(&self, kind: &str, key: &Key) -> Option<Entry> {
+    pub fn find(&self, kind: &str, key: &Key) -> Option<CacheEntry> {
         let path = self.path(kind, key);
         let lock = File::open(&path).ok()?;
         // Some network file systems have no locks. There, recent use is an entry's only guard.
         let _ = lock.lock_shared();
         let _ = lock.set_modified(SystemTime::now());
-        path.is_dir().then_some(Entry { path, _lock: lock })
+        path.is_dir().then_some(CacheEntry { path, _lock: lock })
     }
 
     pub fn draft(&self) -> Result<TempDir> {
@@ -105,7 +106,7 @@ impl Cache {
         draft.with_context(|| format!("cannot write to the cache {}", self.root.display()))
     }
 
-    pub fn publish(&self, draft: TempDir, kind: &str, key: &Key) -> Result<Entry> {
+    pub fn publish(&self, draft: TempDir, kind: &str, key: &Key) -> Result<CacheEntry> {
         // This fails if another process got there first, and then its entry is as good.
         let renamed = fs::rename(draft.path(), self.path(kind, key));
         let entry = self.find(kind, key);
@@ -124,7 +125,7 @@ impl Cache {
         kind: &str,
         key: &Key,
         fill: impl FnOnce(&Path) -> Result<()>,
-    ) -> Result<Entry> {
+    ) -> Result<CacheEntry> {
         if let Some(entry) = self.find(kind, key) {
             return Ok(entry);
         }

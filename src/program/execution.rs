@@ -1,4 +1,4 @@
-//! What one execution takes and gives, whichever way it is made.
+//! What one execution takes and gives, in any mode.
 
 use std::fmt;
 use std::sync::Arc;

@@ -10,6 +10,7 @@ mod folder;
 mod function;
 mod interact;
 mod launch;
+mod modes;
 mod process;
 mod server;
 mod source;
@@ -18,7 +19,6 @@ mod steered;
 #[cfg(test)]
 pub(crate) mod tests;
 mod toolchain;
-mod ways;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -32,38 +32,42 @@ pub(crate) use execution::{
 };
 pub(crate) use function::Function;
 pub(crate) use interact::{Speaker, interact};
-pub(crate) use source::Source;
-pub(crate) use steered::{Draw, Recording, SteeredGenerator};
+pub(crate) use source::ProgramSource;
+pub(crate) use steered::{Choice, Recording, SteeredGenerator};
 pub(crate) use toolchain::{LanguageConfig, Toolchain};
 
 use build::Built;
 use launch::Launch;
+use modes::{Fastest, OpenModes};
 use spawn::Spawner;
-use ways::{Fastest, Ways};
 
-/// A program that is ready to execute. Clones share their current way.
+/// A program that is ready to execute. Clones share their current mode.
 #[derive(Clone)]
 pub(crate) struct Program {
     built: Arc<Built>,
-    ways: Arc<Ways>,
-    origin: Arc<(Source, Toolchain, BuildOptions)>,
+    modes: Arc<OpenModes>,
+    origin: Arc<(ProgramSource, Toolchain, BuildOptions)>,
 }
 
 impl Program {
     /// Compiles the source, unless the cache has it. A compile error has the compiler's own words.
-    pub fn build(source: &Source, toolchain: &Toolchain, options: &BuildOptions) -> Result<Self> {
+    pub fn build(
+        source: &ProgramSource,
+        toolchain: &Toolchain,
+        options: &BuildOptions,
+    ) -> Result<Self> {
         let built = build::build(source, toolchain, options)?;
         Ok(Self::new(built, Arc::new((source.clone(), toolchain.clone(), options.clone()))))
     }
 
-    fn new(built: Built, origin: Arc<(Source, Toolchain, BuildOptions)>) -> Self {
-        let ways = Ways::new(built.fast_ways.clone(), built.notes.clone());
-        Self { built: Arc::new(built), ways: Arc::new(ways), origin }
+    fn new(built: Built, origin: Arc<(ProgramSource, Toolchain, BuildOptions)>) -> Self {
+        let modes = OpenModes::new(built.fast_modes.clone(), built.notes.clone());
+        Self { built: Arc::new(built), modes: Arc::new(modes), origin }
     }
 
-    /// Executes in the program's current way, whichever that is at the time.
+    /// Executes in the program's current mode, whichever that is at the time.
     pub fn executor(&self) -> Box<dyn Executor> {
-        Box::new(Fastest::new(Arc::clone(&self.built), Arc::clone(&self.ways)))
+        Box::new(Fastest::new(Arc::clone(&self.built), Arc::clone(&self.modes)))
     }
 
     /// Starts a new process for every call, and reports its memory and standard error.
@@ -72,17 +76,17 @@ impl Program {
     }
 
     pub fn mode(&self) -> ExecutionMode {
-        self.ways.current()
+        self.modes.current()
     }
 
-    /// Drops to the next slower way, unless the program has already left `from`.
+    /// Drops to the next slower mode, unless the program has already left `from`.
     pub fn demote(&self, from: ExecutionMode, why: &str) {
-        self.ways.demote(from, why);
+        self.modes.demote(from, why);
     }
 
-    /// Why the program is not on a faster way.
+    /// Why the program is not in a faster mode.
     pub fn notes(&self) -> Vec<String> {
-        self.ways.notes()
+        self.modes.notes()
     }
 
     /// Depends on the sources, arguments and flags, and not on the machine or the folder.

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail};
 use super::toolchain::{Recipe, Toolchain, find_tool};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Source {
-    pub(super) kind: Kind,
+pub(crate) struct ProgramSource {
+    pub(super) kind: SourceKind,
     /// The source file or the executable, as an absolute path.
     pub(super) file: PathBuf,
     /// The arguments as they were typed.
@@ -21,7 +21,7 @@ pub(crate) struct Source {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum SourceKind {
     /// A source file, with the interpreter that the command line gave it, if any.
     Code { interpreter: Option<String> },
     /// One of the user's own files.
@@ -30,7 +30,7 @@ pub(super) enum Kind {
     Tool,
 }
 
-impl Source {
+impl ProgramSource {
     pub fn parse(text: &str, base: &Path, toolchain: &Toolchain) -> Result<Self> {
         let base = if base.as_os_str().is_empty() { Path::new(".") } else { base };
         let base = std::path::absolute(base).context("cannot find the current folder")?;
@@ -54,8 +54,8 @@ impl Source {
     /// The user's file that is, or holds, the program.
     pub fn path(&self) -> Option<&Path> {
         match self.kind {
-            Kind::Tool => self.named_files().next(),
-            Kind::Code { .. } | Kind::Executable => Some(&self.file),
+            SourceKind::Tool => self.named_files().next(),
+            SourceKind::Code { .. } | SourceKind::Executable => Some(&self.file),
         }
     }
 
@@ -98,11 +98,11 @@ fn locate(
     interpreter: Option<String>,
     base: &Path,
     toolchain: &Toolchain,
-) -> Result<(Kind, PathBuf)> {
+) -> Result<(SourceKind, PathBuf)> {
     let file: PathBuf = base.join(name).components().collect();
     if let Some(metadata) = file.metadata().ok().filter(|metadata| metadata.is_file()) {
         if toolchain.is_source(&file) {
-            return Ok((Kind::Code { interpreter }, file));
+            return Ok((SourceKind::Code { interpreter }, file));
         }
         if metadata.permissions().mode() & 0o111 == 0 {
             bail!(
@@ -110,10 +110,10 @@ fn locate(
                  add its language under [languages] in gainsay.toml"
             );
         }
-        return Ok((Kind::Executable, file));
+        return Ok((SourceKind::Executable, file));
     }
     match find_tool(name, base) {
-        Some(tool) => Ok((Kind::Tool, tool)),
+        Some(tool) => Ok((SourceKind::Tool, tool)),
         None if file.is_dir() => bail!("{name} is a folder: name the program's file"),
         None => bail!("there is no file `{name}` in {}, and no such command", base.display()),
     }

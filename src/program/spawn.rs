@@ -1,4 +1,4 @@
-//! The plainest way to execute: a new process for every call.
+//! The plainest execution mode: a new process for every call.
 
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;

@@ -13,7 +13,7 @@ use super::{Call, Cancel, End, Execution, ExecutionMode, Executor, Limits, Progr
 
 /// One random choice, from 0 to `max`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Draw {
+pub(crate) struct Choice {
     /// The place in the generator that asks. Each site is given its own values, in order.
     pub site: u64,
     pub value: u64,
@@ -24,7 +24,7 @@ pub(crate) struct Draw {
 #[derive(Clone, Debug)]
 pub(crate) struct Recording {
     pub output: Vec<u8>,
-    pub draws: Vec<Draw>,
+    pub draws: Vec<Choice>,
 }
 
 pub(crate) struct SteeredGenerator {
@@ -48,7 +48,7 @@ impl SteeredGenerator {
         let options = BuildOptions { fresh: options.fresh, generator: true, ..Default::default() };
         let mut built = build::build(source, toolchain, &options)?;
         built.launch.environment.push(("GAINSAY_CHOICES", "1".into()));
-        built.fast_ways.retain(|way| *way <= generator.mode());
+        built.fast_modes.retain(|mode| *mode <= generator.mode());
         let program = Program::new(built, Arc::clone(&generator.origin));
 
         let mut executor = program.executor();
@@ -68,7 +68,7 @@ impl SteeredGenerator {
     /// and stops short if it is cancelled.
     pub fn run(
         &mut self,
-        choices: &[Vec<Draw>],
+        choices: &[Vec<Choice>],
         cancel: &Cancel,
     ) -> Result<Vec<Option<Recording>>> {
         let inputs: Vec<_> = choices.iter().map(|draws| encode(draws)).collect();
@@ -83,7 +83,7 @@ impl SteeredGenerator {
     }
 }
 
-fn encode(draws: &[Draw]) -> Vec<u8> {
+fn encode(draws: &[Choice]) -> Vec<u8> {
     draws.iter().flat_map(|draw| [draw.site, draw.value]).flat_map(u64::to_ne_bytes).collect()
 }
 
@@ -94,7 +94,7 @@ fn decode(execution: Execution) -> Option<Recording> {
     let (output, record) = rest.split_at(rest.len().checked_sub(size)?);
     let draws = record.as_chunks::<8>().0.as_chunks::<3>().0.iter().map(|words| {
         let [site, value, max] = words.map(u64::from_ne_bytes);
-        Draw { site, value, max }
+        Choice { site, value, max }
     });
     Some(Recording { output: output.to_vec(), draws: draws.collect() })
 }

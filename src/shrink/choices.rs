@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use super::input_size;
-use crate::program::{Cancel, Draw, ExecutionMode, Program, Recording, SteeredGenerator};
+use crate::program::{Cancel, Choice, ExecutionMode, Program, Recording, SteeredGenerator};
 
 /// How many of the first draws, and of those just before a loop, may be the loop's count.
 const COUNTS_TO_TRY: usize = 4;
@@ -51,7 +51,7 @@ type Progress = std::result::Result<bool, Stopped>;
 
 struct Shrinker<'a> {
     generator: SteeredGenerator,
-    original: Vec<Draw>,
+    original: Vec<Choice>,
     best: Recording,
     cancel: &'a Cancel,
     still_fails: &'a mut dyn FnMut(&[u8]) -> Result<bool>,
@@ -71,7 +71,7 @@ impl Shrinker<'_> {
 
     fn run(
         &mut self,
-        choices: &[Vec<Draw>],
+        choices: &[Vec<Choice>],
     ) -> std::result::Result<Vec<Option<Recording>>, Stopped> {
         self.generator
             .run(choices, self.cancel)
@@ -81,7 +81,7 @@ impl Shrinker<'_> {
     }
 
     /// Keeps the first candidate whose output is smaller and still fails.
-    fn try_in_order(&mut self, candidates: impl IntoIterator<Item = Vec<Draw>>) -> Progress {
+    fn try_in_order(&mut self, candidates: impl IntoIterator<Item = Vec<Choice>>) -> Progress {
         let mut candidates = candidates.into_iter();
         let best_size = input_size(&self.best.output);
         // Batches grow, as the longer nothing works, the less is lost by running ahead.
@@ -126,7 +126,7 @@ impl Shrinker<'_> {
             let in_range = || draws.iter().filter(|draw| draw.max == max).map(|draw| draw.value);
             let values: Vec<_> = in_range().collect::<BTreeSet<_>>().into_iter().collect();
             let map = |change: &dyn Fn(u64) -> u64| {
-                let changed = |it: &Draw| Draw { value: change(it.value), ..*it };
+                let changed = |it: &Choice| Choice { value: change(it.value), ..*it };
                 draws.iter().map(|it| if it.max == max { changed(it) } else { *it }).collect()
             };
             let whole = [
@@ -205,12 +205,12 @@ impl Shrinker<'_> {
 
 /// Ways to delete `chunk` iterations from `start` on.
 fn deletions(
-    draws: &[Draw],
+    draws: &[Choice],
     start: usize,
     chunk: usize,
     counts: &[usize],
     positions: &BTreeSet<u64>,
-) -> Vec<Vec<Draw>> {
+) -> Vec<Vec<Choice>> {
     let is_same_site = |at: &usize| draws[*at].site == draws[start].site;
     let index = (0..start).filter(is_same_site).count();
     let end = (start + 1..draws.len()).filter(is_same_site).nth(chunk - 1);
@@ -241,7 +241,12 @@ fn deletions(
 }
 
 /// Nudges the counts, mostly down, and draws some or all of the other values again.
-fn redraw(best: &[Draw], original: &[Draw], counts: &[usize], rng: &mut ChaCha8Rng) -> Vec<Draw> {
+fn redraw(
+    best: &[Choice],
+    original: &[Choice],
+    counts: &[usize],
+    rng: &mut ChaCha8Rng,
+) -> Vec<Choice> {
     const CAPS: [u64; 6] = [1, 2, 3, 5, 9, u64::MAX];
     let mut up_to = |max: u64| rng.next_u64() % max.saturating_add(1);
     let mut caps = BTreeMap::new();
@@ -266,11 +271,11 @@ fn redraw(best: &[Draw], original: &[Draw], counts: &[usize], rng: &mut ChaCha8R
 }
 
 /// A very wide draw, such as a float, needs a larger step to have any effect.
-fn one_lower(draw: Draw) -> u64 {
+fn one_lower(draw: Choice) -> u64 {
     draw.value - if draw.max >> 32 == 0 { 1 } else { draw.value.div_ceil(2) }
 }
 
-fn with_value(draws: &[Draw], at: usize, value: u64) -> Vec<Draw> {
+fn with_value(draws: &[Choice], at: usize, value: u64) -> Vec<Choice> {
     let mut draws = draws.to_vec();
     draws[at].value = value;
     draws

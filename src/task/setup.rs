@@ -9,7 +9,7 @@ use super::config::Config;
 use super::folder::{self, Listing, or_here};
 use super::{Actor, ReplayCommand, Role, Settings, Task, TaskSettings};
 use crate::judge::{Comparison, Protocol};
-use crate::program::{BuildOptions, Program, Source, Toolchain};
+use crate::program::{BuildOptions, Program, ProgramSource, Toolchain};
 use crate::spec::Spec;
 use crate::{bundled, text};
 
@@ -31,7 +31,7 @@ pub(crate) struct Setup {
 struct Pick {
     role: Role,
     name: String,
-    source: Source,
+    source: ProgramSource,
 }
 
 impl Setup {
@@ -238,7 +238,7 @@ impl Setup {
                 bail!("{} could each be the {role}: choose one with --{flag}", found.join(" and "));
             }
             for name in found {
-                let source = Source::parse(name, folder, &self.toolchain)?;
+                let source = ProgramSource::parse(name, folder, &self.toolchain)?;
                 picks.push(Pick { role, name: name.to_owned(), source });
             }
         }
@@ -246,8 +246,8 @@ impl Setup {
     }
 
     /// A flag's program is looked for in the current folder first, and then in the task's.
-    fn locate(&self, role: Role, name: &str) -> Result<Source> {
-        let from = |base: &Path| Source::parse(name, base, &self.toolchain);
+    fn locate(&self, role: Role, name: &str) -> Result<ProgramSource> {
+        let from = |base: &Path| ProgramSource::parse(name, base, &self.toolchain);
         match &self.folder {
             Some(folder) if self.flags.programs(role).is_empty() => from(folder),
             Some(folder) => from(Path::new("")).or_else(|error| from(folder).map_err(|_| error)),

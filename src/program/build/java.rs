@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 
 use super::class_file::main_method;
-use super::{Built, HAS_SERVERS, Job, Record, key_of, run_tool, unpack};
-use crate::program::cache::Entry;
+use super::{BuildRecord, Built, HAS_SERVERS, Job, key_of, run_tool, unpack};
+use crate::program::cache::CacheEntry;
 use crate::program::execution::ExecutionMode;
 use crate::program::launch::{Launch, Runtime};
 use crate::program::toolchain::find_tool;
@@ -67,7 +67,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
         Some(server) => {
             let arguments = ["gainsay.Server".into(), classes.into(), main];
             built.launch.server = start(&server.path, &arguments);
-            built.fast_ways.push(ExecutionMode::WarmJvm);
+            built.fast_modes.push(ExecutionMode::WarmJvm);
             built._entries.push(server);
         }
         None => built.notes.push("no fast path: our runtime does not compile here".into()),
@@ -75,7 +75,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     Ok(built)
 }
 
-fn build_server(job: &Job<'_>, compiler: &Path) -> Result<Entry> {
+fn build_server(job: &Job<'_>, compiler: &Path) -> Result<CacheEntry> {
     job.cache.find_or_make("java", &key_of(&FILES).with_tool(compiler), |folder| {
         unpack(&FILES, folder)?;
         let mut command = job.command(compiler);
@@ -84,7 +84,7 @@ fn build_server(job: &Job<'_>, compiler: &Path) -> Result<Entry> {
     })
 }
 
-fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<Record> {
+fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<BuildRecord> {
     let text = job.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&job.text);
     let text = String::from_utf8_lossy(text);
     let stem = job.source.file.file_stem().unwrap_or_default().to_string_lossy();
@@ -117,10 +117,10 @@ fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<Record> {
         Some(((!is_from_elsewhere(class), is_classic, is_named(&name), is_named("Main")), class))
     });
     let (_, main) = mains.max().with_context(|| format!("{shown} has no `main` method"))?;
-    Ok(Record {
+    Ok(BuildRecord {
         main_class: main.with_extension("").to_string_lossy().replace('/', "."),
         includes: found.iter().filter(|it| is_from_elsewhere(it)).map(|it| source_of(it)).collect(),
-        ..Record::default()
+        ..BuildRecord::default()
     })
 }
 

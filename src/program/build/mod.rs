@@ -1,4 +1,4 @@
-//! Turns a [`Source`] into something to launch: one file for each recipe.
+//! Turns a [`ProgramSource`] into something to launch: one file for each recipe.
 
 /// The names and texts of some files of one folder of the runtime.
 macro_rules! embed {
@@ -23,10 +23,10 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::cache::{Cache, Entry, Key};
+use super::cache::{Cache, CacheEntry, Key};
 use super::execution::ExecutionMode;
 use super::launch::Launch;
-use super::source::{Kind, Source};
+use super::source::{ProgramSource, SourceKind};
 use super::toolchain::{Language, Recipe, Toolchain};
 
 /// The name of the executable in a cache entry.
@@ -52,17 +52,17 @@ pub(crate) struct BuildOptions {
 pub(super) struct Built {
     pub launch: Launch,
     /// Slowest first.
-    pub fast_ways: Vec<ExecutionMode>,
+    pub fast_modes: Vec<ExecutionMode>,
     pub notes: Vec<String>,
     pub dependencies: Vec<PathBuf>,
     pub fingerprint: String,
     /// What the launch needs from the cache.
-    _entries: Vec<Entry>,
+    _entries: Vec<CacheEntry>,
 }
 
 /// What a recipe works from.
 struct Job<'a> {
-    source: &'a Source,
+    source: &'a ProgramSource,
     text: Vec<u8>,
     language: &'a Language,
     options: &'a BuildOptions,
@@ -71,7 +71,7 @@ struct Job<'a> {
 
 /// What is learnt by compiling, and kept in the entry.
 #[derive(Default, Deserialize, Serialize)]
-struct Record {
+struct BuildRecord {
     /// The user's other files that went in, from the source's base.
     includes: Vec<PathBuf>,
     can_fork: bool,
@@ -80,18 +80,19 @@ struct Record {
     main_class: String,
 }
 
-pub(super) fn can_sanitize(source: &Source, toolchain: &Toolchain) -> bool {
+pub(super) fn can_sanitize(source: &ProgramSource, toolchain: &Toolchain) -> bool {
     let recipe = toolchain.language_of(&source.file).map(|language| &language.recipe);
-    matches!(source.kind, Kind::Code { .. }) && matches!(recipe, Some(Recipe::C | Recipe::Cpp))
+    matches!(source.kind, SourceKind::Code { .. })
+        && matches!(recipe, Some(Recipe::C | Recipe::Cpp))
 }
 
 pub(super) fn build(
-    source: &Source,
+    source: &ProgramSource,
     toolchain: &Toolchain,
     options: &BuildOptions,
 ) -> Result<Built> {
     options.input_file.iter().chain(&options.output_file).try_for_each(|name| check_name(name))?;
-    let language = toolchain.language_of(&source.file).filter(|_| source.kind != Kind::Tool);
+    let language = toolchain.language_of(&source.file).filter(|_| source.kind != SourceKind::Tool);
     let mut fingerprint = Key::default().with_all(&source.words);
     let mut built = match language {
         Some(language) => {
@@ -114,7 +115,7 @@ pub(super) fn build(
             ..Built::default()
         },
     };
-    if source.kind == Kind::Tool {
+    if source.kind == SourceKind::Tool {
         fingerprint =
             fingerprint.with(source.file.file_name().unwrap_or_default().as_encoded_bytes());
     } else {
@@ -123,7 +124,7 @@ pub(super) fn build(
     built.dependencies.extend(source.named_files().map(Path::to_owned));
     built.fingerprint = fingerprint.with_contents(&built.dependencies).hex();
     if options.fresh || !HAS_SERVERS {
-        built.fast_ways.clear();
+        built.fast_modes.clear();
         built.notes.clear();
     }
     let launch = &mut built.launch;
@@ -158,13 +159,13 @@ impl Job<'_> {
     fn compile_once(
         &self,
         key: &Key,
-        compile: impl FnOnce(&Path) -> Result<Record>,
-    ) -> Result<(Entry, Record)> {
+        compile: impl FnOnce(&Path) -> Result<BuildRecord>,
+    ) -> Result<(CacheEntry, BuildRecord)> {
         // Only the last build of this text knows which files to look at.
         let latest = self.cache.path("includes", key);
         let full_key =
-            |record: &Record| key.clone().with_contents(&self.absolute(&record.includes));
-        let read = |path: &Path| serde_json::from_slice::<Record>(&fs::read(path).ok()?).ok();
+            |record: &BuildRecord| key.clone().with_contents(&self.absolute(&record.includes));
+        let read = |path: &Path| serde_json::from_slice::<BuildRecord>(&fs::read(path).ok()?).ok();
         let find = || {
             let entry = self.cache.find("program", &full_key(&read(&latest)?))?;
             read(&entry.path.join(RECORD)).map(|record| (entry, record))
@@ -217,15 +218,15 @@ impl Job<'_> {
     }
 
     /// A compiled executable, which is its own server.
-    fn executable(&self, entry: Entry, record: Record) -> Built {
+    fn executable(&self, entry: CacheEntry, record: BuildRecord) -> Built {
         let start = vec![entry.path.join(BINARY).into_os_string()];
-        let ways = [
+        let modes = [
             (record.can_fork, ExecutionMode::ForkServer),
             (record.can_rewind, ExecutionMode::Rewind),
         ];
         Built {
             launch: Launch { fresh: start.clone(), server: start, ..Launch::default() },
-            fast_ways: ways.into_iter().filter_map(|(can, way)| can.then_some(way)).collect(),
+            fast_modes: modes.into_iter().filter_map(|(can, mode)| can.then_some(mode)).collect(),
             dependencies: self.absolute(&record.includes),
             notes: record.notes,
             _entries: vec![entry],

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::precompiled::PrecompiledHeader;
 use super::shim::{self, Shim};
-use super::{BINARY, Built, HAS_SERVERS, Job, Record, read_includes, run_tool};
+use super::{BINARY, BuildRecord, Built, HAS_SERVERS, Job, read_includes, run_tool};
 use crate::program::launch::Runtime;
 use crate::program::toolchain::{Recipe, find_tool};
 
@@ -40,7 +40,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
             let shim = scope.spawn(|| Shim::build(&job.cache, &compiler));
             let includes = compile_in_some_standard(job, &compiler, &flags, folder)?;
             let shim = shim.join().ok().context("cannot build the runtime")?;
-            anyhow::Ok(Record { includes, ..link(job, &compiler, &flags, shim, folder)? })
+            anyhow::Ok(BuildRecord { includes, ..link(job, &compiler, &flags, shim, folder)? })
         })
         .context(job.does_not_compile())
     })?;
@@ -134,21 +134,21 @@ fn compile(
     Ok(includes)
 }
 
-/// Tries the links from the one that allows the fastest way to the plainest.
+/// Tries the links from the one that allows the fastest mode to the plainest.
 fn link(
     job: &Job<'_>,
     compiler: &Path,
     flags: &[String],
     shim: Result<Shim>,
     folder: &Path,
-) -> Result<Record> {
+) -> Result<BuildRecord> {
     let object = folder.join("program.o");
     let attempt = |extra: &[&[std::ffi::OsString]]| {
         let mut command = job.command(compiler);
         command.arg(&object).args(extra.concat()).args(flags).args(["-lm", "-pthread", "-o"]);
         run_tool(command.arg(folder.join(BINARY)))
     };
-    let mut record = Record::default();
+    let mut record = BuildRecord::default();
     let mut linked = false;
     match &shim {
         Ok(shim) => {

@@ -11,7 +11,7 @@ use std::process::Stdio;
 use anyhow::Result;
 
 use super::Job;
-use crate::program::cache::{Entry, Key};
+use crate::program::cache::{CacheEntry, Key};
 
 const KIND: &str = "header";
 /// GCC reads this file whenever it finds the precompiled one unfit, such as after a `#define`.
@@ -21,7 +21,7 @@ const SCRIPT: &str = r#"draft=$1 entry=$2; shift 2
 nice -n 19 "$@" "$draft/all.h" -o "$draft/all.gch" && mv "$draft/all.gch" "$draft/bits/stdc++.h.gch"
 [ -e "$entry" ] || mv "$draft" "$entry"; rm -rf "$draft""#;
 
-pub(super) struct PrecompiledHeader(Entry);
+pub(super) struct PrecompiledHeader(CacheEntry);
 
 impl PrecompiledHeader {
     pub fn find_or_start(job: &Job<'_>, compiler: &Path, flags: &[String]) -> Option<Self> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::{Built, Job, key_of, run_tool, unpack};
 use crate::program::execution::ExecutionMode;
 use crate::program::launch::{Launch, Runtime};
-use crate::program::source::Kind;
+use crate::program::source::SourceKind;
 use crate::program::toolchain::find_tool;
 
 const FILES: [(&str, &str); 8] = embed!["python":
@@ -25,7 +25,7 @@ const FILES: [(&str, &str); 8] = embed!["python":
 pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let base = &job.source.base;
     let named = match &job.source.kind {
-        Kind::Code { interpreter: Some(name) } => {
+        SourceKind::Code { interpreter: Some(name) } => {
             find_tool(name, base).with_context(|| format!("`{name}` was not found: install it"))?
         }
         _ => job.language.find_compiler(base)?,
@@ -67,7 +67,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
             runtime: Runtime::Python,
             ..Launch::default()
         },
-        fast_ways: is_supported
+        fast_modes: is_supported
             .then_some(ExecutionMode::ForkServer)
             .into_iter()
             .chain(rewind)

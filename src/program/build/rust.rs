@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Context, Result};
 
 use super::shim::{self, Shim};
-use super::{BINARY, Built, HAS_SERVERS, Job, Record, read_includes, run_tool};
+use super::{BINARY, BuildRecord, Built, HAS_SERVERS, Job, read_includes, run_tool};
 use crate::program::toolchain::find_tool;
 
 // Our objects come last on the linker's command line, so they need the C library again.
@@ -61,7 +61,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
             notes.push("no fast path: our runtime does not link".into());
         }
         let includes = read_includes(&folder.join("program.d"));
-        Ok(Record { includes, can_fork, notes, ..Record::default() })
+        Ok(BuildRecord { includes, can_fork, notes, ..BuildRecord::default() })
     })?;
     Ok(job.executable(entry, record))
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::{HAS_SERVERS, key_of, run_tool, unpack};
-use crate::program::cache::{Cache, Entry, Key};
+use crate::program::cache::{Cache, CacheEntry, Key};
 
 const FILES: [(&str, &str); 11] = embed!["c":
     "channel.h",
@@ -39,7 +39,7 @@ pub(super) fn key() -> Key {
     key_of(&FILES)
 }
 
-pub(super) struct Shim(Entry);
+pub(super) struct Shim(CacheEntry);
 
 impl Shim {
     pub fn build(cache: &Cache, compiler: &Path) -> Result<Self> {

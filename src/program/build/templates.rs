@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{BINARY, Built, Job, Record, run_tool};
+use super::{BINARY, BuildRecord, Built, Job, run_tool};
 use crate::program::cache::Key;
 use crate::program::launch::Launch;
 use crate::program::toolchain::find_tool;
@@ -22,7 +22,7 @@ pub(super) fn build(job: &Job<'_>, compile: Option<&[String]>, run: &[String]) -
             run_tool(job.command(Path::new(&words[0])).args(&words[1..]))
                 .with_context(|| job.does_not_compile())?;
         }
-        Ok(Record::default())
+        Ok(BuildRecord::default())
     })?;
     let launch = Launch { fresh: expand(job, run, &entry.path)?, ..Launch::default() };
     Ok(Built { launch, _entries: vec![entry], ..Built::default() })

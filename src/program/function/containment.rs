@@ -48,7 +48,7 @@ impl<'a> Containment<'a> {
     }
 
     /// The error is the panic's place and message.
-    pub fn catch_panic(&self, body: impl FnOnce()) -> Result<(), String> {
+    pub fn catch_panic<T>(&self, body: impl FnOnce() -> T) -> Result<T, String> {
         panic::catch_unwind(AssertUnwindSafe(body)).map_err(|payload| {
             // Our hook has not seen it if it was replaced, or if another thread panicked first.
             LAST_PANIC.take().unwrap_or_else(|| {

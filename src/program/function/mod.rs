@@ -5,61 +5,47 @@
 //! left behind: so a hang or a stack overflow is an ordinary result here, as a panic is.
 
 mod containment;
-mod runner;
 #[cfg(test)]
 mod tests;
+mod thread;
 
-use std::fmt::{Display, Write};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
 use super::execution::{Call, Cancel, End, Execution, Executor, Limits};
-use crate::input::Input;
-use crate::spec::Spec;
-use runner::Runner;
+use thread::FunctionThread;
 
 /// For one executor. Each leaves behind a stack that is never freed.
 const MOST_FATAL_SIGNALS: usize = 16;
 
-/// Appends its answer to the string.
-type Body = dyn Fn(&Input, &mut String) + Send + Sync;
+type Body = Box<dyn FnMut(&[u8], &mut String) -> Result<(), String>>;
 
 /// A solution or an oracle that is part of this program.
 #[derive(Clone)]
 pub(crate) struct Function {
-    body: Arc<Body>,
-    spec: Option<Spec>,
-    /// Whether it declines the inputs that `spec` refuses.
-    limited: bool,
+    make_body: Arc<dyn Fn() -> Body + Send + Sync>,
 }
 
 impl Function {
-    pub fn new<T: Display>(body: impl Fn(&Input) -> T + Send + Sync + 'static) -> Self {
-        let body = move |input: &Input, answer: &mut String| {
-            write!(answer, "{}", body(input)).expect("the answer's `Display` failed");
-        };
-        Self { body: Arc::new(body), spec: None, limited: false }
-    }
-
-    /// Lets the function read its input by the names of `spec`.
-    pub fn reading(self, spec: Option<Spec>) -> Self {
-        Self { spec, limited: false, ..self }
-    }
-
-    /// The same, and an input that `spec` refuses ends as [`End::Declined`].
-    pub fn limited_to(self, spec: Option<Spec>) -> Self {
-        Self { spec, limited: true, ..self }
+    /// Each thread makes a body of its own, which may keep buffers from call to call.
+    ///
+    /// A body appends its answer to the string. Its error ends the call as [`End::Declined`].
+    pub fn new<B>(make_body: impl Fn() -> B + Send + Sync + 'static) -> Self
+    where
+        B: FnMut(&[u8], &mut String) -> Result<(), String> + 'static,
+    {
+        Self { make_body: Arc::new(move || Box::new(make_body())) }
     }
 
     pub fn executor(&self) -> Box<dyn Executor> {
-        Box::new(InProcess { function: self.clone(), runner: None, fatal_signals: 0 })
+        Box::new(InProcess { function: self.clone(), thread: None, fatal_signals: 0 })
     }
 }
 
 struct InProcess {
     function: Function,
-    runner: Option<Runner>,
+    thread: Option<FunctionThread>,
     fatal_signals: usize,
 }
 
@@ -69,12 +55,12 @@ impl Executor for InProcess {
             self.fatal_signals < MOST_FATAL_SIGNALS,
             "the function has aborted or overflowed its stack {MOST_FATAL_SIGNALS} times: mend that first"
         );
-        self.runner.take_if(|runner| !runner.suits(limits));
-        let runner = match &mut self.runner {
-            Some(runner) => runner,
-            none => none.insert(Runner::start(self.function.clone(), limits.stack)?),
+        self.thread.take_if(|thread| !thread.suits(limits));
+        let thread = match &mut self.thread {
+            Some(thread) => thread,
+            none => none.insert(FunctionThread::start(self.function.clone(), limits.stack)?),
         };
-        let executions = runner.run(calls, limits, cancel);
+        let executions = thread.run(calls, limits, cancel);
         self.fatal_signals += usize::from(
             executions.last().is_some_and(|last| matches!(last.end, End::Signalled(_))),
         );

@@ -27,8 +27,18 @@ fn recurse(depth: u64) -> u64 {
     if depth == 0 { 0 } else { black_box(recurse(depth - 1)) + frame[0] }
 }
 
+fn function(solve: impl Fn(&str) -> String + Clone + Send + Sync + 'static) -> Function {
+    Function::new(move || {
+        let solve = solve.clone();
+        move |input: &[u8], answer: &mut String| {
+            answer.push_str(&solve(str::from_utf8(input).unwrap()));
+            Ok(())
+        }
+    })
+}
+
 fn moody() -> Function {
-    Function::new(|input| match input.text() {
+    function(|input| match input {
         "panic" => panic!("on purpose"),
         "abort" => std::process::abort(),
         "hang" => loop {
@@ -73,14 +83,4 @@ fn a_cancellation_ends_the_wait() {
     let cancel = Cancel { deadline: Some(Instant::now()), ..Cancel::default() };
     let call = Call { stdin: b"hang", ..Call::default() };
     assert_eq!(ends(&moody().executor().run(&[call], &SMALL, &cancel).unwrap()), [End::Cancelled]);
-}
-
-#[test]
-fn a_limited_function_declines_a_larger_input_and_says_why() {
-    let spec = Spec::compile("input.spec", "n | 1 <= n <= 100", "n <= 10").unwrap();
-    let function = Function::new(|input| input.get::<u8>("n") * 2).limited_to(Some(spec));
-    let executions = run(&function, &["10\n", "11\n"], &SMALL);
-    assert_eq!(ends(&executions), [End::Exited(0), End::Declined]);
-    assert_eq!(executions[0].stdout, b"20");
-    assert!(String::from_utf8_lossy(&executions[1].stderr).contains("n <= 10"));
 }

@@ -97,7 +97,7 @@ impl Channel {
         self.read(offset, words.as_flattened_mut()).map(|()| words.map(u64::from_ne_bytes))
     }
 
-    /// What the server says that the program does, which its way cannot undo.
+    /// What the server says that the program does, which its mode cannot undo.
     pub fn objection(&self) -> Option<String> {
         self.read_words::<1>(OBJECTION).filter(|[first]| *first != 0)?;
         let bytes = self.read_bytes(OBJECTION, OBJECTION_SIZE)?;

@@ -1,4 +1,4 @@
-//! Our side of the fast ways: a process that stays, and executes a batch of calls at each wake-up.
+//! Our side of the fast modes: a process that stays, and executes a batch of calls at each wake-up.
 //!
 //! The fork server, rewinding and the warm JVM differ only on the other side, in `runtime/`.
 
@@ -32,12 +32,12 @@ pub(super) struct Server {
     woken: File,
     stdout: File,
     folder: Folder,
-    way: ExecutionMode,
+    mode: ExecutionMode,
     argument_count: usize,
     limits: Limits,
 }
 
-pub(super) enum Outcome {
+pub(super) enum BatchEnd {
     /// At least one call was executed.
     Served,
     /// The call after those that were executed is too large or too odd for a server.
@@ -59,7 +59,7 @@ enum Wakening {
 
 impl Server {
     pub fn start(
-        way: ExecutionMode,
+        mode: ExecutionMode,
         launch: &Launch,
         call: &Call<'_>,
         limits: &Limits,
@@ -69,7 +69,10 @@ impl Server {
         let ((their_wake, wake), (woken, their_woken)) = (io::pipe()?, io::pipe()?);
         let mut command = launch.command(&launch.server, call, limits);
         command
-            .env("GAINSAY_SERVER", if way == ExecutionMode::ForkServer { "fork" } else { "rewind" })
+            .env(
+                "GAINSAY_SERVER",
+                if mode == ExecutionMode::ForkServer { "fork" } else { "rewind" },
+            )
             .current_dir(folder.path());
         let stderr = File::options().write(true).open("/dev/null")?;
         let streams = [anonymous_file()?, stdout.try_clone()?, stderr].map(Into::into);
@@ -83,7 +86,7 @@ impl Server {
             woken: non_blocking(woken)?,
             stdout,
             folder,
-            way,
+            mode,
             argument_count: batch::argument_count(launch, call),
             limits: *limits,
         };
@@ -97,13 +100,13 @@ impl Server {
     /// is the count of arguments.
     pub fn suits(
         &self,
-        way: ExecutionMode,
+        mode: ExecutionMode,
         launch: &Launch,
         call: &Call<'_>,
         limits: &Limits,
     ) -> bool {
         self.process.is_some()
-            && way == self.way
+            && mode == self.mode
             && *limits == Limits { time: limits.time, ..self.limits }
             && batch::argument_count(launch, call) == self.argument_count
     }
@@ -119,15 +122,15 @@ impl Server {
         limits: &Limits,
         cancel: &Cancel,
         executions: &mut Vec<Execution>,
-    ) -> Outcome {
+    ) -> BatchEnd {
         let limits = launch.enforced(limits);
         let count = batch::write_requests(&mut self.channel, launch, calls, self.argument_count);
         if count == 0 {
-            return Outcome::NeedsFreshProcess;
+            return BatchEnd::NeedsFreshProcess;
         }
         if self.folder.prepare(launch, &calls[0]).is_err() {
             self.process = None;
-            return Outcome::NeedsFreshProcess;
+            return BatchEnd::NeedsFreshProcess;
         }
         self.send(count, &limits);
         let wakening = self.wait(&limits, cancel);
@@ -205,14 +208,14 @@ impl Server {
         wakening: Wakening,
         limits: &Limits,
         executions: &mut Vec<Execution>,
-    ) -> Outcome {
+    ) -> BatchEnd {
         let done = self.channel.get(Field::Done).min(count as u64);
         let mut replies = batch::read_replies(&self.channel);
         for _ in 0..done {
             let mut execution = match replies.next() {
                 Some(Reply::Finished(execution)) => execution,
-                Some(Reply::Undecided) => return Outcome::NeedsFreshProcess,
-                None => return Outcome::Broken("it overwrote its server's memory".into()),
+                Some(Reply::Undecided) => return BatchEnd::NeedsFreshProcess,
+                None => return BatchEnd::Broken("it overwrote its server's memory".into()),
             };
             if execution.time > limits.time && execution.end.is_by_itself() {
                 execution.end = End::Timeout;
@@ -220,25 +223,25 @@ impl Server {
             let broke_a_limit = !execution.end.is_by_itself();
             executions.push(execution);
             if broke_a_limit {
-                return Outcome::Served;
+                return BatchEnd::Served;
             }
         }
         match wakening {
-            Wakening::Finished if done > 0 => Outcome::Served,
+            Wakening::Finished if done > 0 => BatchEnd::Served,
             // A server may end after an execution that it cannot clean up after.
             Wakening::Gone if done > 0 && self.channel.get(Field::StartedAt) == 0 => {
-                Outcome::Served
+                BatchEnd::Served
             }
-            Wakening::Finished | Wakening::Gone => Outcome::Broken("its server ended".into()),
+            Wakening::Finished | Wakening::Gone => BatchEnd::Broken("its server ended".into()),
             // It finished just before we killed the server.
             Wakening::Interrupted { index, .. } if index < done || done == count as u64 => {
-                Outcome::Served
+                BatchEnd::Served
             }
             // The server's own memory is in the figure.
-            Wakening::Interrupted { end: End::MemoryLimit, .. } => Outcome::NeedsFreshProcess,
+            Wakening::Interrupted { end: End::MemoryLimit, .. } => BatchEnd::NeedsFreshProcess,
             Wakening::Interrupted { end, time, .. } => {
                 executions.push(self.interrupted(end, time, limits));
-                Outcome::Served
+                BatchEnd::Served
             }
         }
     }

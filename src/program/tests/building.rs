@@ -24,6 +24,14 @@ fn editing_a_local_header_rebuilds_and_changes_the_fingerprint() {
     assert_ne!(before.fingerprint(), after.fingerprint());
 }
 
+/// A stored run resumes only while its programs keep their fingerprints.
+#[test]
+fn a_fingerprint_is_the_same_in_every_release() {
+    requires!("python3");
+    let program = Task::with(&[("sol.py", "print(1)\n")]).build("sol.py 7");
+    assert_eq!(program.fingerprint(), "54031ea07b0e1aeb3e30d5b24241545f");
+}
+
 #[test]
 fn the_same_sources_in_another_folder_share_a_fingerprint_and_a_build() {
     let files = [("sol.c", USES_HEADER), ("my lib.h", "#define VALUE 3")];

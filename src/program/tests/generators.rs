@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::*;
 
-/// Every word of the output must differ from seed to seed, and be the same on every way.
+/// Every word of the output must differ from seed to seed, and be the same in every mode.
 fn assert_follows_its_seed(program: &Program) {
     let calls = [0, 1, 2, 3].map(|seed| Call { seed: Some(seed), ..Call::default() });
     let results = assert_agrees(program, &calls, ExecutionMode::Rewind);
-    program.demote(ExecutionMode::Rewind, "to test the next way");
+    program.demote(ExecutionMode::Rewind, "to test the next mode");
     assert_eq!(assert_agrees(program, &calls, ExecutionMode::ForkServer), results);
     assert!(results.iter().all(|(end, _)| *end == End::Exited(0)), "{results:?}");
     for index in 0..results[0].1.split_whitespace().count().max(1) {

@@ -28,20 +28,20 @@ while habit == 'hog': held.append([1] * 100000)
 if habit == 'burst': held = [1] * 10**15
 if habit == 'sleep': time.sleep(1000)";
 
-/// Runs `check` for C and Python, on each of their ways.
-fn on_every_way(check: impl Fn(&mut dyn Executor, &str)) {
+/// Runs `check` for C and Python, in each of their modes.
+fn in_every_mode(check: impl Fn(&mut dyn Executor, &str)) {
     let task = Task::with(&[("sol.c", C), ("sol.py", PYTHON)]);
     for name in ["sol.c", "sol.py"] {
         let program = task.build(name);
         let mut executor = program.executor();
         loop {
-            let way = program.mode();
-            check(&mut *executor, &format!("{name} on {way}"));
-            assert_eq!(program.mode(), way, "{:?}", program.notes());
-            if way == ExecutionMode::Spawn {
+            let mode = program.mode();
+            check(&mut *executor, &format!("{name} in {mode}"));
+            assert_eq!(program.mode(), mode, "{:?}", program.notes());
+            if mode == ExecutionMode::Spawn {
                 break;
             }
-            program.demote(way, "to test the next way");
+            program.demote(mode, "to test the next mode");
         }
     }
 }
@@ -49,7 +49,7 @@ fn on_every_way(check: impl Fn(&mut dyn Executor, &str)) {
 #[test]
 fn a_loop_or_a_sleep_is_a_timeout() {
     requires!("python3");
-    on_every_way(|executor, which| {
+    in_every_mode(|executor, which| {
         let brief = Limits { time: Duration::from_millis(40), ..patient() };
         for input in ["loop", "sleep"] {
             let executions = executor.run(&[feed(input), feed("ok")], &brief, &Cancel::default());
@@ -63,7 +63,7 @@ fn a_loop_or_a_sleep_is_a_timeout() {
 #[test]
 fn a_flood_is_an_output_limit_and_only_its_start_is_kept() {
     requires!("python3");
-    on_every_way(|executor, which| {
+    in_every_mode(|executor, which| {
         for output in [1000, 20 << 20] {
             let limits = Limits { output, ..patient() };
             let executions = run_all(executor, &[feed("flood"), feed("ok")], &limits);
@@ -78,7 +78,7 @@ fn a_flood_is_an_output_limit_and_only_its_start_is_kept() {
 #[test]
 fn a_hog_is_a_memory_limit_and_an_untouched_array_is_not() {
     requires!("python3");
-    on_every_way(|executor, which| {
+    in_every_mode(|executor, which| {
         let limits = Limits { memory: 48 << 20, ..patient() };
         let executions = run_all(executor, &["hog", "ok", "burst", "ok"].map(feed), &limits);
         let ends: Vec<_> = executions.iter().map(|it| it.end).collect();
@@ -100,7 +100,7 @@ fn a_refused_allocation_is_a_memory_limit() {
 #[test]
 fn cancelling_ends_an_execution_in_flight() {
     requires!("python3");
-    on_every_way(|executor, which| {
+    in_every_mode(|executor, which| {
         let deadline = Some(Instant::now() + Duration::from_millis(60));
         let cancel = Cancel { deadline, ..Cancel::default() };
         let executions = executor.run(&[feed("sleep")], &patient(), &cancel).unwrap();
@@ -171,7 +171,7 @@ fn no_process_or_folder_outlives_our_being_killed() {
     const VARIABLE: &str = "GAINSAY_TEST_VICTIM_FOLDER";
     if let Some(folder) = std::env::var_os(VARIABLE).map(PathBuf::from) {
         let toolchain = Toolchain::new(&BTreeMap::new()).unwrap();
-        let source = Source::parse("sol.py sleep", &folder, &toolchain).unwrap();
+        let source = ProgramSource::parse("sol.py sleep", &folder, &toolchain).unwrap();
         let program = Program::build(&source, &toolchain, &BuildOptions::default()).unwrap();
         run_fresh(&program, folder.join("report").to_str().unwrap());
         return;

@@ -41,7 +41,7 @@ impl Task {
     }
 
     fn try_build(&self, text: &str, options: &BuildOptions) -> Result<Program> {
-        let source = Source::parse(text, self.folder.path(), &self.toolchain)?;
+        let source = ProgramSource::parse(text, self.folder.path(), &self.toolchain)?;
         Program::build(&source, &self.toolchain, options)
     }
 
@@ -95,9 +95,9 @@ fn text(bytes: &[u8]) -> String {
 }
 
 /// Runs the calls in fresh processes, and three times over on the program's fast path, which must
-/// agree and end up on `way`. Gives the fresh results.
+/// agree and end up in `mode`. Gives the fresh results.
 #[track_caller]
-fn assert_agrees(program: &Program, calls: &[Call<'_>], way: ExecutionMode) -> Vec<(End, String)> {
+fn assert_agrees(program: &Program, calls: &[Call<'_>], mode: ExecutionMode) -> Vec<(End, String)> {
     let results = |executions: Vec<Execution>| -> Vec<_> {
         executions.iter().map(|execution| (execution.end, text(&execution.stdout))).collect()
     };
@@ -105,22 +105,22 @@ fn assert_agrees(program: &Program, calls: &[Call<'_>], way: ExecutionMode) -> V
     let fast = results(run_all(&mut *program.executor(), &calls.repeat(3), &patient()));
     for (index, result) in fast.iter().enumerate() {
         let index = index % calls.len();
-        assert_eq!(*result, fresh[index], "with {:?} on {way}", text(calls[index].stdin));
+        assert_eq!(*result, fresh[index], "with {:?} in {mode}", text(calls[index].stdin));
     }
     if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
-        assert_eq!(program.mode(), way, "{:?}", program.notes());
+        assert_eq!(program.mode(), mode, "{:?}", program.notes());
     }
     fresh
 }
 
-/// Each input must give its output and exit 0, on every way from `way` down.
+/// Each input must give its output and exit 0, in every mode from `mode` down.
 #[track_caller]
-fn assert_prints(program: &Program, cases: &[(&str, &str)], way: ExecutionMode) {
+fn assert_prints(program: &Program, cases: &[(&str, &str)], mode: ExecutionMode) {
     let calls: Vec<_> = cases.iter().map(|(input, _)| feed(input)).collect();
     let expected: Vec<_> = cases.iter().map(|(_, out)| (End::Exited(0), out.to_string())).collect();
-    assert_eq!(assert_agrees(program, &calls, way), expected);
+    assert_eq!(assert_agrees(program, &calls, mode), expected);
     if program.mode() == ExecutionMode::Rewind {
-        program.demote(ExecutionMode::Rewind, "to test the next way");
+        program.demote(ExecutionMode::Rewind, "to test the next mode");
         assert_agrees(program, &calls, ExecutionMode::ForkServer);
     }
 }

@@ -12,15 +12,15 @@ fn evaluator(imports: &str) -> (Task, Program) {
 
 /// Each snippet, given `2 3` as input, must print its output and exit 0.
 #[track_caller]
-fn assert_snippets(imports: &str, cases: &[(&str, &str)], way: ExecutionMode) -> Vec<String> {
+fn assert_snippets(imports: &str, cases: &[(&str, &str)], mode: ExecutionMode) -> Vec<String> {
     let (_task, program) = evaluator(imports);
     let call = |snippet| Call { args: std::slice::from_ref(snippet), ..feed("2 3\n") };
     let calls: Vec<_> = cases.iter().map(|(snippet, _)| call(snippet)).collect();
     let expected: Vec<_> = cases.iter().map(|(_, out)| (End::Exited(0), out.to_string())).collect();
-    assert_eq!(assert_agrees(&program, &calls, way), expected);
+    assert_eq!(assert_agrees(&program, &calls, mode), expected);
     let notes = program.notes();
-    if way == ExecutionMode::Rewind {
-        program.demote(way, "to test the next way");
+    if mode == ExecutionMode::Rewind {
+        program.demote(mode, "to test the next mode");
         assert_agrees(&program, &calls, ExecutionMode::ForkServer);
     }
     notes

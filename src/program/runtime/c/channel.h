@@ -24,7 +24,7 @@ struct channel {
     uint64_t streams_are_files;
     uint64_t unsupported_call; /* the number of the system call that ended rewinding, plus one */
     uint64_t unused[20];
-    char objection[256]; /* why the program cannot stay on this way */
+    char objection[256]; /* why the program cannot stay in this mode */
 };
 
 struct request {

@@ -1,4 +1,4 @@
-//! Which way a program is executed now, and the executor that follows it.
+//! The mode in which a program is executed now, and the executor that follows it.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::build::Built;
 use super::execution::{Call, Cancel, Execution, ExecutionMode, Executor, Limits};
-use super::server::{Outcome, Server};
+use super::server::{BatchEnd, Server};
 use super::spawn::{Spawner, in_steps};
 
-pub(super) struct Ways(Mutex<State>);
+pub(super) struct OpenModes(Mutex<State>);
 
 struct State {
     /// Those that are still open to the program, slowest first.
@@ -17,7 +17,7 @@ struct State {
     notes: Vec<String>,
 }
 
-impl Ways {
+impl OpenModes {
     pub fn new(fast: Vec<ExecutionMode>, notes: Vec<String>) -> Self {
         Self(Mutex::new(State { fast, notes }))
     }
@@ -28,7 +28,7 @@ impl Ways {
 
     pub fn demote(&self, from: ExecutionMode, why: &str) {
         let mut state = self.state();
-        if state.fast.pop_if(|way| *way == from).is_some() {
+        if state.fast.pop_if(|mode| *mode == from).is_some() {
             let to = state.fast.last().unwrap_or(&ExecutionMode::Spawn);
             let note = format!("dropped from {from} to {to}: {why}");
             state.notes.push(note);
@@ -46,17 +46,17 @@ impl Ways {
 
 pub(super) struct Fastest {
     built: Arc<Built>,
-    ways: Arc<Ways>,
+    modes: Arc<OpenModes>,
     server: Option<Server>,
     spawner: Spawner,
 }
 
 impl Fastest {
-    pub fn new(built: Arc<Built>, ways: Arc<Ways>) -> Self {
-        Self { spawner: Spawner::new(Arc::clone(&built)), built, ways, server: None }
+    pub fn new(built: Arc<Built>, modes: Arc<OpenModes>) -> Self {
+        Self { spawner: Spawner::new(Arc::clone(&built)), built, modes, server: None }
     }
 
-    /// Runs at least one call, or else drops to a slower way.
+    /// Runs at least one call, or else drops to a slower mode.
     fn step(
         &mut self,
         calls: &[Call<'_>],
@@ -64,32 +64,32 @@ impl Fastest {
         cancel: &Cancel,
         executions: &mut Vec<Execution>,
     ) -> Result<()> {
-        let (way, launch, first) = (self.ways.current(), &self.built.launch, &calls[0]);
-        self.server.take_if(|server| !server.suits(way, launch, first, limits));
-        if way == ExecutionMode::Spawn {
+        let (mode, launch, first) = (self.modes.current(), &self.built.launch, &calls[0]);
+        self.server.take_if(|server| !server.suits(mode, launch, first, limits));
+        if mode == ExecutionMode::Spawn {
             executions.push(self.spawner.run_one(first, limits, cancel)?);
             return Ok(());
         }
         let server = match &mut self.server {
             Some(server) => server,
-            none => match Server::start(way, launch, first, limits, cancel) {
+            none => match Server::start(mode, launch, first, limits, cancel) {
                 Ok(server) => none.insert(server),
                 Err(_) if cancel.is_due() => return Ok(()),
                 Err(error) => {
-                    self.ways.demote(way, &format!("{error:#}"));
+                    self.modes.demote(mode, &format!("{error:#}"));
                     return Ok(());
                 }
             },
         };
         let before = executions.len();
-        let outcome = server.run(launch, calls, limits, cancel, executions);
+        let end = server.run(launch, calls, limits, cancel, executions);
         if let Some(why) = server.objection() {
-            self.ways.demote(way, &why);
+            self.modes.demote(mode, &why);
         }
-        match outcome {
-            Outcome::Served => return Ok(()),
-            Outcome::NeedsFreshProcess => {}
-            Outcome::Broken(why) => self.ways.demote(way, &why),
+        match end {
+            BatchEnd::Served => return Ok(()),
+            BatchEnd::NeedsFreshProcess => {}
+            BatchEnd::Broken(why) => self.modes.demote(mode, &why),
         }
         if let Some(call) = calls.get(executions.len() - before) {
             executions.push(self.spawner.run_one(call, limits, cancel)?);

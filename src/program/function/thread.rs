@@ -1,5 +1,6 @@
 //! The thread on which a function runs, and the watch that is kept over it.
 
+use std::mem;
 use std::ops::Range;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -8,9 +9,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::Function;
 use super::containment::{self, Containment};
-use crate::input::Input;
+use super::{Body, Function};
 use crate::program::execution::{BATCH_TIME, Call, Cancel, End, Execution, Limits};
 
 /// How often a waiting caller looks for a hang, a fatal signal or a cancellation.
@@ -19,7 +19,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 /// The status with which a Rust program ends after a panic.
 const PANICKED: End = End::Exited(101);
 
-pub(super) struct Runner {
+pub(super) struct FunctionThread {
     shared: Arc<Shared>,
     /// None once the thread has been left behind.
     thread: Option<JoinHandle<()>>,
@@ -62,7 +62,7 @@ struct Finished {
     time: Duration,
 }
 
-impl Runner {
+impl FunctionThread {
     pub fn start(function: Function, stack: u64) -> Result<Self> {
         let shared = Arc::new(Shared::default());
         let theirs = Arc::clone(&shared);
@@ -107,7 +107,7 @@ impl Runner {
     }
 }
 
-impl Drop for Runner {
+impl Drop for FunctionThread {
     fn drop(&mut self) {
         self.shared.lock().turn = Turn::Closed;
         self.shared.changed.notify_one();
@@ -121,23 +121,25 @@ impl Shared {
 
     fn serve(&self, function: &Function) {
         let containment = Containment::of_this_thread(&self.fatal_signal);
-        let mut input = Input::new(function.spec.clone(), b"");
+        let mut body = (function.make_body)();
         let mut output = String::new();
         loop {
             let waited = self.changed.wait_while(self.lock(), |batch| batch.turn == Turn::Caller);
             let mut batch = waited.unwrap_or_else(PoisonError::into_inner);
             let mut since = Instant::now();
             let batch_over = since + BATCH_TIME;
+            let inputs = mem::take(&mut batch.inputs);
             while batch.turn == Turn::Function {
-                input.replace(batch.next_input());
+                let input = &inputs[batch.next_input()];
                 batch.running_since = Some(since);
                 drop(batch);
-                let end = call(function, &input, &mut output, &containment);
+                let end = call(&mut body, input, &mut output, &containment);
                 let now = Instant::now();
                 batch = self.lock();
                 batch.finish(end, &output, now - since, now >= batch_over);
                 since = now;
             }
+            batch.inputs = inputs;
             if batch.turn == Turn::Closed {
                 return;
             }
@@ -147,19 +149,15 @@ impl Shared {
     }
 }
 
-fn call(function: &Function, input: &Input, output: &mut String, containment: &Containment) -> End {
+fn call(body: &mut Body, input: &[u8], output: &mut String, containment: &Containment) -> End {
     output.clear();
-    if let Some(fault) = function.limited.then(|| input.fault()).flatten() {
-        *output = fault.to_string();
-        return End::Declined;
-    }
-    match containment.catch_panic(|| (function.body)(input, output)) {
-        Ok(()) => End::Exited(0),
-        Err(message) => {
-            *output = message;
-            PANICKED
-        }
-    }
+    let (end, why) = match containment.catch_panic(|| body(input, output)) {
+        Ok(Ok(())) => return End::Exited(0),
+        Ok(Err(why)) => (End::Declined, why),
+        Err(why) => (PANICKED, why),
+    };
+    *output = why;
+    end
 }
 
 impl Batch {
@@ -177,10 +175,10 @@ impl Batch {
         self.turn = if calls.is_empty() { Turn::Caller } else { Turn::Function };
     }
 
-    fn next_input(&self) -> &[u8] {
+    fn next_input(&self) -> Range<usize> {
         let next = self.finished.len();
         let start = next.checked_sub(1).map_or(0, |last| self.input_ends[last]);
-        &self.inputs[start..self.input_ends[next]]
+        start..self.input_ends[next]
     }
 
     fn finish(&mut self, end: End, output: &str, time: Duration, batch_is_late: bool) {
