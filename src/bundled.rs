@@ -156,7 +156,7 @@ mod tests {
             // An empty start always has an answer, and so would prove nothing.
             let has_answer = |&randomness: &u64| {
                 let mut bytes = Vec::new();
-                generator.write(CaseSeed { size, randomness }, &mut bytes).unwrap();
+                generator.write(CaseSeed::g1(size, randomness), &mut bytes).unwrap();
                 let input = Input::new(Some(spec.clone()), &bytes);
                 input.get::<usize>("m") > 0 && !(task.solver)(&input).starts_with("Chybny")
             };

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 use crate::spec::anatomy::{BlockId, BlockKind, Format, Model, ROOT, VarId};
-use crate::spec::{Case, InputError, Spec};
+use crate::spec::{InputError, Spec, Values};
 use crate::text;
 pub(crate) use solver::Solver;
 
@@ -19,7 +19,7 @@ pub(crate) use solver::Solver;
 pub struct Input {
     text: String,
     spec: Option<Spec>,
-    case: OnceLock<Result<Case, InputError>>,
+    case: OnceLock<Result<Values, InputError>>,
 }
 
 impl Input {
@@ -73,7 +73,7 @@ impl Input {
         self.parsed(self.spec.as_ref()?).as_ref().err()
     }
 
-    fn parsed(&self, spec: &Spec) -> &Result<Case, InputError> {
+    fn parsed(&self, spec: &Spec) -> &Result<Values, InputError> {
         self.case.get_or_init(|| spec.read(self.text.as_bytes()))
     }
 
@@ -133,7 +133,7 @@ pub trait Take: Sized {
 /// The variables that share one name: several, if it is in several alternatives of an `either`.
 pub struct Named<'a> {
     model: &'a Model,
-    case: &'a Case,
+    case: &'a Values,
     vars: &'a [VarId],
 }
 

@@ -9,6 +9,7 @@ use proptest::strategy::{BoxedStrategy, Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use crate::program::{BATCH_TIME, Call, Cancel, End, Execution, Executor, Limits};
+use crate::shrink::{Reduction, Step};
 use crate::task::Runner;
 
 /// It holds a way to make the strategy, because many strategies cannot be shared between threads.
@@ -62,25 +63,13 @@ impl Runner for StrategyGenerator {
         "strategy".to_owned()
     }
 
-    fn shrink_case(
-        &self,
-        seed: u64,
-        _: &[u8],
-        cancel: &Cancel,
-        still_fails: &mut dyn FnMut(&[u8]) -> Result<bool>,
-    ) -> Result<Option<Vec<u8>>> {
+    fn shrink_case(&self, seed: u64, reduction: &mut Reduction) -> Step<bool> {
         let mut tree = tree(&(self.0)(), seed)?;
-        let mut best = tree.current();
         let mut goes_on = tree.simplify();
-        while goes_on && !cancel.is_due() {
-            let candidate = tree.current();
-            goes_on = if still_fails(candidate.as_bytes())? {
-                best = candidate;
-                tree.simplify()
-            } else {
-                tree.complicate()
-            };
+        while goes_on {
+            let fails = reduction.fails(tree.current().as_bytes())?;
+            goes_on = if fails { tree.simplify() } else { tree.complicate() };
         }
-        Ok(Some(best.into_bytes()))
+        Ok(true)
     }
 }

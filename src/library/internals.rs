@@ -29,7 +29,7 @@ pub fn use_spec(bytes: &[u8]) {
     let mut generator = spec.generator();
     for size in [1, 3, 9] {
         let mut input = Vec::new();
-        if generator.write(CaseSeed { size, randomness: size }, &mut input).is_ok()
+        if generator.write(CaseSeed::g1(size, size), &mut input).is_ok()
             && let Err(fault) = spec.read_strictly(&input)
         {
             panic!("{fault}, in the generated input\n{}", String::from_utf8_lossy(&input));

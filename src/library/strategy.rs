@@ -13,7 +13,7 @@ use proptest::test_runner::TestRunner;
 
 use crate::input::Input;
 use crate::program::Cancel;
-use crate::shrink::{Effort, Trial, input_size, shrink};
+use crate::shrink::{Effort, Predicate, Reduction, by_spec, finish, input_size};
 use crate::spec::{CaseSeed, Spec};
 
 /// proptest has no way to notice a slow oracle, so cases stay small.
@@ -31,7 +31,7 @@ impl Strategy for Spec {
             let [scale, size, randomness] = [(); 3].map(|()| runner.rng().next_u64());
             let size = 1 + size % (2 << (scale % LARGEST_SIZE_BITS));
             let mut input = Vec::new();
-            match generator.write(CaseSeed { size, randomness }, &mut input) {
+            match generator.write(CaseSeed::g1(size, randomness), &mut input) {
                 Ok(_) => {
                     return Ok(InputTree { spec: self.clone(), best: input, stage: Stage::Fresh });
                 }
@@ -112,7 +112,8 @@ impl Shrinker {
         let ((offer, candidates), (failed, verdicts)) = (mpsc::channel(), mpsc::channel());
         thread::spawn(move || -> Result<()> {
             let mut trial = AskProptest { offer, verdicts };
-            shrink(&spec, spec.read(&input)?, &mut trial, &Cancel::default(), Effort::Brief)
+            let cancel = Cancel::default();
+            finish(by_spec(&mut Reduction::new(input, &mut trial, &cancel, Effort::Brief), &spec))
                 .map(drop)
         });
         Self { candidates, failed }
@@ -131,7 +132,7 @@ struct AskProptest {
     verdicts: Receiver<bool>,
 }
 
-impl Trial for AskProptest {
+impl Predicate for AskProptest {
     fn first_failing(&mut self, inputs: &[&[u8]]) -> Result<Option<usize>> {
         for (index, input) in inputs.iter().enumerate() {
             self.offer.send(input.to_vec())?;

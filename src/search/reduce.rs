@@ -9,7 +9,7 @@ use super::distinct;
 use super::trial::Retrial;
 use crate::judge::{Answer, Evidence, Finding, Origin, Prior, Referee, Verdict};
 use crate::program::{Cancel, End, ExecutionMode};
-use crate::shrink::{self, Effort, Trial, input_size};
+use crate::shrink::{Effort, Predicate, Reduction, by_spec, finish, input_size};
 use crate::task::{Actor, Role, Seed, Task};
 
 /// How many more of a generator's cases are looked at: on fast paths, and in fresh processes.
@@ -94,18 +94,21 @@ impl Reducer<'_> {
         cancel: &Cancel,
     ) -> Result<(Vec<u8>, Option<String>)> {
         let (task, input) = (self.task, &self.original.input);
-        if let Some((spec, Ok(case))) = task.spec.as_ref().map(|spec| (spec, spec.read(input))) {
-            let effort = if is_fast { Effort::Thorough } else { Effort::Brief };
-            return Ok((shrink::shrink(spec, case, trial, cancel, effort)?, None));
+        let effort = if is_fast { Effort::Thorough } else { Effort::Brief };
+        if let Some(spec) = &task.spec {
+            let mut reduction = Reduction::new(input.clone(), trial, cancel, effort);
+            if finish(by_spec(&mut reduction, spec))? != Some(false) {
+                return Ok((reduction.into_best(), None));
+            }
         }
         let advice = Some("an input.spec would shrink it further".to_owned());
         let Some(generator) = &task.generator else { return Ok((input.clone(), advice)) };
         let count = if is_fast { MORE_SEEDS.0 } else { MORE_SEEDS.1 };
         let (seed, input) = self.search_seeds(trial, count, cancel)?;
-        let mut still_fails = |input: &[u8]| Ok(trial.first_failing(&[input])?.is_some());
-        let steered =
-            seed.map(|seed| generator.shrink_case(seed, &input, cancel, &mut still_fails));
-        Ok(steered.transpose()?.flatten().map_or((input, advice), |input| (input, None)))
+        let mut reduction = Reduction::new(input, trial, cancel, effort);
+        let steered = seed.map_or(Ok(false), |seed| generator.shrink_case(seed, &mut reduction));
+        let is_steered = finish(steered)? != Some(false);
+        Ok((reduction.into_best(), advice.filter(|_| !is_steered)))
     }
 
     /// The smallest failure among so many more of the generator's cases, and its seed.

@@ -16,7 +16,7 @@ use crate::corpus::files::read_tidily;
 use crate::corpus::{Entry, Loaded};
 use crate::judge::{Answer, Bench, Fault, Finding, Origin, Prior, Referee, Verdict};
 use crate::program::Cancel;
-use crate::shrink::{self, Effort, Trial};
+use crate::shrink::{Effort, Predicate, Reduction, by_spec, finish};
 use crate::task::{Seed, Task};
 
 /// How long the oracle gets on an input from outside, before smaller parts of it are tried first.
@@ -124,7 +124,7 @@ fn replay_file(session: &mut Session, path: &Path) -> Result<()> {
 /// whether there is one. Until one is found, the shrinker is told that too much means failing.
 fn descend(session: &mut Session, solution: usize, input: &[u8], origin: &Origin) -> Result<bool> {
     struct UntilFailure<'a, 't>(&'a mut Retrial<'t>, Arc<AtomicBool>);
-    impl Trial for UntilFailure<'_, '_> {
+    impl Predicate for UntilFailure<'_, '_> {
         fn first_failing(&mut self, inputs: &[&[u8]]) -> Result<Option<usize>> {
             let failing = self.0.first_failing(inputs)?;
             self.1.store(self.0.last_failing.is_some(), Ordering::Relaxed);
@@ -140,13 +140,10 @@ fn descend(session: &mut Session, solution: usize, input: &[u8], origin: &Origin
     };
     let mut trial = Retrial::new(task, Bench::fast(task), solution, Verdict::WrongAnswer, &until);
     trial.fails_beyond_oracle = true;
-    shrink::shrink(
-        spec,
-        spec.read(input)?,
-        &mut UntilFailure(&mut trial, found),
-        &until,
-        Effort::Passes,
-    )?;
+    spec.read(input)?;
+    let mut predicate = UntilFailure(&mut trial, found);
+    let mut reduction = Reduction::new(input.to_vec(), &mut predicate, &until, Effort::Passes);
+    finish(by_spec(&mut reduction, spec))?;
     let Some(part) = &trial.last_failing else { return Ok(false) };
 
     let mut referee = Referee::new(task);

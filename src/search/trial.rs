@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::judge::{Attempt, Bench, Evidence, Question, Validity, Verdict};
 use crate::program::{Cancel, End, Limits};
-use crate::shrink::Trial;
+use crate::shrink::Predicate;
 use crate::task::Task;
 
 /// A candidate is smaller than the original, so it has no need of much more time than that took.
@@ -157,7 +157,7 @@ fn lowered(limit: u64, floor: u64) -> u64 {
     (limit / u64::from(DIVISOR)).max(floor).min(limit)
 }
 
-impl Trial for Retrial<'_> {
+impl Predicate for Retrial<'_> {
     fn first_failing(&mut self, inputs: &[&[u8]]) -> Result<Option<usize>> {
         let mut start = 0;
         while start < inputs.len() && !self.cancel.is_due() {

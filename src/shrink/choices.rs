@@ -5,112 +5,95 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::Result;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-use super::input_size;
-use crate::program::{Cancel, Choice, ExecutionMode, Program, Recording, SteeredGenerator};
+use super::{Effort, Halt, Reduction, Step};
+use crate::program::{Choice, ExecutionMode, Program, Recording, SteeredGenerator};
 
 /// How many of the first draws, and of those just before a loop, may be the loop's count.
 const COUNTS_TO_TRY: usize = 4;
 /// How many of the first draws are tested for being a count. Beyond them, any draw may be one.
 const DRAWS_TO_PROBE: usize = 200;
 
-/// Gives the smallest input found on which `still_fails`: fewest tokens, then fewest bytes, then
-/// values nearest zero. `None` if the generator is not Python, or does not print `input` again.
-/// An error from `still_fails`, or `cancel`, ends the shrink with the best so far.
-pub(crate) fn shrink_choices(
-    generator: &Program,
-    seed: u64,
-    input: &[u8],
-    cancel: &Cancel,
-    still_fails: &mut dyn FnMut(&[u8]) -> Result<bool>,
-) -> Result<Option<Vec<u8>>> {
-    let started = SteeredGenerator::start(generator, seed, cancel)?;
-    let Some((generator, best)) = started.filter(|(_, first)| first.output == input) else {
-        return Ok(None);
+/// Shrinks the best input, which is `seed`'s. False if the generator is not Python, or does not
+/// print that input again.
+pub(crate) fn by_choices(reduction: &mut Reduction, generator: &Program, seed: u64) -> Step<bool> {
+    let started = SteeredGenerator::start(generator, seed, reduction.cancel())?;
+    reduction.check_cancel()?;
+    let Some((generator, first)) = started.filter(|(_, first)| first.output == reduction.best())
+    else {
+        return Ok(false);
     };
-    let mut shrinker = Shrinker {
+    let mut view = ChoiceView {
+        reduction,
         generator,
-        original: best.draws.clone(),
-        best,
-        cancel,
-        still_fails,
-        tried: HashSet::new(),
+        original: first.draws.clone(),
+        draws: first.draws,
+        steered: HashSet::new(),
         hasher: RandomState::new(),
         rng: ChaCha8Rng::seed_from_u64(seed),
     };
-    let _ = shrinker.shrink();
-    Ok(Some(shrinker.best.output))
+    match view.shrink() {
+        // A steered generator may print what breaks a helper, and the failure in hand matters more.
+        Ok(()) | Err(Halt::Broken(_)) => Ok(true),
+        Err(Halt::Cancelled) => Err(Halt::Cancelled),
+    }
 }
 
-/// The shrink must end now.
-struct Stopped;
-type Progress = std::result::Result<bool, Stopped>;
-
-struct Shrinker<'a> {
+/// A reduction, seen as a generator's choices.
+struct ChoiceView<'a, 'r> {
+    reduction: &'a mut Reduction<'r>,
     generator: SteeredGenerator,
     original: Vec<Choice>,
-    best: Recording,
-    cancel: &'a Cancel,
-    still_fails: &'a mut dyn FnMut(&[u8]) -> Result<bool>,
-    /// Hashes of the lists of choices, and of the inputs, that have been tried.
-    tried: HashSet<u64>,
+    /// The choices that give the best input.
+    draws: Vec<Choice>,
+    /// Hashes of the lists of choices that the generator has been given.
+    steered: HashSet<u64>,
     hasher: RandomState,
     rng: ChaCha8Rng,
 }
 
-impl Shrinker<'_> {
-    fn shrink(&mut self) -> Progress {
+impl ChoiceView<'_, '_> {
+    fn shrink(&mut self) -> Step<()> {
         while self.delete_iterations()? | self.lower_together()? | self.lower_each()?
             || self.search_afresh()?
         {}
-        Ok(true)
+        Ok(())
     }
 
-    fn run(
-        &mut self,
-        choices: &[Vec<Choice>],
-    ) -> std::result::Result<Vec<Option<Recording>>, Stopped> {
-        self.generator
-            .run(choices, self.cancel)
-            .ok()
-            .filter(|_| !self.cancel.is_due())
-            .ok_or(Stopped)
+    fn run(&mut self, choices: &[Vec<Choice>]) -> Step<Vec<Option<Recording>>> {
+        let recordings = self.generator.run(choices, self.reduction.cancel())?;
+        self.reduction.check_cancel()?;
+        Ok(recordings)
     }
 
     /// Keeps the first candidate whose output is smaller and still fails.
-    fn try_in_order(&mut self, candidates: impl IntoIterator<Item = Vec<Choice>>) -> Progress {
+    fn try_in_order(&mut self, candidates: impl IntoIterator<Item = Vec<Choice>>) -> Step {
         let mut candidates = candidates.into_iter();
-        let best_size = input_size(&self.best.output);
         // Batches grow, as the longer nothing works, the less is lost by running ahead.
         for batch_size in (0..).map(|failures: u32| 1 << failures.min(5)) {
             let unseen =
-                candidates.by_ref().filter(|it| self.tried.insert(self.hasher.hash_one(it)));
+                candidates.by_ref().filter(|it| self.steered.insert(self.hasher.hash_one(it)));
             let batch: Vec<_> = unseen.take(batch_size).collect();
             if batch.is_empty() {
                 break;
             }
-            for recording in self.run(&batch)?.into_iter().flatten() {
-                if (input_size(&recording.output), &recording.output)
-                    < (best_size, &self.best.output)
-                    && self.tried.insert(self.hasher.hash_one(&recording.output))
-                    && (self.still_fails)(&recording.output).map_err(|_| Stopped)?
-                {
-                    self.best = recording;
-                    return Ok(true);
-                }
+            let mut recordings: Vec<_> = self.run(&batch)?.into_iter().flatten().collect();
+            let inputs: Vec<&[u8]> = recordings.iter().map(|it| &*it.output).collect();
+            if let Some(at) = self.reduction.offer(&inputs)? {
+                self.draws = recordings.swap_remove(at).draws;
+                return Ok(true);
             }
         }
         Ok(false)
     }
 
     /// Lowers one draw at a time. Lowering a count cuts its loop short.
-    fn lower_each(&mut self) -> Progress {
+    fn lower_each(&mut self) -> Step {
         let (mut at, mut improved) = (0, false);
-        while let Some(draw) = self.best.draws.get(at) {
-            let (draws, values) = (self.best.draws.clone(), values_below(draw.value));
+        while let Some(draw) = self.draws.get(at) {
+            let (draws, values) = (self.draws.clone(), values_below(draw.value));
             let lowered = self.try_in_order(values.map(|value| with_value(&draws, at, value)))?;
             improved |= lowered;
             at += usize::from(!lowered);
@@ -119,10 +102,10 @@ impl Shrinker<'_> {
     }
 
     /// Lowers the draws that have one range together, keeping their order or their equalities.
-    fn lower_together(&mut self) -> Progress {
+    fn lower_together(&mut self) -> Step {
         let mut improved = false;
-        for max in self.best.draws.iter().map(|draw| draw.max).collect::<BTreeSet<_>>() {
-            let draws = self.best.draws.clone();
+        for max in self.draws.iter().map(|draw| draw.max).collect::<BTreeSet<_>>() {
+            let draws = self.draws.clone();
             let in_range = || draws.iter().filter(|draw| draw.max == max).map(|draw| draw.value);
             let values: Vec<_> = in_range().collect::<BTreeSet<_>>().into_iter().collect();
             let map = |change: &dyn Fn(u64) -> u64| {
@@ -145,8 +128,8 @@ impl Shrinker<'_> {
 
     /// The draws that, lowered by one, make the generator draw less. Also the sites whose range
     /// varies, as those are likely to draw positions.
-    fn find_counts(&mut self) -> std::result::Result<(Vec<usize>, BTreeSet<u64>), Stopped> {
-        let draws = self.best.draws.clone();
+    fn find_counts(&mut self) -> Step<(Vec<usize>, BTreeSet<u64>)> {
+        let draws = self.draws.clone();
         let lowerable = (0..draws.len()).filter(|&at| draws[at].value > 0);
         let (probed, mut counts): (Vec<_>, Vec<_>) = lowerable.partition(|&at| at < DRAWS_TO_PROBE);
         let probes: Vec<_> =
@@ -165,14 +148,14 @@ impl Shrinker<'_> {
 
     /// Deletes iterations of a loop, in halving chunks, and lowers its count to match. An
     /// iteration is what lies between two draws at one site.
-    fn delete_iterations(&mut self) -> Progress {
+    fn delete_iterations(&mut self) -> Step {
         let mut improved = false;
         let (mut counts, mut positions) = self.find_counts()?;
-        let mut chunk = (self.best.draws.len() / 2).next_power_of_two();
+        let mut chunk = (self.draws.len() / 2).next_power_of_two();
         while chunk > 0 {
             let mut start = 0;
-            while start < self.best.draws.len() {
-                let candidates = deletions(&self.best.draws, start, chunk, &counts, &positions);
+            while start < self.draws.len() {
+                let candidates = deletions(&self.draws, start, chunk, &counts, &positions);
                 if self.try_in_order(candidates)? {
                     improved = true;
                     (counts, positions) = self.find_counts()?;
@@ -187,18 +170,19 @@ impl Shrinker<'_> {
 
     /// Where no edit helps, tries new cases with lower counts and small values. The budget is a
     /// number of cases, so that the result repeats.
-    fn search_afresh(&mut self) -> Progress {
+    fn search_afresh(&mut self) -> Step {
         let budget = match self.generator.mode() {
+            _ if self.reduction.effort() == Effort::Passes => return Ok(false),
             ExecutionMode::Spawn => 200,
             ExecutionMode::ForkServer => 1000,
             _ => 8000,
         };
         // A tiny case has few below it, and a large one is slow to generate.
-        let length = self.best.draws.len();
+        let length = self.draws.len();
         let budget = budget * length.clamp(3, 16).pow(2) / 256 * 50 / length.max(50);
         let (counts, _) = self.find_counts()?;
         let mut rng = ChaCha8Rng::seed_from_u64(self.rng.next_u64());
-        let (draws, original) = (self.best.draws.clone(), self.original.clone());
+        let (draws, original) = (self.draws.clone(), self.original.clone());
         self.try_in_order((0..budget).map(|_| redraw(&draws, &original, &counts, &mut rng)))
     }
 }

@@ -2,14 +2,14 @@
 
 /// Fewer tokens, then fewer bytes, then values nearer zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Size {
+pub(crate) struct InputSize {
     pub tokens: usize,
     pub bytes: usize,
     magnitude: u128,
 }
 
-pub(crate) fn input_size(input: &[u8]) -> Size {
-    let mut size = Size { tokens: 0, bytes: input.len(), magnitude: 0 };
+pub(crate) fn input_size(input: &[u8]) -> InputSize {
+    let mut size = InputSize { tokens: 0, bytes: input.len(), magnitude: 0 };
     for token in input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()) {
         size.tokens += 1;
         size.magnitude += magnitude(token);

@@ -1,6 +1,5 @@
 //! The input spec: one description that reads, generates, enumerates and repairs inputs.
 
-mod case;
 mod domain;
 mod enumerate;
 mod error;
@@ -18,17 +17,18 @@ mod solve;
 mod source;
 mod state;
 mod syntax;
+mod values;
 mod walk;
 mod write;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use case::Case;
 pub(crate) use enumerate::Enumerator;
 pub use error::SpecError;
 pub(crate) use generate::{CaseSeed, Generator, Schedule, Shape, scramble, size_rung};
 pub(crate) use read::InputError;
+pub(crate) use values::Values;
 
 /// What the shrinker needs in order to edit a case.
 pub(crate) mod anatomy {
@@ -89,20 +89,20 @@ impl Spec {
     }
 
     /// Reads by tokens, forgiving the layout.
-    pub(crate) fn read(&self, input: &[u8]) -> Result<Case, InputError> {
+    pub(crate) fn read(&self, input: &[u8]) -> Result<Values, InputError> {
         let mut state = State::new(self.model());
         read::read(&mut state, &self.0.source, input)?;
         Ok(state.case)
     }
 
     /// Reads as a judge does.
-    pub(crate) fn read_strictly(&self, input: &[u8]) -> Result<Case, InputError> {
+    pub(crate) fn read_strictly(&self, input: &[u8]) -> Result<Values, InputError> {
         let case = self.read(input)?;
         read::check_layout(self.model(), &case, input)?;
         Ok(case)
     }
 
-    pub(crate) fn write(&self, case: &Case) -> Vec<u8> {
+    pub(crate) fn write(&self, case: &Values) -> Vec<u8> {
         let mut out = Vec::new();
         write::write(self.model(), case, &mut out);
         out

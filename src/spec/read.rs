@@ -1,6 +1,5 @@
 //! Reads an input by its tokens, and says where and why it is not valid.
 
-use super::case::Case;
 use super::domain::Domain;
 use super::error::{Span, SpecText};
 use super::expr::{Expr, Formula};
@@ -8,6 +7,7 @@ use super::limits;
 use super::model::{Action, ActionKind, BlockId, BlockKind, Format, Model, NodeKind, VarId};
 use super::source::{Cause, Retry, Source, Stop, Walked};
 use super::state::State;
+use super::values::Values;
 use super::walk::walk;
 use super::write::{shown, write};
 use crate::text;
@@ -51,7 +51,7 @@ pub(crate) fn read(state: &mut State, source: &SpecText, input: &[u8]) -> Result
 }
 
 /// Demands that `input` is exactly what `case` is written as.
-pub(crate) fn check_layout(model: &Model, case: &Case, input: &[u8]) -> Result<(), InputError> {
+pub(crate) fn check_layout(model: &Model, case: &Values, input: &[u8]) -> Result<(), InputError> {
     let mut exact = Vec::with_capacity(input.len());
     write(model, case, &mut exact);
     let Some(at) = (0..=exact.len()).find(|&at| exact.get(at) != input.get(at)) else {

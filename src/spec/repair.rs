@@ -1,10 +1,10 @@
 //! Makes a valid case from an edited one, changing as little as it can.
 
-use super::case::Case;
 use super::domain::Domain;
 use super::model::{BlockId, ROOT, VarId};
 use super::source::{Cause, Retry, Source, Walked};
 use super::state::State;
+use super::values::Values;
 use super::walk::walk;
 
 /// How many neighbours of a refused value are tried.
@@ -14,7 +14,7 @@ const NEIGHBOURS: u32 = 12;
 ///
 /// A value moves to the nearest one allowed. A loop is cut to its count, or filled up with the
 /// simplest values.
-pub(crate) fn repair(state: &mut State, draft: &Case) -> bool {
+pub(crate) fn repair(state: &mut State, draft: &Values) -> bool {
     let mut rounds = vec![None; draft.offsets.len()];
     rounds[ROOT] = Some(0);
     let values: usize = draft.columns.iter().map(Vec::len).sum();
@@ -22,7 +22,7 @@ pub(crate) fn repair(state: &mut State, draft: &Case) -> bool {
 }
 
 struct Repairer<'a> {
-    draft: &'a Case,
+    draft: &'a Values,
     /// The draft's round that each block is copying.
     rounds: Vec<Option<usize>>,
     /// Keeps an edit to a count from growing the case without end.

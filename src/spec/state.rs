@@ -1,10 +1,10 @@
 //! A case under construction, and the value of expressions at its current place.
 
-use super::case::Case;
 use super::domain::{Domain, Range};
 use super::expr::{Cond, Expr, INFINITY, Place, apply};
 use super::model::{BlockId, BlockKind, Model, ROOT, Rule, VarId};
 use super::seen::Seen;
+use super::values::Values;
 
 /// Stands for a hidden count while the reader is still counting.
 pub(crate) const UNKNOWN: i128 = i128::MIN;
@@ -18,7 +18,7 @@ pub(crate) enum Gap {
     Undefined,
 }
 
-/// Where a block is, in the numbering of [`Case`].
+/// Where a block is, in the numbering of [`Values`].
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cursor {
     pub round: usize,
@@ -29,7 +29,7 @@ pub(crate) struct Cursor {
 
 pub(crate) struct State<'m> {
     pub model: &'m Model,
-    pub case: Case,
+    pub case: Values,
     pub cursors: Vec<Cursor>,
     pub totals: Vec<i128>,
     pub groups: Vec<Seen>,
@@ -41,7 +41,7 @@ impl<'m> State<'m> {
     pub fn new(model: &'m Model) -> Self {
         Self {
             model,
-            case: Case::empty(model),
+            case: Values::empty(model),
             cursors: vec![Cursor::default(); model.blocks.len()],
             totals: vec![0; model.totals.len()],
             spare: Vec::new(),

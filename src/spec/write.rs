@@ -1,17 +1,17 @@
 //! Writes a case in its exact layout.
 
-use super::case::Case;
 use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT};
+use super::values::Values;
 
 /// Appends the case to `out`.
-pub(crate) fn write(model: &Model, case: &Case, out: &mut Vec<u8>) {
+pub(crate) fn write(model: &Model, case: &Values, out: &mut Vec<u8>) {
     let line_start = out.len();
     Writer { model, case, out, line_start }.round(ROOT, 0);
 }
 
 struct Writer<'a> {
     model: &'a Model,
-    case: &'a Case,
+    case: &'a Values,
     out: &'a mut Vec<u8>,
     line_start: usize,
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Role;
-use crate::program::{Cancel, ExecutionMode, Executor, Function, Program};
-use crate::shrink::choices::shrink_choices;
+use crate::program::{ExecutionMode, Executor, Function, Program};
+use crate::shrink::{Reduction, Step, by_choices};
 
 /// Something that can be executed. The defaults suit a function in our own process.
 pub(crate) trait Runner: Send + Sync {
@@ -35,16 +35,9 @@ pub(crate) trait Runner: Send + Sync {
         None
     }
 
-    /// For a generator that can: the smallest failing input that it could have made in place of
-    /// `input`, which is `seed`'s.
-    fn shrink_case(
-        &self,
-        _seed: u64,
-        _input: &[u8],
-        _cancel: &Cancel,
-        _still_fails: &mut dyn FnMut(&[u8]) -> Result<bool>,
-    ) -> Result<Option<Vec<u8>>> {
-        Ok(None)
+    /// For a generator that can: shrinks the best input, which is `seed`'s.
+    fn shrink_case(&self, _seed: u64, _reduction: &mut Reduction) -> Step<bool> {
+        Ok(false)
     }
 }
 
@@ -73,14 +66,8 @@ impl Runner for Program {
         Some(self)
     }
 
-    fn shrink_case(
-        &self,
-        seed: u64,
-        input: &[u8],
-        cancel: &Cancel,
-        still_fails: &mut dyn FnMut(&[u8]) -> Result<bool>,
-    ) -> Result<Option<Vec<u8>>> {
-        shrink_choices(self, seed, input, cancel, still_fails)
+    fn shrink_case(&self, seed: u64, reduction: &mut Reduction) -> Step<bool> {
+        by_choices(reduction, self, seed)
     }
 }
 

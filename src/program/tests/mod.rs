@@ -1,7 +1,6 @@
 //! Tests with real programs and compilers.
 
 mod building;
-mod choices;
 mod dialogue;
 mod generators;
 mod java;

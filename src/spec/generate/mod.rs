@@ -25,12 +25,12 @@ use self::drawer::{Aim, Drawer, Request, Scratch};
 use self::schedule::{MAGNITUDES, magnitude_rung};
 use self::seed::Reach;
 use self::weight::Estimate;
-use super::case::Case;
 use super::error::{Fault, Span};
 use super::expr::INFINITY;
 use super::model::{Model, ROOT};
 use super::source::Cause;
 use super::state::State;
+use super::values::Values;
 use super::walk::walk;
 use super::{Spec, SpecError, limits, write};
 
@@ -146,7 +146,7 @@ impl<'s> Generator<'s> {
     }
 
     /// Some case of about this size, with values up to `magnitude`, if one comes easily.
-    pub fn sample(&mut self, size: u64, magnitude: i128, draw: &mut Draw) -> Option<&Case> {
+    pub fn sample(&mut self, size: u64, magnitude: i128, draw: &mut Draw) -> Option<&Values> {
         self.generate(Request { magnitude, ..Request::mixed(size) }, draw, 0)
             .ok()
             .map(|_| &self.state.case)
@@ -248,7 +248,7 @@ impl Spec {
     }
 
     /// A case's greatest length, or number up to which its indices run.
-    pub(crate) fn size_of(&self, case: &Case) -> u64 {
+    pub(crate) fn size_of(&self, case: &Values) -> u64 {
         let extents = self.profile().extents().flat_map(|var| &case.columns[var]);
         extents.copied().fold(0, i128::max).min(u64::MAX.into()) as u64
     }

@@ -6,8 +6,21 @@ use std::str::FromStr;
 use super::draw::scramble;
 use super::schedule::MAGNITUDES;
 
-/// The generator that a token names. Any change to what a seed gives needs a new version, beside this one.
-const VERSION: &str = "g1";
+/// The sampling policy that a seed names. Any change to what a seed gives needs a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Version {
+    G1,
+}
+
+impl Version {
+    const ALL: [Self; 1] = [Self::G1];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::G1 => "g1",
+        }
+    }
+}
 
 /// The randomness modulo this says how large the values may be; see [`Reach`].
 const CODES: u64 = 200;
@@ -17,6 +30,7 @@ const SIZE_PROBE: u64 = CODES - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct CaseSeed {
+    pub version: Version,
     /// How far each length may go above its least.
     pub size: u64,
     pub randomness: u64,
@@ -34,6 +48,10 @@ pub(super) enum Reach {
 }
 
 impl CaseSeed {
+    pub fn g1(size: u64, randomness: u64) -> Self {
+        Self { version: Version::G1, size, randomness }
+    }
+
     pub(super) fn new(size: u64, reach: Reach, entropy: u64) -> Self {
         let code = match reach {
             Reach::UpTo(rung) => rung as u64,
@@ -41,7 +59,7 @@ impl CaseSeed {
             Reach::SizeProbe => SIZE_PROBE,
             Reach::Free => FREE + entropy % (SIZE_PROBE - FREE),
         };
-        Self { size, randomness: (entropy >> 36) * CODES + code }
+        Self::g1(size, (entropy >> 36) * CODES + code)
     }
 
     pub(super) fn reach(self) -> Reach {
@@ -57,7 +75,7 @@ impl CaseSeed {
 
 impl fmt::Display for CaseSeed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{VERSION}-{}-{}", self.size, self.randomness)
+        write!(f, "{}-{}-{}", self.version.name(), self.size, self.randomness)
     }
 }
 
@@ -70,22 +88,22 @@ impl FromStr for CaseSeed {
             return Ok(Self::new(3 + scramble(entropy) % 8, Reach::Free, entropy));
         }
         let malformed = || {
-            format!(
-                "`{text}` is no case seed; one looks like `{VERSION}-17-90210`, or is a plain number"
-            )
+            format!("`{text}` is no case seed; one looks like `g1-17-90210`, or is a plain number")
         };
         let [version, size, randomness] = text.split('-').collect::<Vec<_>>()[..] else {
             return Err(malformed());
         };
-        if version != VERSION
+        let known = Version::ALL.into_iter().find(|known| known.name() == version);
+        if known.is_none()
             && version.strip_prefix('g').is_some_and(|number| number.parse::<u32>().is_ok())
         {
+            let known = Version::ALL.map(Version::name).join(", ");
             return Err(format!(
-                "`{text}` is from generator {version}, and this gainsay has only {VERSION}; upgrade it"
+                "`{text}` is from generator {version}, and this gainsay has only {known}; upgrade it"
             ));
         }
-        match (version, size.parse(), randomness.parse()) {
-            (VERSION, Ok(size), Ok(randomness)) => Ok(Self { size, randomness }),
+        match (known, size.parse(), randomness.parse()) {
+            (Some(version), Ok(size), Ok(randomness)) => Ok(Self { version, size, randomness }),
             _ => Err(malformed()),
         }
     }

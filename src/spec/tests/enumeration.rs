@@ -1,5 +1,4 @@
-use super::{assert_valid, narrowed, spec};
-use crate::shrink::input_size;
+use super::{assert_valid, narrowed, spec, token_count};
 
 #[test]
 fn the_number_of_inputs_is_what_combinatorics_says() {
@@ -42,12 +41,8 @@ fn the_number_of_inputs_is_what_combinatorics_says() {
 #[test]
 fn inputs_come_by_tokens_and_then_by_bytes() {
     let spec = narrowed("n | 1 <= n <= 2e5 / a[n] | -1e9 <= a <= 1e9", "n <= 3; -11 <= a <= 11");
-    let sizes: Vec<_> = spec
-        .enumerate()
-        .flatten()
-        .map(|input| input_size(&input))
-        .map(|size| (size.tokens, size.bytes))
-        .collect();
+    let sizes: Vec<_> =
+        spec.enumerate().flatten().map(|input| (token_count(&input), input.len())).collect();
     assert_eq!(sizes.len(), 23 + 23 * 23 + 23 * 23 * 23);
     assert!(sizes.is_sorted());
 }

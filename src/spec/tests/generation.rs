@@ -110,7 +110,7 @@ fn a_run_climbs_one_rung_at_a_time_to_the_top_and_mostly_stays_low() {
 
 #[test]
 fn a_seed_reads_back_as_it_prints() {
-    let seed = CaseSeed { size: 17, randomness: 90210 };
+    let seed = CaseSeed::g1(17, 90210);
     assert_eq!((seed.to_string(), "g1-17-90210".parse()), ("g1-17-90210".to_owned(), Ok(seed)));
     assert!("42".parse::<CaseSeed>().unwrap().size <= 10);
     assert!("g2-17-90210".parse::<CaseSeed>().unwrap_err().contains("upgrade"));

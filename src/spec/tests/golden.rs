@@ -27,7 +27,7 @@ fn digest(text: &str) -> String {
     let (mut generator, mut cases) = (spec.generator(), Vec::new());
     // The last digits of the randomness choose how large values are, so all of them are covered.
     for (randomness, size) in (0..600).zip([1, 2, 3, 5, 8, 13, 70].into_iter().cycle()) {
-        generator.write(CaseSeed { size, randomness }, &mut cases).unwrap();
+        generator.write(CaseSeed::g1(size, randomness), &mut cases).unwrap();
     }
     generator.write("7".parse().unwrap(), &mut cases).unwrap();
     Sha256::digest(&cases)[..6].iter().map(|byte| format!("{byte:02x}")).collect()

@@ -37,6 +37,10 @@ pub(crate) fn numbers(input: &str) -> Vec<i64> {
     input.split_whitespace().map(|token| token.parse().unwrap()).collect()
 }
 
+fn token_count(input: &[u8]) -> usize {
+    input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count()
+}
+
 fn assert_valid(spec: &Spec, input: &[u8]) {
     if let Err(error) = spec.read_strictly(input) {
         panic!(

@@ -110,9 +110,7 @@ fn every_generated_case_is_valid_and_reads_back_as_it_was_written() {
         let mut generator = spec.generator();
         for (step, size) in (0..).zip([1, 2, 3, 5, 8, 8, 13, 40]) {
             let mut input = Vec::new();
-            if generator
-                .write(CaseSeed { size, randomness: randomness / 2 + 37 * step }, &mut input)
-                .is_err()
+            if generator.write(CaseSeed::g1(size, randomness / 2 + 37 * step), &mut input).is_err()
             {
                 missed.set(missed.get() + 1);
                 continue;
@@ -148,7 +146,7 @@ fn enumeration_has_no_repeats_or_gaps() {
     let compared = Cell::new(0);
     let check = |text: String| {
         let Ok(spec) = Spec::compile("random", &text, "") else { return Ok(()) };
-        let is_short = |input: &Vec<u8>| crate::shrink::input_size(input).tokens <= 8;
+        let is_short = |input: &Vec<u8>| super::token_count(input) <= 8;
         let mut listed: Vec<_> = spec.enumerate().flatten().take_while(is_short).collect();
         let mut expected = BTreeSet::new();
         by_trial(&spec, String::new(), 8, &mut expected);

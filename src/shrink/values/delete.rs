@@ -2,8 +2,9 @@
 
 use super::axis::Axis;
 use super::cut::Cut;
-use super::shrinker::{Shrinker, Step};
-use crate::spec::Case;
+use super::view::ValueView;
+use crate::shrink::Step;
+use crate::spec::Values;
 use crate::spec::anatomy::{Role, VarId};
 
 /// An axis this short gets every stretch and every pair of indices tried.
@@ -11,16 +12,15 @@ const SHORT_AXIS: i128 = 16;
 /// A case with more values than this is too large to try two deletions at once.
 const SMALL_CASE: usize = 48;
 
-impl Shrinker<'_> {
+impl ValueView<'_, '_> {
     /// Takes out large chunks only, which is quick on any input.
     pub fn delete_coarsely(&mut self) -> Step {
-        self.until_stalled(|shrinker, axis, round| shrinker.delete_chunks(axis, round, 8))
+        self.until_stalled(|view, axis, round| view.delete_chunks(axis, round, 8))
     }
 
     pub fn delete_finely(&mut self) -> Step {
-        self.until_stalled(|shrinker, axis, round| {
-            Ok(shrinker.delete_chunks(axis, round, 1 << 14)?
-                || shrinker.delete_scattered(axis, round)?)
+        self.until_stalled(|view, axis, round| {
+            Ok(view.delete_chunks(axis, round, 1 << 14)? || view.delete_scattered(axis, round)?)
         })
     }
 
@@ -31,7 +31,7 @@ impl Shrinker<'_> {
             let before = self.extent();
             for axis in self.axes.clone().iter() {
                 let mut round = 0;
-                while round < self.current.case.columns[axis.var].len() {
+                while round < self.current.values.columns[axis.var].len() {
                     pass(self, axis, round)?;
                     round += 1;
                 }
@@ -45,20 +45,20 @@ impl Shrinker<'_> {
 
     /// A cut that repair undoes may still lower a value by one, and that must not count as progress.
     fn extent(&self) -> (usize, i128) {
-        let lengths = self.axes.iter().flat_map(|axis| &self.current.case.columns[axis.var]);
+        let lengths = self.axes.iter().flat_map(|axis| &self.current.values.columns[axis.var]);
         (self.current.size.tokens, lengths.sum())
     }
 
     fn len(&self, axis: &Axis, round: usize) -> i128 {
-        self.current.case.columns[axis.var].get(round).copied().unwrap_or(0)
+        self.current.values.columns[axis.var].get(round).copied().unwrap_or(0)
     }
 
     fn try_cut(&mut self, axis: &Axis, round: usize, cut: &Cut) -> Step {
-        if round >= self.current.case.columns[axis.var].len() {
+        if round >= self.current.values.columns[axis.var].len() {
             return Ok(false);
         }
         for orphans in axis.ways(self.model) {
-            if self.offer(&axis.cut(self.model, &self.current.case, round, cut, orphans))? {
+            if self.offer(&axis.cut(self.model, &self.current.values, round, cut, orphans))? {
                 return Ok(true);
             }
         }
@@ -125,7 +125,7 @@ impl Shrinker<'_> {
     }
 
     /// Every case that lacks one index of one axis.
-    fn one_shorter(&self, case: &Case) -> Vec<Case> {
+    fn one_shorter(&self, case: &Values) -> Vec<Values> {
         let mut drafts = Vec::new();
         for axis in self.axes.iter() {
             for (round, &len) in case.columns[axis.var].iter().enumerate() {
@@ -141,11 +141,11 @@ impl Shrinker<'_> {
     /// Deletes from two axes at once, as from both a text and its pattern.
     pub fn delete_twice(&mut self) -> Step {
         let instances: usize =
-            self.axes.iter().map(|axis| self.current.case.columns[axis.var].len()).sum();
+            self.axes.iter().map(|axis| self.current.values.columns[axis.var].len()).sum();
         if self.current.value_count() > SMALL_CASE || instances < 2 {
             return Ok(false);
         }
-        for first in self.one_shorter(&self.current.case) {
+        for first in self.one_shorter(&self.current.values) {
             for second in self.one_shorter(&first) {
                 if self.offer(&second)? {
                     return Ok(true);
@@ -163,7 +163,7 @@ impl Shrinker<'_> {
         for vars in groups {
             // The share of the values, in quarters, that goes to the bottom of the range.
             for lowered in [0, 2, 4] {
-                let mut draft = self.current.case.clone();
+                let mut draft = self.current.values.clone();
                 for &var in vars {
                     let (range, column) = (self.model.range(var), &mut draft.columns[var]);
                     let mut order: Vec<usize> = (0..column.len()).collect();

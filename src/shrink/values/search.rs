@@ -2,20 +2,20 @@
 //!
 //! Each search is bounded by a count of cases and seeded by a constant, so it repeats exactly.
 
-use super::Effort;
 use super::cut::Cut;
-use super::shrinker::{Candidate, Shrinker, Step};
-use crate::spec::Case;
+use super::view::{Candidate, ValueView};
+use crate::shrink::{Effort, Step};
+use crate::spec::Values;
 use crate::spec::anatomy::{Draw, Range};
 
 const BATCH: usize = 32;
 /// Values in all the candidates of one search, which keeps it short on a large case.
 const VALUES_PER_SEARCH: usize = 1_500_000;
 
-impl Shrinker<'_> {
-    pub fn search(&mut self, effort: Effort, round: u64) -> Step {
+impl ValueView<'_, '_> {
+    pub fn search(&mut self, round: u64) -> Step {
         let values = self.current.value_count().max(1);
-        let cases = match effort {
+        let cases = match self.reduction.effort() {
             Effort::Passes => return Ok(false),
             Effort::Brief => (4 * values * values).min(150),
             Effort::Thorough => (24 * values * values).min(12_000),
@@ -52,7 +52,7 @@ impl Shrinker<'_> {
         // A step that yields no input has searched many paths, so it counts for more.
         let mut left = cases;
         for input in self.spec.enumerate() {
-            self.check_cancel()?;
+            self.reduction.check_cancel()?;
             left = left.saturating_sub(if input.is_some() { 1 } else { 200 });
             let candidate = input
                 .and_then(|input| self.spec.read(&input).ok())
@@ -73,13 +73,13 @@ impl Shrinker<'_> {
 
     /// Generates new cases, and runs those that are shorter than the current one.
     fn sample_afresh(&mut self, cases: usize, draw: &mut Draw) -> Step {
-        let lengths = self.axes.iter().flat_map(|axis| &self.current.case.columns[axis.var]);
+        let lengths = self.axes.iter().flat_map(|axis| &self.current.values.columns[axis.var]);
         let longest =
             lengths.copied().max().unwrap_or(1).clamp(1, self.current.value_count().max(8) as i128);
         let mut generator = self.spec.generator();
         let (mut batch, mut left) = (Vec::new(), cases);
         for _ in 0..4 * cases {
-            self.check_cancel()?;
+            self.reduction.check_cancel()?;
             let (size, magnitude) = (
                 draw.between((longest / 2).max(1), longest + 2),
                 draw.pick(&[2, 3, 5, 9, 9, 99, 1 << 100]),
@@ -104,7 +104,7 @@ impl Shrinker<'_> {
 
     /// Walks at random among failing cases of the same length, trying from each to delete something.
     fn wander(&mut self, cases: usize, draw: &mut Draw) -> Step {
-        let mut here = self.current.case.clone();
+        let mut here = self.current.values.clone();
         for _ in 0..cases.div_ceil(BATCH) {
             let mut batch = Vec::new();
             for slot in 0..BATCH {
@@ -127,13 +127,13 @@ impl Shrinker<'_> {
                     self.current = found;
                     return Ok(true);
                 }
-                here = found.case;
+                here = found.values;
             }
         }
         Ok(false)
     }
 
-    fn mutate(&self, case: &mut Case, draw: &mut Draw) {
+    fn mutate(&self, case: &mut Values, draw: &mut Draw) {
         let cells = self.cells(&self.content(), case);
         if cells.is_empty() {
             return;
@@ -158,7 +158,7 @@ impl Shrinker<'_> {
         column[at] = range.nearest(new);
     }
 
-    fn without_an_index(&self, case: Case, draw: &mut Draw) -> Case {
+    fn without_an_index(&self, case: Values, draw: &mut Draw) -> Values {
         let Some(axis) = self.axes.get(draw.index(self.axes.len())) else { return case };
         let round = draw.index(case.columns[axis.var].len());
         let Some(&len @ 1..) = case.columns[axis.var].get(round) else { return case };

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::axis::{Axis, Pointer};
-use crate::spec::Case;
+use crate::spec::Values;
 use crate::spec::anatomy::{BlockId, Expr, Linear, Model, VarId};
 
 /// Sorted, disjoint stretches of indices, from 0.
@@ -93,11 +93,11 @@ impl Axis {
     pub fn cut(
         &self,
         model: &Model,
-        case: &Case,
+        case: &Values,
         round: usize,
         cut: &Cut,
         orphans: Orphans,
-    ) -> Case {
+    ) -> Values {
         let mut surgery = Surgery {
             model,
             case,
@@ -122,11 +122,11 @@ impl Axis {
 
 struct Surgery<'a> {
     model: &'a Model,
-    case: &'a Case,
+    case: &'a Values,
     axis: &'a Axis,
     round: usize,
     cut: &'a Cut,
-    draft: Case,
+    draft: Values,
     keep: BTreeMap<BlockId, Vec<bool>>,
 }
 

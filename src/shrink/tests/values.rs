@@ -1,18 +1,20 @@
+//! Shrinking by a spec.
+
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use proptest::prelude::*;
 
-use super::{Effort, Trial, input_size, shrink};
 use crate::program::Cancel;
+use crate::shrink::{Effort, Predicate, Reduction, by_spec, finish, input_size};
 use crate::spec::tests::{cases, numbers, random_spec, recipes, seeded_runner, spec};
 use crate::spec::{CaseSeed, Spec};
 
 /// A bug, as the inputs on which it shows. Any invalid input is a test failure.
 struct Bug<'a, F>(&'a Spec, F);
 
-impl<F: Fn(&str) -> bool> Trial for Bug<'_, F> {
+impl<F: Fn(&str) -> bool> Predicate for Bug<'_, F> {
     fn first_failing(&mut self, inputs: &[&[u8]]) -> anyhow::Result<Option<usize>> {
         for input in inputs {
             self.0.read_strictly(input)?;
@@ -22,8 +24,10 @@ impl<F: Fn(&str) -> bool> Trial for Bug<'_, F> {
 }
 
 fn shrunk(spec: &Spec, input: &str, effort: Effort, fails: impl Fn(&str) -> bool) -> String {
-    let case = spec.read(input.as_bytes()).unwrap();
-    let shrunk = shrink(spec, case, &mut Bug(spec, fails), &Cancel::default(), effort).unwrap();
+    let (mut bug, cancel) = (Bug(spec, fails), Cancel::default());
+    let mut reduction = Reduction::new(input.into(), &mut bug, &cancel, effort);
+    assert!(by_spec(&mut reduction, spec).unwrap());
+    let shrunk = reduction.into_best();
     String::from_utf8(shrunk).unwrap().trim_end().replace('\n', " / ")
 }
 
@@ -197,10 +201,17 @@ fn a_sum_of_many_small_values_becomes_one_of_few_large_ones() {
 fn a_cancelled_shrink_keeps_the_input() {
     let spec = spec(ARRAY);
     let cancel = Cancel { flags: vec![Arc::new(AtomicBool::new(true))], deadline: None };
-    let case = spec.read(b"2 5 6").unwrap();
-    let shrunk =
-        shrink(&spec, case, &mut Bug(&spec, |_: &str| true), &cancel, Effort::Thorough).unwrap();
-    assert_eq!(shrunk, b"2\n5 6\n");
+    let mut bug = Bug(&spec, |_: &str| true);
+    let mut reduction = Reduction::new(b"2\n5 6\n".to_vec(), &mut bug, &cancel, Effort::Thorough);
+    assert_eq!(finish(by_spec(&mut reduction, &spec)).unwrap(), None);
+    assert_eq!(reduction.best(), b"2\n5 6\n");
+}
+
+#[test]
+fn the_layout_is_tidied_only_if_the_input_still_fails() {
+    let (spec, input) = (spec(ARRAY), "1\r\n0\r\n");
+    assert_eq!(shrunk(&spec, input, Effort::Brief, |_| true), "1 / 0");
+    assert_eq!(shrunk(&spec, input, Effort::Brief, |input| input.contains('\r')), "1\r / 0");
 }
 
 #[test]
@@ -224,7 +235,7 @@ fn every_step_is_valid_and_the_result_fails_and_is_no_larger() {
     let check = |(text, randomness): (String, u64)| {
         let Ok(spec) = Spec::compile("random", &text, "") else { return Ok(()) };
         let mut input = Vec::new();
-        if spec.generator().write(CaseSeed { size: 9, randomness }, &mut input).is_err() {
+        if spec.generator().write(CaseSeed::g1(9, randomness), &mut input).is_err() {
             return Ok(());
         }
         let start = String::from_utf8(input).unwrap();

@@ -1,14 +1,15 @@
 //! Passes that put a case in order, so that one bug tends to give one input.
 
 use super::lower::{map_all, set};
-use super::shrinker::{Shrinker, Step};
+use super::view::ValueView;
+use crate::shrink::Step;
 use crate::spec::anatomy::{BlockId, BlockKind, Role, VarId};
 
 /// Order is a nicety, so larger cases go without.
 const MOST_VALUES: usize = 200;
 const MOST_LABELS: usize = 24;
 
-impl Shrinker<'_> {
+impl ValueView<'_, '_> {
     pub fn reorder(&mut self) -> Step {
         let mut shrank = false;
         if self.current.value_count() > MOST_VALUES {
@@ -34,7 +35,7 @@ impl Shrinker<'_> {
 
     fn swap_rounds(&mut self, block: BlockId) -> Step {
         let (model, mut shrank, mut round) = (self.model, false, 1);
-        while round < self.current.case.round_count(block) {
+        while round < self.current.values.round_count(block) {
             shrank |= self.offer_edit(|draft| {
                 model.vars_in(block).for_each(|var| draft.columns[var].swap(round - 1, round))
             })?;
@@ -64,7 +65,7 @@ impl Shrinker<'_> {
             .flat_map(|second| (0..second).map(move |first| (first, second)))
         {
             let (a, b) = (labels[first], labels[second]);
-            let mut draft = self.current.case.clone();
+            let mut draft = self.current.values.clone();
             map_all(&mut draft, vars, |value| {
                 if value == a {
                     b

@@ -1,30 +1,57 @@
 //! Shrinking a Python generator's choices.
 
-use super::*;
-use crate::shrink::choices::shrink_choices;
+use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
+
+use anyhow::Result;
+use tempfile::TempDir;
+
+use super::Each;
+use crate::program::{BuildOptions, Call, Cancel, Limits, Program, ProgramSource, Toolchain};
+use crate::shrink::{Effort, Reduction, by_choices};
+
+/// Builds `command` in a folder that has `source` as `gen.py`.
+fn build(command: &str, source: &str) -> (TempDir, Program) {
+    let (folder, toolchain) = (TempDir::new().unwrap(), Toolchain::new(&BTreeMap::new()).unwrap());
+    std::fs::write(folder.path().join("gen.py"), source).unwrap();
+    let source = ProgramSource::parse(command, folder.path(), &toolchain).unwrap();
+    let options = BuildOptions { generator: true, ..Default::default() };
+    (folder, Program::build(&source, &toolchain, &options).unwrap())
+}
 
 fn numbers(input: &[u8]) -> Vec<i64> {
-    text(input).split_whitespace().map(|token| token.parse().unwrap()).collect()
+    crate::spec::tests::numbers(std::str::from_utf8(input).unwrap())
 }
 
 fn generate(generator: &Program, seed: u64) -> Vec<u8> {
     let call = Call { seed: Some(seed), ..Call::default() };
-    run_all(&mut *generator.executor(), &[call], &patient()).remove(0).stdout
+    let limits = Limits { time: Duration::from_secs(20), ..Limits::default() };
+    generator.executor().run(&[call], &limits, &Cancel::default()).unwrap().remove(0).stdout
+}
+
+/// `None` if the generator could not be steered.
+fn steer(
+    generator: &Program,
+    seed: u64,
+    input: &[u8],
+    fails: impl FnMut(&[u8]) -> Result<bool>,
+) -> Option<Vec<u8>> {
+    let (mut predicate, cancel) = (Each(fails), Cancel::default());
+    let mut reduction = Reduction::new(input.to_vec(), &mut predicate, &cancel, Effort::Thorough);
+    by_choices(&mut reduction, generator, seed).unwrap().then(|| reduction.into_best())
 }
 
 /// Shrinks the generator's first failing case.
 fn shrink(source: &str, fails: impl Fn(&[i64]) -> bool) -> String {
-    let task = Task::with(&[("gen.py", source)]);
-    let generator = task.build_generator("gen.py");
+    let (_folder, generator) = build("gen.py", source);
     let mut cases = (0..).map(|seed| (seed, generate(&generator, seed)));
     let (seed, input) = cases.find(|(_, input)| fails(&numbers(input))).unwrap();
-    let mut seen = std::collections::HashSet::new();
-    let mut still_fails = |input: &[u8]| {
+    let mut seen = HashSet::new();
+    let still_fails = |input: &[u8]| {
         assert!(seen.insert(input.to_vec()), "an input was tried twice");
         Ok(fails(&numbers(input)))
     };
-    let shrunk = shrink_choices(&generator, seed, &input, &Cancel::default(), &mut still_fails);
-    text(&shrunk.unwrap().unwrap())
+    String::from_utf8(steer(&generator, seed, &input, still_fails).unwrap()).unwrap()
 }
 
 #[test]
@@ -65,21 +92,17 @@ print(a, b)";
 #[test]
 fn there_is_nothing_to_shrink_unless_python_prints_the_input_again() {
     requires!("python3");
-    let task = Task::with(&[("gen.py", "print(1)")]);
     for (command, input) in [("gen.py", b"2\n"), ("echo", b"1\n")] {
-        let generator = task.build_generator(command);
-        let shrunk = shrink_choices(&generator, 1, input, &Cancel::default(), &mut |_| Ok(true));
-        assert_eq!(shrunk.unwrap(), None);
+        let (_folder, generator) = build(command, "print(1)");
+        assert_eq!(steer(&generator, 1, input, |_| Ok(true)), None);
     }
 }
 
 #[test]
 fn an_error_ends_the_shrink_with_the_best_so_far() {
     requires!("python3");
-    let task = Task::with(&[("gen.py", "import random\nprint(random.randint(1, 10**9))")]);
-    let generator = task.build_generator("gen.py");
+    let (_folder, generator) = build("gen.py", "import random\nprint(random.randint(1, 10**9))");
     let input = generate(&generator, 1);
-    let mut broken = |_: &[u8]| anyhow::bail!("the oracle crashed");
-    let shrunk = shrink_choices(&generator, 1, &input, &Cancel::default(), &mut broken);
-    assert_eq!(shrunk.unwrap(), Some(input));
+    let shrunk = steer(&generator, 1, &input, |_| anyhow::bail!("the oracle crashed"));
+    assert_eq!(shrunk, Some(input));
 }

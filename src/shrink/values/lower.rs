@@ -1,7 +1,8 @@
 //! Passes that bring values nearer zero, and put them in order.
 
-use super::shrinker::{Shrinker, Step};
-use crate::spec::Case;
+use super::view::ValueView;
+use crate::shrink::Step;
+use crate::spec::Values;
 use crate::spec::anatomy::{Role, VarId};
 
 /// Passes that take a run for each distinct value, or for each pair of values, stop at these counts.
@@ -11,24 +12,24 @@ const MOST_IN_PAIRS: usize = 24;
 /// One value of a case: its variable, and its place in the column.
 pub(super) type Cell = (VarId, usize);
 
-pub(super) fn set(case: &mut Case, (var, at): Cell, value: i128) {
+pub(super) fn set(case: &mut Values, (var, at): Cell, value: i128) {
     if let Some(cell) = case.columns[var].get_mut(at) {
         *cell = value;
     }
 }
 
-pub(super) fn map_all(case: &mut Case, vars: &[VarId], map: impl Fn(i128) -> i128) {
+pub(super) fn map_all(case: &mut Values, vars: &[VarId], map: impl Fn(i128) -> i128) {
     vars.iter()
         .for_each(|&var| case.columns[var].iter_mut().for_each(|value| *value = map(*value)));
 }
 
-impl Shrinker<'_> {
+impl ValueView<'_, '_> {
     fn simplest(&self, var: VarId) -> i128 {
         self.model.range(var).nearest(0)
     }
 
     pub fn value(&self, (var, at): Cell) -> Option<i128> {
-        self.current.case.columns[var].get(at).copied()
+        self.current.values.columns[var].get(at).copied()
     }
 
     /// The variables that are not sizes.
@@ -54,15 +55,15 @@ impl Shrinker<'_> {
 
     pub fn distinct_values(&self, vars: &[VarId]) -> Vec<i128> {
         let mut values: Vec<i128> =
-            vars.iter().flat_map(|&var| self.current.case.columns[var].clone()).collect();
+            vars.iter().flat_map(|&var| self.current.values.columns[var].clone()).collect();
         values.sort_unstable();
         values.dedup();
         values
     }
 
     /// Moves a number from `from` towards `goal` as far as the case still fails. `edit` puts a number in.
-    fn descend(&mut self, from: i128, goal: i128, edit: impl Fn(&mut Case, i128)) -> Step {
-        let start = self.current.case.clone();
+    fn descend(&mut self, from: i128, goal: i128, edit: impl Fn(&mut Values, i128)) -> Step {
+        let start = self.current.values.clone();
         let (sign, distance) = ((from - goal).signum(), (from - goal).abs());
         let is_small = self.current.value_count() <= MOST_DISTINCT;
         let mut works = |value: i128| {
@@ -142,9 +143,9 @@ impl Shrinker<'_> {
     /// Sets halves, then quarters and so on to the simplest value.
     fn flatten_chunks(&mut self, var: VarId) -> Step {
         let (goal, mut shrank) = (self.simplest(var), false);
-        let mut chunk = self.current.case.columns[var].len();
+        let mut chunk = self.current.values.columns[var].len();
         while chunk > 1 {
-            for start in (0..self.current.case.columns[var].len()).step_by(chunk) {
+            for start in (0..self.current.values.columns[var].len()).step_by(chunk) {
                 let cells = || (start..start + chunk).map(|at| (var, at));
                 if cells().any(|cell| self.value(cell).is_some_and(|value| value != goal)) {
                     shrank |=
@@ -201,7 +202,7 @@ impl Shrinker<'_> {
         Ok(shrank)
     }
 
-    pub fn cells(&self, vars: &[VarId], case: &Case) -> Vec<Cell> {
+    pub fn cells(&self, vars: &[VarId], case: &Values) -> Vec<Cell> {
         vars.iter().flat_map(|&var| (0..case.columns[var].len()).map(move |at| (var, at))).collect()
     }
 
@@ -211,7 +212,7 @@ impl Shrinker<'_> {
             matches!(self.spec.profile().vars[*var].role, Role::Value | Role::Pointer)
         };
         let vars: Vec<VarId> = (0..self.model.vars.len()).filter(is_number).collect();
-        let cells = self.cells(&vars, &self.current.case);
+        let cells = self.cells(&vars, &self.current.values);
         if cells.len() > MOST_IN_PAIRS {
             return Ok(false);
         }

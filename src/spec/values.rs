@@ -7,12 +7,12 @@ use super::model::{BlockId, Model, ROOT};
 /// The rounds of a block are numbered through the whole input. A variable has one value for each
 /// round of its block, and round `r` of a block's parent owns its rounds `offsets[r]..offsets[r+1]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Case {
+pub(crate) struct Values {
     pub columns: Vec<Vec<i128>>,
     pub offsets: Vec<Vec<usize>>,
 }
 
-impl Case {
+impl Values {
     pub fn empty(model: &Model) -> Self {
         let mut offsets = vec![vec![0]; model.blocks.len()];
         offsets[ROOT].push(1);
