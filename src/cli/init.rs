@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::{Exit, print, remark};
-use crate::draft::{Sample, draft};
+use crate::draft::{SampleInput, draft};
 use crate::spec::Spec;
-use crate::starter::{Language, Shape, Starter};
+use crate::starter::{Language, Starter, StarterShape};
 use crate::task::{Role, Settings, Setup};
 use crate::text;
 
@@ -32,7 +32,7 @@ pub(super) struct Arguments {
     language: Option<Language>,
     /// What the input looks like [default: array]
     #[arg(long, conflicts_with = "from")]
-    shape: Option<Shape>,
+    shape: Option<StarterShape>,
     /// Draft the spec from these sample inputs; - is standard input
     #[arg(long, value_name = "FILE", num_args = 1..)]
     from: Vec<PathBuf>,
@@ -101,7 +101,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
 
 fn draft_from(paths: &[PathBuf]) -> Result<String> {
     let sample = |path: &PathBuf| {
-        Ok(Sample { name: path.display().to_string(), bytes: super::read_input(path)? })
+        Ok(SampleInput { name: path.display().to_string(), bytes: super::read_input(path)? })
     };
     let draft = draft(&paths.iter().map(sample).collect::<Result<Vec<_>>>()?)?;
     if !draft.has_layout {

@@ -9,7 +9,7 @@ use super::patterns::{CONVINCING_BITS, is_balanced};
 pub(super) struct Column<'a>(pub Vec<(&'a str, &'a Scope)>);
 
 /// A name that may limit later values.
-pub(super) struct Size {
+pub(super) struct NamedLimit {
     pub slot: usize,
     pub name: String,
     /// Whether it is known to count something already.
@@ -48,7 +48,7 @@ impl Bounds {
 
 impl Column<'_> {
     /// None unless all are integers. A row of a grid of digits is not.
-    pub fn integers(&self, sizes: &[Size]) -> Option<Vec<i128>> {
+    pub fn integers(&self, sizes: &[NamedLimit]) -> Option<Vec<i128>> {
         let bits = |token: &str| token.bytes().all(|digit| matches!(digit, b'0' | b'1'));
         let long = |least: usize| self.tokens().any(|token| token.len() >= least);
         let is_string = long(3) && self.length_among(sizes).is_some() && self.0.len() > 2
@@ -59,14 +59,14 @@ impl Column<'_> {
     }
 
     /// The limits of a column of integers: one of `sizes`, if it keeps below that all too well.
-    pub fn bounds(&self, values: &[i128], sizes: &[Size]) -> Bounds {
+    pub fn bounds(&self, values: &[i128], sizes: &[NamedLimit]) -> Bounds {
         let least = values.iter().copied().min().unwrap_or(1).min(1);
         let most = values.iter().copied().max().unwrap_or(1);
         if least == 0 && most == 1 && values.len() as f64 > CONVINCING_BITS {
             return Bounds::between(0, 1);
         }
         let room = (most + 1).max(10) as f64;
-        let evidence = |size: &Size| {
+        let evidence = |size: &NamedLimit| {
             let mut bits = 0.0;
             for (&value, (_, scope)) in values.iter().zip(&self.0) {
                 let limit = scope[size.slot].filter(|&limit| least >= 0 && value <= limit)?;
@@ -111,7 +111,7 @@ impl Column<'_> {
         is_real.then(|| vec![format!("decimals({name}, {decimals})"), bounds.around(name)])
     }
 
-    pub fn string_clauses(&self, name: &str, sizes: &[Size]) -> Vec<String> {
+    pub fn string_clauses(&self, name: &str, sizes: &[NamedLimit]) -> Vec<String> {
         if !self.tokens().all(str::is_ascii) {
             let words: BTreeSet<String> = self.tokens().map(quoted).collect();
             return vec![format!("{name} in {{{}}}", Vec::from_iter(words).join(", "))];
@@ -133,8 +133,8 @@ impl Column<'_> {
     }
 
     /// The size that is always the token's length; one that counts nothing else, if there is one.
-    pub fn length_among<'s>(&self, sizes: &'s [Size]) -> Option<&'s Size> {
-        let is_length = |size: &&Size| {
+    pub fn length_among<'s>(&self, sizes: &'s [NamedLimit]) -> Option<&'s NamedLimit> {
+        let is_length = |size: &&NamedLimit| {
             self.0.iter().all(|(token, scope)| scope[size.slot] == Some(token.len() as i128))
         };
         sizes.iter().filter(is_length).min_by_key(|size| size.counted)

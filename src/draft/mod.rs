@@ -31,7 +31,7 @@ const NO_LAYOUT: &str = "\
 # No layout fits the samples, so this takes any list of tokens. Write the real one in its place.
 ";
 
-pub(crate) struct Sample {
+pub(crate) struct SampleInput {
     pub name: String,
     pub bytes: Vec<u8>,
 }
@@ -43,7 +43,7 @@ pub(crate) struct Draft {
 }
 
 /// A spec that accepts all of `samples`.
-pub(crate) fn draft(samples: &[Sample]) -> Result<Draft> {
+pub(crate) fn draft(samples: &[SampleInput]) -> Result<Draft> {
     let texts: Vec<String> = samples.iter().map(text_of).collect::<Result<_>>()?;
     let lines: Vec<Vec<Line>> = texts.iter().map(|text| lines_of(text)).collect();
     let mut pages: Vec<_> = search::layouts(&lines)
@@ -74,7 +74,7 @@ pub(crate) fn draft(samples: &[Sample]) -> Result<Draft> {
     }
 }
 
-fn text_of(sample: &Sample) -> Result<String> {
+fn text_of(sample: &SampleInput) -> Result<String> {
     let name = &sample.name;
     let bytes = text::without_bom(&sample.bytes);
     let is_binary =
@@ -97,7 +97,7 @@ fn starts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Cursor<'a>> {
     samples.iter().map(|lines| Cursor::new(lines)).collect()
 }
 
-fn check(text: &str, samples: &[Sample]) -> Result<()> {
+fn check(text: &str, samples: &[SampleInput]) -> Result<()> {
     let spec = Spec::compile("input.spec", text, "")?;
     samples.iter().try_for_each(|sample| Ok(spec.read(&sample.bytes).map(drop)?))
 }

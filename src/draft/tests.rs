@@ -4,9 +4,9 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 /// In these samples `/` is a line break.
-fn samples(texts: &[&str]) -> Vec<Sample> {
+fn samples(texts: &[&str]) -> Vec<SampleInput> {
     let sample =
-        |text: &&str| Sample { name: "a.in".into(), bytes: text.replace('/', "\n").into() };
+        |text: &&str| SampleInput { name: "a.in".into(), bytes: text.replace('/', "\n").into() };
     texts.iter().map(sample).collect()
 }
 

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use crate::corpus::{Record, files};
-use crate::draft::{Sample, draft};
+use crate::draft::{SampleInput, draft};
 use crate::report::{Palette, RunState, describe_failure};
 use crate::spec::{CaseSeed, Spec};
 use crate::task::Config;
@@ -67,6 +67,6 @@ pub fn read_stored(bytes: &[u8]) {
 
 /// Any samples, which `~` separates, are refused or get a draft.
 pub fn draft_from(bytes: &[u8]) {
-    let sample = |bytes: &[u8]| Sample { name: "sample".to_owned(), bytes: bytes.to_vec() };
+    let sample = |bytes: &[u8]| SampleInput { name: "sample".to_owned(), bytes: bytes.to_vec() };
     let _ = draft(&Vec::from_iter(bytes.split(|&byte| byte == b'~').map(sample)));
 }

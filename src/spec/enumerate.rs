@@ -7,7 +7,7 @@ use super::Spec;
 use super::domain::{Domain, Range};
 use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, VarId};
 use super::solve::Intervals;
-use super::source::{Cause, Source, Walked};
+use super::source::{Cause, ValueSource, Walked};
 use super::state::State;
 use super::walk::walk;
 
@@ -58,11 +58,11 @@ impl<'s> Enumerator<'s> {
         odometer.depth = 0;
         odometer.floor = Cost { tokens: odometer.least[ROOT].0, extra: 0 };
         walk(&mut self.state, odometer).ok().filter(|()| odometer.floor == odometer.target)?;
-        let input = self.spec.write(&self.state.case);
+        let input = self.spec.write(&self.state.values);
         // Two branches may allow the same line; it belongs to the one that it is read as.
         let has_branches =
             self.spec.model().blocks.iter().any(|block| block.kind == BlockKind::Branch);
-        (!has_branches || self.spec.read(&input).is_ok_and(|case| case == self.state.case))
+        (!has_branches || self.spec.read(&input).is_ok_and(|case| case == self.state.values))
             .then_some(input)
     }
 }
@@ -167,7 +167,7 @@ impl Odometer {
     }
 }
 
-impl Source for Odometer {
+impl ValueSource for Odometer {
     const EAGER: bool = true;
 
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, _attempt: u32) -> Walked<i128> {

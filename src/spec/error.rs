@@ -18,14 +18,14 @@ impl Span {
         Span { start: self.start, end: last.end }
     }
 
-    pub fn fault(self, message: impl Into<String>) -> Fault {
-        Fault { span: self, message: message.into() }
+    pub fn fault(self, message: impl Into<String>) -> SpecFault {
+        SpecFault { span: self, message: message.into() }
     }
 }
 
 /// What is wrong at one place of a spec.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(crate) struct SpecFault {
     pub span: Span,
     pub message: String,
 }
@@ -53,7 +53,7 @@ impl SpecText {
         &self.text[span.start..span.end]
     }
 
-    pub fn explain(&self, fault: &Fault) -> SpecError {
+    pub fn explain(&self, fault: &SpecFault) -> SpecError {
         let Span { start, end } = fault.span;
         let (name, base) =
             if start >= self.extra { ("--where", self.extra) } else { (&*self.name, 0) };
@@ -71,9 +71,16 @@ impl SpecText {
 }
 
 /// A spec that cannot be used. It prints as the place, the cause and the marked line.
-#[derive(Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
+#[derive(Clone, PartialEq, Eq)]
 pub struct SpecError(String);
+
+impl fmt::Display for SpecError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for SpecError {}
 
 // `unwrap` prints this form, and a test's author should see the marked line there too.
 impl fmt::Debug for SpecError {

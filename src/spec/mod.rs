@@ -9,7 +9,6 @@ mod graph;
 mod limits;
 mod lower;
 mod model;
-mod outline;
 mod read;
 mod repair;
 mod seen;
@@ -30,18 +29,19 @@ pub(crate) use generate::{CaseSeed, Generator, Schedule, Shape, scramble, size_r
 pub(crate) use read::InputError;
 pub(crate) use values::Values;
 
-/// What the shrinker needs in order to edit a case.
+/// A spec's insides, for code that takes its values apart or edits them.
 pub(crate) mod anatomy {
     pub(crate) use super::domain::Range;
     pub(crate) use super::expr::Expr;
-    pub(crate) use super::generate::{Draw, Role};
-    pub(crate) use super::model::{BlockId, BlockKind, Format, Model, ROOT, Rule, VarId};
+    pub(crate) use super::generate::{RandomStream, VarRole};
+    pub(crate) use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, Rule, VarId};
     pub(crate) use super::repair::repair;
     pub(crate) use super::solve::Linear;
     pub(crate) use super::state::State;
+    pub(crate) use super::syntax::Operator;
 }
 
-use error::{Fault, SpecText};
+use error::{SpecFault, SpecText};
 use generate::Profile;
 use model::Model;
 use state::State;
@@ -84,7 +84,7 @@ impl Spec {
         &self.0.profile
     }
 
-    fn explain(&self, fault: &Fault) -> SpecError {
+    fn explain(&self, fault: &SpecFault) -> SpecError {
         self.0.source.explain(fault)
     }
 
@@ -92,7 +92,7 @@ impl Spec {
     pub(crate) fn read(&self, input: &[u8]) -> Result<Values, InputError> {
         let mut state = State::new(self.model());
         read::read(&mut state, &self.0.source, input)?;
-        Ok(state.case)
+        Ok(state.values)
     }
 
     /// Reads as a judge does.

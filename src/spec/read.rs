@@ -1,11 +1,13 @@
 //! Reads an input by its tokens, and says where and why it is not valid.
 
+use std::fmt;
+
 use super::domain::Domain;
 use super::error::{Span, SpecText};
 use super::expr::{Expr, Formula};
 use super::limits;
 use super::model::{Action, ActionKind, BlockId, BlockKind, Format, Model, NodeKind, VarId};
-use super::source::{Cause, Retry, Source, Stop, Walked};
+use super::source::{Cause, Retry, Stop, ValueSource, Walked};
 use super::state::State;
 use super::values::Values;
 use super::walk::walk;
@@ -13,13 +15,20 @@ use super::write::{shown, write};
 use crate::text;
 
 /// An input that its spec does not allow.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}, column {column}: {message}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct InputError {
     pub line: usize,
     pub column: usize,
     pub message: String,
 }
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}: {}", self.line, self.column, self.message)
+    }
+}
+
+impl std::error::Error for InputError {}
 
 impl InputError {
     fn at(input: &[u8], offset: usize, message: String) -> Self {
@@ -43,7 +52,7 @@ pub(crate) fn read(state: &mut State, source: &SpecText, input: &[u8]) -> Result
             Cause::Broken(clause, Some(why)) => {
                 format!("{why}, which breaks `{}`", source.quote(clause))
             }
-            Cause::Source(message) => message,
+            Cause::Refused(message) => message,
             Cause::TooLarge => format!("a case may hold {} values at most", limits::CASE_VALUES),
         };
         InputError::at(input, token_start(input, position), message)
@@ -124,7 +133,7 @@ impl<'a> Reader<'a> {
     }
 
     fn refuse(&self, message: String) -> Stop {
-        self.stop(Cause::Source(message))
+        self.stop(Cause::Refused(message))
     }
 
     fn expected(&self, what: &str, token: &[u8]) -> Stop {
@@ -215,7 +224,7 @@ fn name_here(state: &State, var: VarId) -> String {
     }
 }
 
-impl Source for Reader<'_> {
+impl ValueSource for Reader<'_> {
     const COUNTS: bool = true;
 
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128> {

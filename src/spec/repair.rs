@@ -2,7 +2,7 @@
 
 use super::domain::Domain;
 use super::model::{BlockId, ROOT, VarId};
-use super::source::{Cause, Retry, Source, Walked};
+use super::source::{Cause, Retry, ValueSource, Walked};
 use super::state::State;
 use super::values::Values;
 use super::walk::walk;
@@ -37,7 +37,7 @@ impl Repairer<'_> {
     }
 }
 
-impl Source for Repairer<'_> {
+impl ValueSource for Repairer<'_> {
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128> {
         let wanted = self.rounds[state.model.vars[var].block]
             .map_or(0, |round| self.draft.columns[var][round]);

@@ -9,7 +9,7 @@ use super::state::State;
 #[derive(Clone, Debug)]
 pub(crate) struct Stop {
     pub cause: Cause,
-    /// The source's [`Source::position`] at the time.
+    /// The source's [`ValueSource::position`] at the time.
     pub position: usize,
 }
 
@@ -18,7 +18,7 @@ pub(crate) enum Cause {
     /// A clause does not hold, with an explanation if the source gives them.
     Broken(Span, Option<String>),
     /// The source has nothing to offer, for a reason of its own.
-    Source(String),
+    Refused(String),
     TooLarge,
 }
 
@@ -32,10 +32,10 @@ pub(crate) enum Retry {
 
 pub(crate) type Walked<T = ()> = Result<T, Stop>;
 
-pub(crate) trait Source {
+pub(crate) trait ValueSource {
     /// Whether to check a graph after every edge, and not only after the last.
     const EAGER: bool = false;
-    /// Whether hidden counts are found by asking [`Source::has_round`].
+    /// Whether hidden counts are found by asking [`ValueSource::has_round`].
     const COUNTS: bool = false;
 
     /// A value for `var`. Only members of `domain` can lead to a valid case.

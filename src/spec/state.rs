@@ -29,7 +29,7 @@ pub(crate) struct Cursor {
 
 pub(crate) struct State<'m> {
     pub model: &'m Model,
-    pub case: Values,
+    pub values: Values,
     pub cursors: Vec<Cursor>,
     pub totals: Vec<i128>,
     pub groups: Vec<Seen>,
@@ -41,7 +41,7 @@ impl<'m> State<'m> {
     pub fn new(model: &'m Model) -> Self {
         Self {
             model,
-            case: Values::empty(model),
+            values: Values::empty(model),
             cursors: vec![Cursor::default(); model.blocks.len()],
             totals: vec![0; model.totals.len()],
             spare: Vec::new(),
@@ -93,7 +93,7 @@ impl<'m> State<'m> {
 
     #[inline]
     fn stored(&self, var: VarId, round: usize) -> Result<i128, Gap> {
-        self.case.columns[var]
+        self.values.columns[var]
             .get(round)
             .copied()
             .filter(|&value| value != UNKNOWN)
@@ -108,7 +108,7 @@ impl<'m> State<'m> {
             return Ok(self.cursors[block].round);
         }
         let mut rounds =
-            self.case.rounds(block, self.locate(self.model.blocks[block].parent, place)?);
+            self.values.rounds(block, self.locate(self.model.blocks[block].parent, place)?);
         let index = match place.step(block) {
             Some(step) => usize::try_from(self.eval(step)?).map_err(|_| Gap::Missing)?,
             None if self.model.blocks[block].kind == BlockKind::Branch => 0,
@@ -124,8 +124,8 @@ impl<'m> State<'m> {
             Expr::Text(place) => {
                 let block = self.model.vars[place.var].block;
                 let owner = self.locate(self.model.blocks[block].parent, place)?;
-                let begun = self.case.offsets[block].len() > owner + 1;
-                let letters = self.case.columns[place.var].get(self.case.rounds(block, owner));
+                let begun = self.values.offsets[block].len() > owner + 1;
+                let letters = self.values.columns[place.var].get(self.values.rounds(block, owner));
                 letters.filter(|_| begun).ok_or(Gap::Missing)
             }
             _ => Err(Gap::Undefined),

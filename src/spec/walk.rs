@@ -1,18 +1,18 @@
 //! The one definition of a valid input: a walk that builds a case and checks every clause.
 //!
-//! Reading, generating, enumerating and repairing differ only in the [`Source`] of the values.
+//! Reading, generating, enumerating and repairing differ only in the [`ValueSource`] of the values.
 
 use smallvec::SmallVec;
 
 use super::expr::{Expr, INFINITY, Place};
 use super::limits;
 use super::model::{Action, ActionKind, BlockId, Fold, Format, NodeKind, ROOT, VarId};
-use super::source::{Cause, Retry, Source, Stop, Walked};
+use super::source::{Cause, Retry, Stop, ValueSource, Walked};
 use super::state::{Cursor, State, UNKNOWN};
 
 /// Builds a whole case in `state`.
-pub(crate) fn walk(state: &mut State, source: &mut impl Source) -> Walked {
-    state.case.clear();
+pub(crate) fn walk(state: &mut State, source: &mut impl ValueSource) -> Walked {
+    state.values.clear();
     // Rounds and values taken back count too, so that no input can keep a walk going for long.
     Walk { state, source, steps_left: 3 * limits::CASE_VALUES, strayed: false }.block(ROOT)
 }
@@ -32,7 +32,7 @@ struct Mark {
     groups: SmallVec<[usize; 2]>,
 }
 
-impl<S: Source> Walk<'_, '_, S> {
+impl<S: ValueSource> Walk<'_, '_, S> {
     fn block(&mut self, block: BlockId) -> Walked {
         let model = self.state.model;
         for node in &model.blocks[block].nodes {
@@ -76,7 +76,7 @@ impl<S: Source> Walk<'_, '_, S> {
                 Format::Rounds(block) if S::COUNTS => self.count_rounds(var, block)?,
                 _ => self.source.value(self.state, var, &domain, attempt)?,
             };
-            self.state.case.columns[var].push(value);
+            self.state.values.columns[var].push(value);
             self.strayed |= !domain.contains(value);
             let sure = model.vars[var].solved.exact && !self.strayed;
             let is_check = |action: &Action| matches!(action.kind, ActionKind::Check(_));
@@ -97,7 +97,7 @@ impl<S: Source> Walk<'_, '_, S> {
             if !self.source.retry(self.state, Retry::Value, attempt) {
                 return Err(stop);
             }
-            self.state.case.columns[var].pop();
+            self.state.values.columns[var].pop();
             attempt += 1;
         }
     }
@@ -105,7 +105,7 @@ impl<S: Source> Walk<'_, '_, S> {
     /// Reads a loop's rounds once to learn how many there are, and takes them back.
     fn count_rounds(&mut self, var: VarId, block: BlockId) -> Walked<i128> {
         let mark = self.mark();
-        self.state.case.columns[var].push(UNKNOWN);
+        self.state.values.columns[var].push(UNKNOWN);
         self.open(block, UNKNOWN);
         let mut count = 0;
         while self.source.has_round(self.state, block) {
@@ -144,8 +144,8 @@ impl<S: Source> Walk<'_, '_, S> {
 
     fn open(&mut self, block: BlockId, count: i128) {
         let model = self.state.model;
-        let start = self.state.case.round_count(block);
-        self.state.case.offsets[block].push(start);
+        let start = self.state.values.round_count(block);
+        self.state.values.offsets[block].push(start);
         self.state.cursors[block] = Cursor { round: start, start, count };
         for &total in &model.blocks[block].totals {
             self.state.totals[total] = match model.totals[total].fold {
@@ -218,7 +218,7 @@ impl<S: Source> Walk<'_, '_, S> {
                 self.source.rewind(position);
             }
         }
-        let column = &mut self.state.case.columns[var];
+        let column = &mut self.state.values.columns[var];
         let start = column.len();
         if start == 0 {
             std::mem::swap(column, &mut values)
@@ -233,13 +233,13 @@ impl<S: Source> Walk<'_, '_, S> {
     }
 
     fn set_round_count(&mut self, block: BlockId, count: usize) {
-        if let Some(end) = self.state.case.offsets[block].last_mut() {
+        if let Some(end) = self.state.values.offsets[block].last_mut() {
             *end = count;
         }
     }
 
     fn round(&mut self, block: BlockId) -> Walked {
-        let round = self.state.case.round_count(block);
+        let round = self.state.values.round_count(block);
         self.set_round_count(block, round + 1);
         self.state.cursors[block].round = round;
         let mark = self.mark();
@@ -258,8 +258,9 @@ impl<S: Source> Walk<'_, '_, S> {
 
     fn check_graph(&self, block: BlockId, positions: &[usize], whole: bool) -> Walked {
         let Some(graph) = &self.state.model.blocks[block].graph else { return Ok(()) };
-        let [from, to] =
-            graph.ends.map(|end| &self.state.case.columns[end][self.state.cursors[block].start..]);
+        let [from, to] = graph
+            .ends
+            .map(|end| &self.state.values.columns[end][self.state.cursors[block].start..]);
         let Some(flaw) =
             graph.flags.flaw(self.state.eval(&graph.vertices).unwrap_or(0), from, to, whole)
         else {
@@ -279,7 +280,7 @@ impl<S: Source> Walk<'_, '_, S> {
 
     fn undo(&mut self, mark: &Mark, block: BlockId, node: usize) {
         let state = &mut *self.state;
-        state.case.truncate(state.model, block, state.cursors[block].round, node);
+        state.values.truncate(state.model, block, state.cursors[block].round, node);
         state.totals.copy_from_slice(&mark.totals);
         state.groups.iter_mut().zip(&mark.groups).for_each(|(seen, &len)| seen.truncate(len));
         self.source.rewind(mark.position);
@@ -299,7 +300,7 @@ impl<S: Source> Walk<'_, '_, S> {
         let state = &mut *self.state;
         if let [block, inner @ ..] = over {
             let rounds =
-                state.case.rounds(*block, state.cursors[state.model.blocks[*block].parent].round);
+                state.values.rounds(*block, state.cursors[state.model.blocks[*block].parent].round);
             let (start, count) = (rounds.start, rounds.len() as i128);
             self.spend(count)?;
             return rounds.into_iter().try_for_each(|round| {

@@ -1,41 +1,17 @@
 //! The files of a starter folder: a spec of a common shape, and programs that read its input.
 
 mod language;
+mod outline;
 
 use clap::ValueEnum;
 
 use crate::spec::Spec;
 pub(crate) use language::Language;
 use language::Syntax;
-
-#[derive(Clone, Copy)]
-pub(crate) enum Token {
-    Integer,
-    Real,
-    Text,
-}
-
-/// One step of reading an input.
-pub(crate) enum Step {
-    One {
-        name: String,
-        token: Token,
-    },
-    Many {
-        name: String,
-        token: Token,
-        count: String,
-    },
-    Repeat {
-        count: String,
-        body: Vec<Step>,
-    },
-    /// For each first token, what follows it.
-    Either(Vec<(String, Vec<Step>)>),
-}
+use outline::{ReadStep, TokenKind, outline};
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
-pub(crate) enum Shape {
+pub(crate) enum StarterShape {
     /// A count, and that many numbers
     #[default]
     Array,
@@ -55,7 +31,7 @@ pub(crate) enum Shape {
     MultiTest,
 }
 
-impl Shape {
+impl StarterShape {
     pub fn spec(self) -> String {
         let lines = match self {
             Self::Array => include_str!("shapes/array.spec"),
@@ -96,7 +72,7 @@ impl Starter {
     pub fn source(self, language: Language, spec: Option<&Spec>) -> String {
         let syntax = language.syntax();
         let mut code = Code { syntax, lines: Vec::new(), depth: syntax.depth };
-        match spec.and_then(Spec::outline) {
+        match spec.and_then(outline) {
             Some(steps) => code.steps(&steps),
             None => code.comment("Read the input here."),
         }
@@ -126,23 +102,23 @@ struct Code {
 }
 
 impl Code {
-    fn steps(&mut self, steps: &[Step]) {
+    fn steps(&mut self, steps: &[ReadStep]) {
         let syntax = self.syntax;
         for step in steps {
             match step {
-                Step::One { name, token } => self.read(syntax.read_one, name, *token),
-                Step::Many { name, token, count } => {
+                ReadStep::One { name, token } => self.read(syntax.read_one, name, *token),
+                ReadStep::Many { name, token, count } => {
                     self.read(&syntax.read_many.replace("{count}", count), name, *token);
                 }
-                Step::Repeat { count, body } => {
+                ReadStep::Repeat { count, body } => {
                     let round = format!("round{}", self.depth + 1 - syntax.depth);
                     self.block(
                         &syntax.repeat.replace("{count}", count).replace("{round}", &round),
                         body,
                     );
                 }
-                Step::Either(kinds) => {
-                    self.read(syntax.read_one, "kind", Token::Text);
+                ReadStep::Either(kinds) => {
+                    self.read(syntax.read_one, "kind", TokenKind::Text);
                     for (key, body) in kinds.iter().filter(|(_, body)| !body.is_empty()) {
                         self.block(&syntax.if_kind.replace("{key}", &format!("{key:?}")), body);
                     }
@@ -151,14 +127,14 @@ impl Code {
         }
     }
 
-    fn read(&mut self, template: &str, name: &str, token: Token) {
+    fn read(&mut self, template: &str, name: &str, token: TokenKind) {
         let (type_name, next) = self.syntax.tokens[token as usize];
         self.write(
             &template.replace("{type}", type_name).replace("{next}", next).replace("{name}", name),
         );
     }
 
-    fn block(&mut self, header: &str, body: &[Step]) {
+    fn block(&mut self, header: &str, body: &[ReadStep]) {
         self.write(header);
         self.depth += 1;
         self.steps(body);

@@ -2,7 +2,7 @@
 
 use super::{NEVER_SEVERAL, Writer};
 use crate::draft::layout::{Count, Cursor, Part, Scope, integer, is_count};
-use crate::draft::limits::{Bounds, Column, Size, literal};
+use crate::draft::limits::{Bounds, Column, NamedLimit, literal};
 use crate::draft::patterns::{self, CONVINCING_BITS};
 use crate::draft::search::Cost;
 
@@ -134,7 +134,12 @@ impl Writer {
         format!("{name}[{length}]")
     }
 
-    fn text_clauses(&mut self, column: &Column<'_>, name: &str, sizes: &[Size]) -> Vec<String> {
+    fn text_clauses(
+        &mut self,
+        column: &Column<'_>,
+        name: &str,
+        sizes: &[NamedLimit],
+    ) -> Vec<String> {
         column.real_clauses(name).unwrap_or_else(|| {
             let has = |wanted: fn(&str) -> bool| column.0.iter().any(|(token, _)| wanted(token));
             if has(|token| integer(token).is_some())
@@ -202,7 +207,7 @@ fn names_for_integer(slot: usize, counts: bool, setting: Setting<'_>) -> &'stati
 
 fn names_for_text(
     column: &Column<'_>,
-    sizes: &[Size],
+    sizes: &[NamedLimit],
     is_whole_round: bool,
 ) -> &'static [&'static str] {
     if column.real_clauses("").is_some() {
@@ -229,7 +234,7 @@ pub(super) fn rows<'a>(
 }
 
 /// The limits of two columns, if they are the two ends of a range.
-fn range(left: &Column<'_>, right: &Column<'_>, sizes: &[Size]) -> Option<Bounds> {
+fn range(left: &Column<'_>, right: &Column<'_>, sizes: &[NamedLimit]) -> Option<Bounds> {
     let (lefts, rights) = (left.integers(sizes)?, right.integers(sizes)?);
     let pairs = || lefts.iter().zip(&rights);
     // A column of small values stays below one of large values without being tied to it.

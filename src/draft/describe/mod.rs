@@ -5,7 +5,7 @@ mod line;
 use std::collections::HashSet;
 
 use super::layout::{Count, Cursor, Part, integer, is_count, query_kinds};
-use super::limits::{Bounds, Size, literal, round_up, written};
+use super::limits::{Bounds, NamedLimit, literal, round_up, written};
 use super::page::Page;
 use super::patterns::{EdgeList, graph_facts};
 use super::search::Cost;
@@ -195,9 +195,9 @@ impl Writer {
         format!("{times}{name}{plus}")
     }
 
-    fn sizes(&self) -> Vec<Size> {
+    fn sizes(&self) -> Vec<NamedLimit> {
         let slots = self.visible.iter().enumerate().filter(|(_, (_, limits))| *limits);
-        let size = |(slot, (name, _)): (usize, &(String, bool))| Size {
+        let size = |(slot, (name, _)): (usize, &(String, bool))| NamedLimit {
             slot,
             name: name.clone(),
             counted: self.counted.contains(name),

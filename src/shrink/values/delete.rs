@@ -5,7 +5,7 @@ use super::cut::Cut;
 use super::view::ValueView;
 use crate::shrink::Step;
 use crate::spec::Values;
-use crate::spec::anatomy::{Role, VarId};
+use crate::spec::anatomy::{VarId, VarRole};
 
 /// An axis this short gets every stretch and every pair of indices tried.
 const SHORT_AXIS: i128 = 16;
@@ -157,7 +157,7 @@ impl ValueView<'_, '_> {
 
     /// Larger values can do the work of more values, as in an overflow.
     pub fn inflate_and_delete(&mut self) -> Step<()> {
-        let is_plain = |var: &VarId| self.spec.profile().vars[*var].role == Role::Value;
+        let is_plain = |var: &VarId| self.spec.profile().vars[*var].role == VarRole::Value;
         let plain: Vec<VarId> = (0..self.model.vars.len()).filter(is_plain).collect();
         let groups = std::iter::once(&plain[..]).chain(plain.chunks(1).filter(|_| plain.len() > 1));
         for vars in groups {

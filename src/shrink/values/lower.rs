@@ -3,7 +3,7 @@
 use super::view::ValueView;
 use crate::shrink::Step;
 use crate::spec::Values;
-use crate::spec::anatomy::{Role, VarId};
+use crate::spec::anatomy::{VarId, VarRole};
 
 /// Passes that take a run for each distinct value, or for each pair of values, stop at these counts.
 const MOST_DISTINCT: usize = 200;
@@ -186,7 +186,7 @@ impl ValueView<'_, '_> {
         for var in 0..self.model.vars.len() {
             let mut at = 0;
             while let Some(value) = self.value((var, at)) {
-                if self.spec.profile().vars[var].role == Role::Choice {
+                if self.spec.profile().vars[var].role == VarRole::Choice {
                     // Any other branch or word may be the shorter one.
                     for other in (0..=self.model.range(var).high).filter(|&other| other != value) {
                         shrank |= self.offer_edit(|draft| set(draft, (var, at), other))?;
@@ -209,7 +209,7 @@ impl ValueView<'_, '_> {
     /// Lowers two values by the same amount, or lowers one and raises the other.
     pub fn lower_in_pairs(&mut self) -> Step {
         let is_number = |var: &VarId| {
-            matches!(self.spec.profile().vars[*var].role, Role::Value | Role::Pointer)
+            matches!(self.spec.profile().vars[*var].role, VarRole::Value | VarRole::Pointer)
         };
         let vars: Vec<VarId> = (0..self.model.vars.len()).filter(is_number).collect();
         let cells = self.cells(&vars, &self.current.values);

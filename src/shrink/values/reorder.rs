@@ -3,7 +3,7 @@
 use super::lower::{map_all, set};
 use super::view::ValueView;
 use crate::shrink::Step;
-use crate::spec::anatomy::{BlockId, BlockKind, Role, VarId};
+use crate::spec::anatomy::{BlockId, BlockKind, VarId, VarRole};
 
 /// Order is a nicety, so larger cases go without.
 const MOST_VALUES: usize = 200;
@@ -26,7 +26,7 @@ impl ValueView<'_, '_> {
             }
         }
         for vars in self.kin() {
-            if self.spec.profile().vars[vars[0]].role != Role::Value {
+            if self.spec.profile().vars[vars[0]].role != VarRole::Value {
                 shrank |= self.swap_labels(&vars)?;
             }
         }

@@ -6,7 +6,7 @@ use super::cut::Cut;
 use super::view::{Candidate, ValueView};
 use crate::shrink::{Effort, Step};
 use crate::spec::Values;
-use crate::spec::anatomy::{Draw, Range};
+use crate::spec::anatomy::{RandomStream, Range};
 
 const BATCH: usize = 32;
 /// Values in all the candidates of one search, which keeps it short on a large case.
@@ -21,7 +21,7 @@ impl ValueView<'_, '_> {
             Effort::Thorough => (24 * values * values).min(12_000),
         };
         let cases = cases.min(VALUES_PER_SEARCH / values) / (1 + round as usize / 8);
-        let mut draw = Draw::seeded(round, 0);
+        let mut draw = RandomStream::seeded(round, 0);
         if round == 0
             && let Some(found) = self.try_least_inputs(cases / 2)?
         {
@@ -72,7 +72,7 @@ impl ValueView<'_, '_> {
     }
 
     /// Generates new cases, and runs those that are shorter than the current one.
-    fn sample_afresh(&mut self, cases: usize, draw: &mut Draw) -> Step {
+    fn sample_afresh(&mut self, cases: usize, draw: &mut RandomStream) -> Step {
         let lengths = self.axes.iter().flat_map(|axis| &self.current.values.columns[axis.var]);
         let longest =
             lengths.copied().max().unwrap_or(1).clamp(1, self.current.value_count().max(8) as i128);
@@ -103,7 +103,7 @@ impl ValueView<'_, '_> {
     }
 
     /// Walks at random among failing cases of the same length, trying from each to delete something.
-    fn wander(&mut self, cases: usize, draw: &mut Draw) -> Step {
+    fn wander(&mut self, cases: usize, draw: &mut RandomStream) -> Step {
         let mut here = self.current.values.clone();
         for _ in 0..cases.div_ceil(BATCH) {
             let mut batch = Vec::new();
@@ -133,7 +133,7 @@ impl ValueView<'_, '_> {
         Ok(false)
     }
 
-    fn mutate(&self, case: &mut Values, draw: &mut Draw) {
+    fn mutate(&self, case: &mut Values, draw: &mut RandomStream) {
         let cells = self.cells(&self.content(), case);
         if cells.is_empty() {
             return;
@@ -158,7 +158,7 @@ impl ValueView<'_, '_> {
         column[at] = range.nearest(new);
     }
 
-    fn without_an_index(&self, case: Values, draw: &mut Draw) -> Values {
+    fn without_an_index(&self, case: Values, draw: &mut RandomStream) -> Values {
         let Some(axis) = self.axes.get(draw.index(self.axes.len())) else { return case };
         let round = draw.index(case.columns[axis.var].len());
         let Some(&len @ 1..) = case.columns[axis.var].get(round) else { return case };

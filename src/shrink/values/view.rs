@@ -61,7 +61,7 @@ impl<'a, 'r> ValueView<'a, 'r> {
     pub fn repaired(&mut self, draft: &Values) -> Step<Option<Candidate>> {
         self.reduction.check_cancel()?;
         Ok(repair(&mut self.state, draft)
-            .then(|| Candidate::new(self.spec, self.state.case.clone())))
+            .then(|| Candidate::new(self.spec, self.state.values.clone())))
     }
 
     pub fn is_new(&self, candidate: &Candidate) -> bool {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::draw::Draw;
+use super::random::RandomStream;
 use crate::spec::graph::GraphFlags;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub(super) enum TreeShape {
 }
 
 impl TreeShape {
-    pub fn choose(draw: &mut Draw) -> Self {
+    pub fn choose(draw: &mut RandomStream) -> Self {
         use TreeShape::*;
         draw.weighted(&[
             (36, Random),
@@ -36,7 +36,13 @@ impl TreeShape {
         ])
     }
 
-    fn parent(self, draw: &mut Draw, vertex: usize, vertices: usize, width: usize) -> usize {
+    fn parent(
+        self,
+        draw: &mut RandomStream,
+        vertex: usize,
+        vertices: usize,
+        width: usize,
+    ) -> usize {
         let spine = vertices.div_ceil(2);
         match self {
             TreeShape::Random => draw.index(vertex),
@@ -68,7 +74,7 @@ type Edge = (usize, usize);
 
 impl EdgePlan {
     /// The edges, by their labels. `None` if the flags allow no graph with these counts.
-    pub fn build(&self, draw: &mut Draw) -> Option<Vec<[i128; 2]>> {
+    pub fn build(&self, draw: &mut RandomStream) -> Option<Vec<[i128; 2]>> {
         let flags = self.flags;
         // More vertices than this could only stand alone.
         let n = usize::try_from(self.vertices.min(2 * self.edges as i128 + 2)).ok()?;
@@ -100,7 +106,7 @@ impl EdgePlan {
     }
 
     /// The size of the first side of a bipartite graph. That side is the lowest vertices.
-    fn side(&self, draw: &mut Draw, n: usize, both_ways: bool) -> Option<usize> {
+    fn side(&self, draw: &mut RandomStream, n: usize, both_ways: bool) -> Option<usize> {
         let needed =
             if self.flags.simple { self.edges.div_ceil(1 + usize::from(both_ways)) } else { 1 };
         let least = (1..=n / 2).find(|side| side * (n - side) >= needed)?;
@@ -108,7 +114,13 @@ impl EdgePlan {
     }
 
     /// Every edge runs from its lower vertex to its higher one.
-    fn spanning_tree(&self, draw: &mut Draw, n: usize, side: Option<usize>, edges: &mut Vec<Edge>) {
+    fn spanning_tree(
+        &self,
+        draw: &mut RandomStream,
+        n: usize,
+        side: Option<usize>,
+        edges: &mut Vec<Edge>,
+    ) {
         let Some(side) = side else {
             let width = 2 + draw.index(3);
             return edges
@@ -118,7 +130,8 @@ impl EdgePlan {
         let (mut left, mut right) = (1, side + 1);
         edges.push((0, side));
         while left < side || right < n {
-            let recent = |draw: &mut Draw, joined: usize| self.shape.parent(draw, joined, n, 2);
+            let recent =
+                |draw: &mut RandomStream, joined: usize| self.shape.parent(draw, joined, n, 2);
             if draw.index(side - left + n - right) < side - left {
                 edges.push((left, side + recent(draw, right - side)));
                 left += 1;
@@ -129,7 +142,7 @@ impl EdgePlan {
         }
     }
 
-    fn fill_up(&self, draw: &mut Draw, pairs: &Pairs, edges: &mut Vec<Edge>) -> Option<()> {
+    fn fill_up(&self, draw: &mut RandomStream, pairs: &Pairs, edges: &mut Vec<Edge>) -> Option<()> {
         let may_loop = !self.loopless && !self.flags.forbids_loops();
         // Where repeats are allowed, half the graphs still go without.
         let simple = self.flags.simple || (pairs.count() >= self.edges && draw.one_in(2));
@@ -167,7 +180,7 @@ impl EdgePlan {
         Some(())
     }
 
-    fn labelled(&self, draw: &mut Draw, n: usize, mut edges: Vec<Edge>) -> Vec<[i128; 2]> {
+    fn labelled(&self, draw: &mut RandomStream, n: usize, mut edges: Vec<Edge>) -> Vec<[i128; 2]> {
         let mut labels: Vec<i128> = draw.distinct(n, self.vertices);
         match draw.below(if self.rooted { 4 } else { 8 }) {
             0..=2 => labels.sort_unstable(),
@@ -215,7 +228,7 @@ impl Pairs {
     }
 
     /// A short `reach` joins only near vertices, which keeps paths long.
-    fn draw(&self, draw: &mut Draw, reach: usize) -> Edge {
+    fn draw(&self, draw: &mut RandomStream, reach: usize) -> Edge {
         let n = self.vertices;
         let (u, v) = match self.side {
             Some(side) => (draw.index(side), side + draw.index(n - side)),

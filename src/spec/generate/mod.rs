@@ -2,30 +2,30 @@
 //!
 //! What a [`CaseSeed`] gives is a promise: golden tests pin it, and a change needs a new version.
 
-mod draw;
-mod drawer;
 mod edges;
 mod palette;
 mod pattern;
 mod plans;
 mod profile;
+mod random;
+mod sampler;
 mod schedule;
 mod seed;
 mod shape;
 mod sizes;
 mod weight;
 
-pub(crate) use draw::{Draw, scramble};
-pub(crate) use profile::{Profile, Role};
+pub(crate) use profile::{Profile, VarRole};
+pub(crate) use random::{RandomStream, scramble};
 pub(crate) use schedule::{Schedule, size_rung};
 pub(crate) use seed::CaseSeed;
 pub(crate) use shape::Shape;
 
-use self::drawer::{Aim, Drawer, Request, Scratch};
+use self::sampler::{Aim, Request, Scratch, ValueSampler};
 use self::schedule::{MAGNITUDES, magnitude_rung};
 use self::seed::Reach;
 use self::weight::Estimate;
-use super::error::{Fault, Span};
+use super::error::{Span, SpecFault};
 use super::expr::INFINITY;
 use super::model::{Model, ROOT};
 use super::source::Cause;
@@ -66,7 +66,7 @@ impl Request {
     }
 
     /// What to ask for after failed attempts: any input will do, if none is as it was wanted.
-    fn relaxed(self, failures: u32, draw: &mut Draw) -> Self {
+    fn relaxed(self, failures: u32, draw: &mut RandomStream) -> Self {
         let size = match (failures, self.aim) {
             (0..3, _) => return self,
             (3..12, Aim::Full(_)) => {
@@ -99,7 +99,7 @@ impl<'s> Generator<'s> {
             }
             Reach::SizeProbe => Request { aim: Aim::Long, magnitude: mixed.size, ..mixed },
         };
-        self.write_requested(request, &mut Draw::seeded(seed.size, seed.randomness), out)
+        self.write_requested(request, &mut RandomStream::seeded(seed.size, seed.randomness), out)
     }
 
     /// Appends a case at the spec's upper limits.
@@ -119,7 +119,7 @@ impl<'s> Generator<'s> {
         let shape = Shape { many_tests: true, ..Shape::RANDOM };
         let request =
             Request { aim: Aim::Full(shape), budget, ..Request::mixed(self.spec.top_size()) };
-        self.write_requested(request, &mut Draw::seeded(0, randomness), out)
+        self.write_requested(request, &mut RandomStream::seeded(0, randomness), out)
     }
 
     /// Appends a case whose every length is as near `size` as the limits allow.
@@ -132,7 +132,7 @@ impl<'s> Generator<'s> {
     ) -> Result<Measure, SpecError> {
         let request =
             Request { aim: Aim::Full(shape), budget: SEARCH_BUDGET, ..Request::mixed(size) };
-        self.write_requested(request, &mut Draw::seeded(size, randomness), out)
+        self.write_requested(request, &mut RandomStream::seeded(size, randomness), out)
     }
 
     /// Appends the case that a fuzzer's bytes spell.
@@ -142,35 +142,40 @@ impl<'s> Generator<'s> {
         max_size: u64,
         out: &mut Vec<u8>,
     ) -> Result<Measure, SpecError> {
-        self.write_requested(Request::mixed(max_size), &mut Draw::from_bytes(bytes), out)
+        self.write_requested(Request::mixed(max_size), &mut RandomStream::from_bytes(bytes), out)
     }
 
     /// Some case of about this size, with values up to `magnitude`, if one comes easily.
-    pub fn sample(&mut self, size: u64, magnitude: i128, draw: &mut Draw) -> Option<&Values> {
+    pub fn sample(
+        &mut self,
+        size: u64,
+        magnitude: i128,
+        draw: &mut RandomStream,
+    ) -> Option<&Values> {
         self.generate(Request { magnitude, ..Request::mixed(size) }, draw, 0)
             .ok()
-            .map(|_| &self.state.case)
+            .map(|_| &self.state.values)
     }
 
     /// Fails if the spec has no input that can be found.
-    pub(super) fn try_out(&mut self) -> Result<(), Fault> {
+    pub(super) fn try_out(&mut self) -> Result<(), SpecFault> {
         let model = self.spec.model();
         if (Estimate { model, known: None, later: 0 }).weight(ROOT, 0) > limits::CASE_VALUES as i128
         {
             return Err(too_large(model));
         }
-        self.generate(Request::mixed(1), &mut Draw::seeded(0, 0), FIRST_PATIENCE)
+        self.generate(Request::mixed(1), &mut RandomStream::seeded(0, 0), FIRST_PATIENCE)
     }
 
     fn write_requested(
         &mut self,
         request: Request,
-        draw: &mut Draw,
+        draw: &mut RandomStream,
         out: &mut Vec<u8>,
     ) -> Result<Measure, SpecError> {
         let patience = PATIENCE + 64 * request.size;
         self.generate(request, draw, patience).map_err(|fault| self.spec.explain(&fault))?;
-        write::write(self.spec.model(), &self.state.case, out);
+        write::write(self.spec.model(), &self.state.values, out);
         Ok(self.measure(request.size))
     }
 
@@ -178,22 +183,23 @@ impl<'s> Generator<'s> {
     fn generate(
         &mut self,
         request: Request,
-        draw: &mut Draw,
+        draw: &mut RandomStream,
         mut patience: i128,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         let mut blamed: Vec<Span> = Vec::new();
         let mut failures = 0;
         while patience >= 0 || failures < 3 {
             let request = request.relaxed(failures, draw);
-            let mut drawer = Drawer::new(self.spec.profile(), &mut self.scratch, draw, request);
-            let retries = drawer.retries_left;
-            match walk(&mut self.state, &mut drawer) {
+            let mut sampler =
+                ValueSampler::new(self.spec.profile(), &mut self.scratch, draw, request);
+            let retries = sampler.retries_left;
+            match walk(&mut self.state, &mut sampler) {
                 Ok(()) => return Ok(()),
                 Err(stop) if let Cause::Broken(clause, _) = stop.cause => blamed.push(clause),
                 Err(_) => {}
             }
-            patience -= 20 + retries - drawer.retries_left
-                + self.state.case.columns.iter().map(Vec::len).sum::<usize>() as i128;
+            patience -= 20 + retries - sampler.retries_left
+                + self.state.values.columns.iter().map(Vec::len).sum::<usize>() as i128;
             failures += 1;
         }
         blamed.sort_unstable();
@@ -205,8 +211,8 @@ impl<'s> Generator<'s> {
     fn measure(&self, size: i128) -> Measure {
         let (model, profile) = (self.spec.model(), self.spec.profile());
         let mut farthest = 0;
-        for (var, column) in self.state.case.columns.iter().enumerate() {
-            if matches!(profile.vars[var].role, Role::Value | Role::Universe) {
+        for (var, column) in self.state.values.columns.iter().enumerate() {
+            if matches!(profile.vars[var].role, VarRole::Value | VarRole::IndexBound) {
                 let simplest = model.range(var).nearest(0);
                 let distance =
                     column.iter().map(|value| (value - simplest).abs()).max().unwrap_or(0);
@@ -219,7 +225,7 @@ impl<'s> Generator<'s> {
             }
         }
         let magnitude = if farthest <= size { 0 } else { magnitude_rung(farthest) };
-        Measure { size: self.spec.size_of(&self.state.case), magnitude }
+        Measure { size: self.spec.size_of(&self.state.values), magnitude }
     }
 }
 
@@ -232,7 +238,7 @@ fn outermost_loop(model: &Model) -> Span {
     model.children(ROOT).max_by_key(nests).map_or(Span::default(), |block| model.blocks[block].span)
 }
 
-fn too_large(model: &Model) -> Fault {
+fn too_large(model: &Model) -> SpecFault {
     let message = format!(
         "even the least input holds over {} values, which is the most in one case",
         limits::CASE_VALUES
@@ -265,7 +271,7 @@ impl Spec {
             .min(SEARCH_BUDGET / 4)
             .max(nested.min(SEARCH_BUDGET / VALUES_PER_SIZE / 4));
         let values =
-            (0..model.vars.len()).filter(|&var| self.profile().vars[var].role == Role::Value);
+            (0..model.vars.len()).filter(|&var| self.profile().vars[var].role == VarRole::Value);
         let spread = |var| {
             (model.range(var).high - model.range(var).low)
                 / 10_i128.pow(model.vars[var].format.decimals())

@@ -1,11 +1,11 @@
 //! Which part of its range a variable draws from, in one case.
 
-use super::draw::Draw;
-use super::profile::Role;
+use super::profile::VarRole;
+use super::random::RandomStream;
 use crate::spec::domain::{Domain, Range};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Palette {
+pub(super) enum ValuePalette {
     /// This many values, as near to zero as they can be: ties, zeros and small negatives.
     Near(i128),
     Top(i128),
@@ -61,19 +61,19 @@ impl<'d> Ranks<'d> {
     }
 }
 
-impl Palette {
-    pub fn choose(draw: &mut Draw, role: Role, size: i128) -> Palette {
-        use Palette::*;
+impl ValuePalette {
+    pub fn choose(draw: &mut RandomStream, role: VarRole, size: i128) -> ValuePalette {
+        use ValuePalette::*;
         let kind = match role {
-            Role::Letter => draw.weighted(&[
+            VarRole::Letter => draw.weighted(&[
                 (50, Near(0)),
                 (28, Uniform),
                 (14, Skewed(0, false)),
                 (4, Top(0)),
                 (4, Ends),
             ]),
-            Role::Choice => draw.weighted(&[(75, Uniform), (25, Skewed(0, false))]),
-            Role::Pointer => draw.weighted(&[
+            VarRole::Choice => draw.weighted(&[(75, Uniform), (25, Skewed(0, false))]),
+            VarRole::Pointer => draw.weighted(&[
                 (70, Uniform),
                 (8, Near(0)),
                 (6, Top(0)),
@@ -95,7 +95,7 @@ impl Palette {
             ]),
         };
         let mut width = || match role {
-            Role::Letter => draw.pick(&[2, 2, 2, 3, 3, 4]),
+            VarRole::Letter => draw.pick(&[2, 2, 2, 3, 3, 4]),
             _ => draw.pick(&[2, 3, 3, 4, 5, 7, 10, 20, 100, size + 1, 2 * size + 1]),
         };
         match kind {
@@ -117,10 +117,10 @@ impl Palette {
             Range::new(start, start + width - 1)
         };
         match self {
-            Palette::Near(width) => from(&|width| ranks.zero - width / 2, width),
-            Palette::Top(width) => from(&|_| ranks.len, width),
-            Palette::Bottom(width) => from(&|_| 0, width),
-            Palette::Cluster(width, place) => {
+            ValuePalette::Near(width) => from(&|width| ranks.zero - width / 2, width),
+            ValuePalette::Top(width) => from(&|_| ranks.len, width),
+            ValuePalette::Bottom(width) => from(&|_| 0, width),
+            ValuePalette::Cluster(width, place) => {
                 from(&|_| (ranks.len >> 16) * place + (((ranks.len & 0xffff) * place) >> 16), width)
             }
             _ => Range::new(0, ranks.len - 1),
@@ -128,7 +128,7 @@ impl Palette {
     }
 
     #[inline]
-    pub fn draw(self, draw: &mut Draw, ranks: &Ranks) -> i128 {
+    pub fn draw(self, draw: &mut RandomStream, ranks: &Ranks) -> i128 {
         // A range of its own, such as the -1 of `p == -1 or 1 <= p`, would hardly ever come up by rank.
         if ranks.base.is_none()
             && ranks.domain.ranges().len() == 2
@@ -140,13 +140,15 @@ impl Palette {
         }
         let last = ranks.len - 1;
         ranks.value(match self {
-            Palette::Uniform => draw.below(ranks.len),
-            Palette::Logarithmic if ranks.zero > 0 && (ranks.zero == last || draw.one_in(2)) => {
+            ValuePalette::Uniform => draw.below(ranks.len),
+            ValuePalette::Logarithmic
+                if ranks.zero > 0 && (ranks.zero == last || draw.one_in(2)) =>
+            {
                 ranks.zero - draw.logarithmic(ranks.zero + 1)
             }
-            Palette::Logarithmic => ranks.zero + draw.logarithmic(ranks.len - ranks.zero),
-            Palette::Ends => draw.pick(&[0, 0, 0, last, last, last, ranks.zero, 1, last - 1]),
-            Palette::Round => {
+            ValuePalette::Logarithmic => ranks.zero + draw.logarithmic(ranks.len - ranks.zero),
+            ValuePalette::Ends => draw.pick(&[0, 0, 0, last, last, last, ranks.zero, 1, last - 1]),
+            ValuePalette::Round => {
                 let farthest = ranks.value(0).abs().max(ranks.value(last).abs()).max(1);
                 let power = match draw.pick(&[Some(2), Some(2), Some(10), None]) {
                     Some(base) => {
@@ -157,17 +159,21 @@ impl Palette {
                 let sign = if ranks.zero > 0 && draw.one_in(2) { -1 } else { 1 };
                 ranks.domain.rank(sign * (power + draw.pick(&[0, 0, -1, 1])))
             }
-            Palette::Skewed(rarity, _) if draw.one_in(rarity) => draw.below(ranks.len),
-            Palette::Skewed(_, top) => {
+            ValuePalette::Skewed(rarity, _) if draw.one_in(rarity) => draw.below(ranks.len),
+            ValuePalette::Skewed(_, top) => {
                 if top {
                     last
                 } else {
                     ranks.zero
                 }
             }
-            Palette::Mixed => {
-                let options =
-                    [Palette::Near(5), Palette::Uniform, Palette::Ends, Palette::Logarithmic];
+            ValuePalette::Mixed => {
+                let options = [
+                    ValuePalette::Near(5),
+                    ValuePalette::Uniform,
+                    ValuePalette::Ends,
+                    ValuePalette::Logarithmic,
+                ];
                 return draw.pick(&options).draw(draw, ranks);
             }
             narrow => {

@@ -1,8 +1,8 @@
 //! How the values of one array, string or column are arranged.
 
-use super::draw::Draw;
-use super::palette::{Palette, Ranks};
-use super::profile::Role;
+use super::palette::{Ranks, ValuePalette};
+use super::profile::VarRole;
+use super::random::RandomStream;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Pattern {
@@ -34,10 +34,10 @@ pub(super) enum Pattern {
 }
 
 impl Pattern {
-    pub fn choose(draw: &mut Draw, role: Role) -> Pattern {
+    pub fn choose(draw: &mut RandomStream, role: VarRole) -> Pattern {
         use Pattern::*;
         match role {
-            Role::Letter => draw.weighted(&[
+            VarRole::Letter => draw.weighted(&[
                 (44, Random),
                 (16, Periodic),
                 (14, Excerpt),
@@ -49,7 +49,7 @@ impl Pattern {
                 (1, Reversed),
                 (2, AllDistinct),
             ]),
-            Role::Choice => draw.weighted(&[
+            VarRole::Choice => draw.weighted(&[
                 (66, Random),
                 (8, Sorted),
                 (6, Reversed),
@@ -58,7 +58,7 @@ impl Pattern {
                 (5, OddOneOut),
                 (4, Periodic),
             ]),
-            Role::Pointer => draw.weighted(&[
+            VarRole::Pointer => draw.weighted(&[
                 (42, Random),
                 (14, Cycle),
                 (10, AllDistinct),
@@ -100,7 +100,7 @@ impl Pattern {
 /// Everything that goes into one sequence.
 pub(super) struct Sequence<'a> {
     pub pattern: Pattern,
-    pub palette: Palette,
+    pub palette: ValuePalette,
     pub ranks: Ranks<'a>,
     pub len: usize,
     /// Values from earlier in the case, which need not be in the domain.
@@ -109,10 +109,10 @@ pub(super) struct Sequence<'a> {
 
 impl Sequence<'_> {
     /// Appends `len` members of the domain.
-    pub fn build(&self, draw: &mut Draw, out: &mut Vec<i128>) {
+    pub fn build(&self, draw: &mut RandomStream, out: &mut Vec<i128>) {
         let (start, len) = (out.len(), self.len);
-        let one = |draw: &mut Draw| self.palette.draw(draw, &self.ranks);
-        let some = |draw: &mut Draw, count: usize| -> smallvec::SmallVec<[i128; 8]> {
+        let one = |draw: &mut RandomStream| self.palette.draw(draw, &self.ranks);
+        let some = |draw: &mut RandomStream, count: usize| -> smallvec::SmallVec<[i128; 8]> {
             (0..count).map(|_| one(draw)).collect()
         };
         let nearest = |value: i128| self.ranks.domain.nearest(value).unwrap_or(value);
@@ -177,7 +177,7 @@ impl Sequence<'_> {
     /// Appends up to `len` different members in random order, leaving out the `taken` ones for which `is_taken` holds.
     pub fn build_distinct(
         &self,
-        draw: &mut Draw,
+        draw: &mut RandomStream,
         is_taken: impl Fn(i128) -> bool,
         taken: usize,
         out: &mut Vec<i128>,
@@ -200,13 +200,13 @@ impl Sequence<'_> {
 }
 
 /// An earlier value, or now and then its neighbour or its negation.
-pub(super) fn echo(draw: &mut Draw, earlier: &[i128]) -> i128 {
+pub(super) fn echo(draw: &mut RandomStream, earlier: &[i128]) -> i128 {
     let value = draw.pick(earlier);
     draw.pick(&[value, value, value, value, value, value + 1, value - 1, -value])
 }
 
 /// The permutation that sends each of `order` to the next, in one cycle or in many.
-fn cycles(draw: &mut Draw, order: &[i128], single: bool) -> Vec<i128> {
+fn cycles(draw: &mut RandomStream, order: &[i128], single: bool) -> Vec<i128> {
     let longest = 2 + draw.logarithmic(order.len() as i128) as usize;
     let mut next = vec![0; order.len()];
     let mut rest = order;
@@ -225,7 +225,7 @@ fn cycles(draw: &mut Draw, order: &[i128], single: bool) -> Vec<i128> {
 }
 
 /// Puts values in the pattern's order. Only a palindrome changes what they are.
-pub(super) fn arrange(draw: &mut Draw, pattern: Pattern, values: &mut [i128]) {
+pub(super) fn arrange(draw: &mut RandomStream, pattern: Pattern, values: &mut [i128]) {
     let len = values.len();
     match pattern {
         Pattern::Sorted => values.sort_unstable(),
@@ -255,7 +255,7 @@ pub(super) fn arrange(draw: &mut Draw, pattern: Pattern, values: &mut [i128]) {
 }
 
 /// A bracket sequence: deep if sorted, flat if periodic, and else a random walk.
-pub(super) fn brackets(draw: &mut Draw, pattern: Pattern, len: usize, out: &mut Vec<i128>) {
+pub(super) fn brackets(draw: &mut RandomStream, pattern: Pattern, len: usize, out: &mut Vec<i128>) {
     let mut depth = 0;
     for left in (1..=len).rev() {
         let opens = match pattern {

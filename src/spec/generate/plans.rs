@@ -1,21 +1,21 @@
 //! Lays out a whole loop's values before its first round.
 
-use super::drawer::{Aim, Drawer};
 use super::edges::{EdgePlan, TreeShape};
 use super::palette::Ranks;
 use super::pattern::{Pattern, Sequence, arrange, brackets};
-use super::profile::Role;
+use super::profile::VarRole;
+use super::sampler::{Aim, ValueSampler};
 use crate::spec::domain::Domain;
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::graph::Graph;
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Model, Order, VarId};
 use crate::spec::solve::Linear;
-use crate::spec::source::{Cause, Source, Walked};
+use crate::spec::source::{Cause, ValueSource, Walked};
 use crate::spec::state::State;
 
 /// What a variable would like to be in each round of its loop.
 #[derive(Clone, Default)]
-pub(super) struct Plan {
+pub(super) struct SequencePlan {
     pub made: bool,
     /// Empty if each value is drawn as it comes.
     pub values: Vec<i128>,
@@ -30,7 +30,7 @@ pub(super) struct Deck {
     pub cards: Vec<i128>,
 }
 
-impl Drawer<'_, '_> {
+impl ValueSampler<'_, '_> {
     /// Appends a value for each of `len` rounds, or nothing if `lazy` and they need no plan.
     pub(super) fn plan(
         &mut self,
@@ -94,27 +94,27 @@ impl Drawer<'_, '_> {
         let role = |var: VarId| self.profile.vars[var].role;
         let alike = |&other: &VarId| {
             let same_kind = role(other) == role(var)
-                || (role(var) == Role::Value && role(other) == Role::Pointer);
+                || (role(var) == VarRole::Value && role(other) == VarRole::Pointer);
             same_kind
                 && state.model.vars[other].format == state.model.vars[var].format
-                && !state.case.columns[other].is_empty()
+                && !state.values.columns[other].is_empty()
         };
         let mut candidates = (0..state.model.vars.len()).filter(alike);
         let chosen = self.draw.index(candidates.clone().count());
         let Some(other) = candidates.nth(chosen) else { return &[] };
-        let (column, block) = (&state.case.columns[other], state.model.vars[other].block);
+        let (column, block) = (&state.values.columns[other], state.model.vars[other].block);
         if !matches!(state.model.blocks[block].kind, BlockKind::Array | BlockKind::Text) {
             return column;
         }
         // One row or string, often the last, so that an excerpt can start where it does.
-        let last = state.case.round_above(
+        let last = state.values.round_above(
             state.model,
             block,
             state.model.blocks[block].parent,
             column.len() - 1,
         );
         let owner = if self.draw.one_in(2) { last } else { self.draw.index(last + 1) };
-        column.get(state.case.rounds(block, owner)).unwrap_or(column)
+        column.get(state.values.rounds(block, owner)).unwrap_or(column)
     }
 
     pub(super) fn plan_edges(&mut self, state: &State, block: BlockId, graph: &Graph) -> Walked {

@@ -7,15 +7,15 @@ use crate::spec::model::{
 use crate::spec::solve::Linear;
 
 /// A number up to which others run is taken to cost time, as a length does, unless it can pass this.
-const UNIVERSE_LIMIT: i128 = 10_000_000;
+const INDEX_BOUND_LIMIT: i128 = 10_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Role {
+pub(crate) enum VarRole {
     /// It sets how long something is.
     Size,
     /// It is no length, but repeated values run up to it: the n of `1 <= a <= n`.
-    Universe,
-    /// It runs up to a size or a universe, so it is likely an index.
+    IndexBound,
+    /// It runs up to a size or an index bound, so it is likely an index.
     Pointer,
     Value,
     Letter,
@@ -25,7 +25,7 @@ pub(crate) enum Role {
 
 #[derive(Debug)]
 pub(crate) struct VarProfile {
-    pub role: Role,
+    pub role: VarRole,
     /// The loop whose rounds make a sequence of it.
     pub sequence: Option<BlockId>,
     pub prime: bool,
@@ -75,11 +75,11 @@ impl Profile {
     /// The variables that say how long something is, or how far indices run.
     pub fn extents(&self) -> impl Iterator<Item = VarId> {
         (0..self.vars.len())
-            .filter(|&var| matches!(self.vars[var].role, Role::Size | Role::Universe))
+            .filter(|&var| matches!(self.vars[var].role, VarRole::Size | VarRole::IndexBound))
     }
 
     pub fn is_size(&self, var: VarId) -> bool {
-        self.vars[var].role == Role::Size
+        self.vars[var].role == VarRole::Size
     }
 }
 
@@ -93,21 +93,27 @@ fn vars_of(formula: &impl Formula) -> Vec<VarId> {
     vars
 }
 
-fn roles(model: &Model) -> Vec<Role> {
+fn roles(model: &Model) -> Vec<VarRole> {
     let plain = |format: &Format| match format {
-        Format::Char => Role::Letter,
-        Format::Word(_) | Format::Selector(_) => Role::Choice,
-        _ => Role::Value,
+        Format::Char => VarRole::Letter,
+        Format::Word(_) | Format::Selector(_) => VarRole::Choice,
+        _ => VarRole::Value,
     };
-    let mut roles: Vec<Role> = model.vars.iter().map(|var| plain(&var.format)).collect();
+    let mut roles: Vec<VarRole> = model.vars.iter().map(|var| plain(&var.format)).collect();
     for block in model.blocks.iter().filter(|block| block.kind != BlockKind::Branch) {
         let vertices = block.graph.iter().flat_map(|graph| vars_of(&graph.vertices));
-        let vertices = vertices.filter(|&var| model.range(var).high <= UNIVERSE_LIMIT);
-        vars_of(&block.count).into_iter().chain(vertices).for_each(|var| roles[var] = Role::Size);
+        let vertices = vertices.filter(|&var| model.range(var).high <= INDEX_BOUND_LIMIT);
+        vars_of(&block.count)
+            .into_iter()
+            .chain(vertices)
+            .for_each(|var| roles[var] = VarRole::Size);
     }
     for (id, var) in model.vars.iter().enumerate().rev() {
-        if roles[id] == Role::Size {
-            var.solved.lower_limits().flat_map(vars_of).for_each(|floor| roles[floor] = Role::Size);
+        if roles[id] == VarRole::Size {
+            var.solved
+                .lower_limits()
+                .flat_map(vars_of)
+                .for_each(|floor| roles[floor] = VarRole::Size);
         }
         for ceiling in var.solved.upper_limits().flat_map(vars_of) {
             let repeats =
@@ -116,36 +122,36 @@ fn roles(model: &Model) -> Vec<Role> {
                 model.blocks[model.vars[ceiling].block].kind,
                 BlockKind::Array | BlockKind::Text
             );
-            let is_small = model.range(ceiling).high <= UNIVERSE_LIMIT
+            let is_small = model.range(ceiling).high <= INDEX_BOUND_LIMIT
                 && model.vars[ceiling].format == Format::Integer;
-            if roles[ceiling] == Role::Value
+            if roles[ceiling] == VarRole::Value
                 && is_single
                 && is_small
-                && (repeats || roles[id] == Role::Size)
+                && (repeats || roles[id] == VarRole::Size)
             {
-                roles[ceiling] = Role::Universe;
+                roles[ceiling] = VarRole::IndexBound;
             }
         }
     }
     for (id, var) in model.vars.iter().enumerate() {
         let is_extent = |limit: &Expr| {
             limit.has(|e| matches!(e, Expr::Index(_)))
-                || vars_of(limit)
-                    .iter()
-                    .any(|&v| matches!(roles[v], Role::Size | Role::Universe | Role::Pointer))
+                || vars_of(limit).iter().any(|&v| {
+                    matches!(roles[v], VarRole::Size | VarRole::IndexBound | VarRole::Pointer)
+                })
         };
         let is_share = |limit: &&Expr| limit.has(|e| matches!(e, Expr::Total(_)));
-        if roles[id] == Role::Value
+        if roles[id] == VarRole::Value
             && (var.permutation
                 || var.solved.upper_limits().filter(|l| !is_share(l)).any(is_extent))
         {
-            roles[id] = Role::Pointer;
+            roles[id] = VarRole::Pointer;
         }
     }
     roles
 }
 
-fn var_profile(model: &Model, roles: &[Role], var: VarId) -> VarProfile {
+fn var_profile(model: &Model, roles: &[VarRole], var: VarId) -> VarProfile {
     let this = Expr::Var(var);
     let has_own_sizes = |block: BlockId| {
         let is_free = |v: VarId| {
@@ -153,7 +159,7 @@ fn var_profile(model: &Model, roles: &[Role], var: VarId) -> VarProfile {
                 && model.range(v).low < model.range(v).high
         };
         (0..model.vars.len()).any(|v| {
-            roles[v] == Role::Size && is_free(v) && model.encloses(block, model.vars[v].block)
+            roles[v] == VarRole::Size && is_free(v) && model.encloses(block, model.vars[v].block)
         })
     };
     let mut tests = (0..model.blocks.len())

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::draw::scramble;
+use super::random::scramble;
 use super::seed::{CaseSeed, Reach};
 
 /// Caps on a value's distance from the simplest one. The first steps are fine, because one plain

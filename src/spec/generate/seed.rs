@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::draw::scramble;
+use super::random::scramble;
 use super::schedule::MAGNITUDES;
 
 /// The sampling policy that a seed names. Any change to what a seed gives needs a new one.

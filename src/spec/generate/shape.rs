@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::edges::TreeShape;
-use super::palette::Palette;
+use super::palette::ValuePalette;
 use super::pattern::Pattern;
 use super::profile::Profile;
 use crate::spec::model::Model;
@@ -11,7 +11,7 @@ use crate::spec::model::Model;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shape {
     pub(super) name: &'static str,
-    pub(super) palette: Palette,
+    pub(super) palette: ValuePalette,
     pub(super) pattern: Pattern,
     pub(super) tree: TreeShape,
     /// Whether a limit on a sum is spread over many tests, and not spent on one.
@@ -21,7 +21,7 @@ pub(crate) struct Shape {
 impl Shape {
     pub(super) const RANDOM: Shape = Shape {
         name: "random",
-        palette: Palette::Uniform,
+        palette: ValuePalette::Uniform,
         pattern: Pattern::Random,
         tree: TreeShape::Random,
         many_tests: false,
@@ -32,12 +32,12 @@ impl Shape {
         let values = |name, palette, pattern| Shape { name, palette, pattern, ..Shape::RANDOM };
         let mut shapes = vec![
             Shape::RANDOM,
-            values("all least", Palette::Bottom(1), Pattern::Random),
-            values("all largest", Palette::Top(1), Pattern::Random),
-            values("both extremes", Palette::Ends, Pattern::Random),
+            values("all least", ValuePalette::Bottom(1), Pattern::Random),
+            values("all largest", ValuePalette::Top(1), Pattern::Random),
+            values("both extremes", ValuePalette::Ends, Pattern::Random),
         ];
         if profile.vars.iter().any(|var| var.sequence.is_some()) {
-            shapes.push(values("two values", Palette::Near(2), Pattern::Random));
+            shapes.push(values("two values", ValuePalette::Near(2), Pattern::Random));
             let patterns = [
                 ("all equal", Pattern::AllEqual),
                 ("all equal but one", Pattern::OddOneOut),
@@ -48,10 +48,12 @@ impl Shape {
                 ("mountain", Pattern::Mountain),
                 ("zigzag", Pattern::Zigzag),
             ];
-            shapes.extend(patterns.map(|(name, pattern)| values(name, Palette::Uniform, pattern)));
+            shapes.extend(
+                patterns.map(|(name, pattern)| values(name, ValuePalette::Uniform, pattern)),
+            );
         }
         if model.vars.iter().any(|var| var.permutation) {
-            shapes.push(values("one cycle", Palette::Uniform, Pattern::Cycle));
+            shapes.push(values("one cycle", ValuePalette::Uniform, Pattern::Cycle));
         }
         if model.blocks.iter().any(|block| block.graph.is_some()) {
             let trees = [

@@ -1,12 +1,12 @@
 //! Draws the variables that set how long things are.
 
-use super::drawer::{Aim, Drawer};
+use super::sampler::{Aim, ValueSampler};
 use super::weight::Estimate;
 use crate::spec::domain::{Domain, Range};
 use crate::spec::model::VarId;
 use crate::spec::state::State;
 
-impl Drawer<'_, '_> {
+impl ValueSampler<'_, '_> {
     pub(super) fn size(&mut self, state: &State, var: VarId, domain: &Domain) -> i128 {
         let Range { low, high } = domain.hull();
         if low == high {

@@ -5,14 +5,14 @@ use super::fold::is_fold;
 use super::structure::PROPERTIES;
 use super::{Lowering, Site};
 use crate::spec::domain::{Domain, Range};
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr, Formula, Place};
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Format, NodeKind, ROOT};
 use crate::spec::solve::Linear;
 use crate::spec::syntax::{Relation, Term, TermKind};
 
 impl Lowering<'_> {
-    pub(super) fn clause(&mut self, site: &Site, clause: &Term) -> Result<(), Fault> {
+    pub(super) fn clause(&mut self, site: &Site, clause: &Term) -> Result<(), SpecFault> {
         if let TermKind::Call(name, arguments) = &clause.kind
             && PROPERTIES.contains(&&**name)
             && !["prime", "power_of_two"].contains(&&**name)
@@ -48,7 +48,7 @@ impl Lowering<'_> {
     }
 
     /// A clause of `--where` applies at every line that declares one of its names.
-    pub(super) fn extra_clause(&mut self, clause: &Term) -> Result<(), Fault> {
+    pub(super) fn extra_clause(&mut self, clause: &Term) -> Result<(), SpecFault> {
         let names = clause.names(&|_| false);
         let mut sites = self.sites_for(ROOT, clause);
         if sites.is_empty() {
@@ -89,7 +89,7 @@ impl Lowering<'_> {
         self.model.children(block).any(|child| self.model.blocks[child].kind == BlockKind::Branch)
     }
 
-    fn condition(&mut self, site: &Site, term: &Term) -> Result<Cond, Fault> {
+    fn condition(&mut self, site: &Site, term: &Term) -> Result<Cond, SpecFault> {
         let mut all = Vec::new();
         match &term.kind {
             TermKind::All(parts) | TermKind::Any(parts) => {
@@ -164,7 +164,7 @@ impl Lowering<'_> {
         left: &Term,
         relation: Relation,
         right: &Term,
-    ) -> Result<Cond, Fault> {
+    ) -> Result<Cond, SpecFault> {
         let operands = (self.operand(site, left)?, self.operand(site, right)?);
         self.compare(operands.0, relation, operands.1, left.span.to(right.span))
     }
@@ -174,7 +174,7 @@ impl Lowering<'_> {
         site: &Site,
         subject: &Term,
         letters: &[u8],
-    ) -> Result<Cond, Fault> {
+    ) -> Result<Cond, SpecFault> {
         match self.letters(site, subject)? {
             Operand::Coded(letter, var) if self.model.vars[var].format == Format::Char => {
                 let alphabet =
@@ -193,7 +193,7 @@ impl Lowering<'_> {
         block: BlockId,
         terminator: &[String],
         span: Span,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         let nodes = self.model.blocks[block].nodes[1..].iter().map(|node| node.kind.clone());
         let mut tokens = terminator.iter();
         let mut differences = Vec::new();
@@ -246,7 +246,7 @@ impl Lowering<'_> {
     }
 
     /// A string or a hidden repeat is not empty, unless a clause gives it another lower limit.
-    pub(super) fn default_lengths(&mut self) -> Result<(), Fault> {
+    pub(super) fn default_lengths(&mut self) -> Result<(), SpecFault> {
         for id in 0..self.model.vars.len() {
             let (var, length) = (&self.model.vars[id], Expr::Var(id));
             let limits_it = |cond: &Cond| match cond {

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::expression::{Operand, aligned};
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::model::{Format, VarId};
 use crate::spec::syntax::Relation;
@@ -14,7 +14,7 @@ impl Lowering<'_> {
         relation: Relation,
         right: Operand,
         span: Span,
-    ) -> Result<Cond, Fault> {
+    ) -> Result<Cond, SpecFault> {
         use Operand::*;
         let format = |var: VarId| &self.model.vars[var].format;
         let by_equality = matches!(relation, Relation::Equal | Relation::Unequal);
@@ -44,7 +44,7 @@ impl Lowering<'_> {
 }
 
 /// The number that stands for a character or a word.
-fn code(format: &Format, word: &str, span: Span) -> Result<Expr, Fault> {
+fn code(format: &Format, word: &str, span: Span) -> Result<Expr, SpecFault> {
     match (format, word.as_bytes()) {
         (Format::Word(words), _) => match words.iter().position(|known| known == word) {
             Some(index) => Ok(Expr::Const(index as i128)),

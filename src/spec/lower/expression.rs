@@ -1,7 +1,7 @@
 //! Resolves the names in an expression, and checks what kind of value it has.
 
 use super::{Lowering, Meaning, Site, Symbol};
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Expr, Formula, Place};
 use crate::spec::limits;
 use crate::spec::model::{BlockId, BlockKind, Format, VarId};
@@ -48,7 +48,7 @@ pub(super) fn aligned(
 }
 
 impl Lowering<'_> {
-    fn value(&mut self, site: &Site, term: &Term) -> Result<Value, Fault> {
+    fn value(&mut self, site: &Site, term: &Term) -> Result<Value, SpecFault> {
         Ok(match &term.kind {
             TermKind::Number { units, decimals } => Value::Number((*units).into(), *decimals),
             TermKind::Quoted(word) => Value::Quoted(word.clone()),
@@ -97,7 +97,7 @@ impl Lowering<'_> {
         Expr::Index(block).plus(self.model.blocks[block].first.clone())
     }
 
-    pub(super) fn operand(&mut self, site: &Site, term: &Term) -> Result<Operand, Fault> {
+    pub(super) fn operand(&mut self, site: &Site, term: &Term) -> Result<Operand, SpecFault> {
         let value = self.value(site, term)?;
         Ok(self.settle(value, false))
     }
@@ -132,12 +132,12 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn letters(&mut self, site: &Site, term: &Term) -> Result<Operand, Fault> {
+    pub(super) fn letters(&mut self, site: &Site, term: &Term) -> Result<Operand, SpecFault> {
         let value = self.value(site, term)?;
         Ok(self.settle(value, true))
     }
 
-    pub(super) fn number(&mut self, site: &Site, term: &Term) -> Result<(Expr, u32), Fault> {
+    pub(super) fn number(&mut self, site: &Site, term: &Term) -> Result<(Expr, u32), SpecFault> {
         match self.operand(site, term)? {
             Operand::Number(expr, decimals) => Ok((expr, decimals)),
             _ => Err(term
@@ -146,7 +146,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn integer(&mut self, site: &Site, term: &Term) -> Result<Expr, Fault> {
+    pub(super) fn integer(&mut self, site: &Site, term: &Term) -> Result<Expr, SpecFault> {
         match self.number(site, term)? {
             (expr, 0) => Ok(expr),
             (Expr::Const(units), decimals) if units % 10_i128.pow(decimals) == 0 => {
@@ -157,7 +157,7 @@ impl Lowering<'_> {
     }
 
     /// One integer that is known at `site`.
-    pub(super) fn count(&mut self, site: &Site, term: &Term) -> Result<Expr, Fault> {
+    pub(super) fn count(&mut self, site: &Site, term: &Term) -> Result<Expr, SpecFault> {
         let count = self.integer(site, term)?;
         if self.finished_loops(&count, site.block).is_empty() {
             return Ok(count);
@@ -173,7 +173,7 @@ impl Lowering<'_> {
         function: &str,
         arguments: &[Term],
         call: &Term,
-    ) -> Result<Value, Fault> {
+    ) -> Result<Value, SpecFault> {
         let usage = match (function, arguments) {
             ("abs", [inner]) => {
                 let (expr, decimals) = self.number(site, inner)?;
@@ -205,7 +205,7 @@ impl Lowering<'_> {
         Err(call.span.fault(usage))
     }
 
-    fn length(&mut self, site: &Site, item: &Term) -> Result<Value, Fault> {
+    fn length(&mut self, site: &Site, item: &Term) -> Result<Value, SpecFault> {
         match self.value(site, item)? {
             Value::Item(mut places, mut loops) if !loops.is_empty() => {
                 let block = &self.model.blocks[loops.pop().unwrap_or_default()];
@@ -220,7 +220,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn previous(&mut self, site: &Site, item: &Term) -> Result<Value, Fault> {
+    fn previous(&mut self, site: &Site, item: &Term) -> Result<Value, SpecFault> {
         let misuse = || item.span.fault("`prev` takes a name that is declared inside a `repeat`");
         let Value::Item(places, loops) = self.value(site, item)? else { return Err(misuse()) };
         let model = &self.model;
@@ -281,7 +281,7 @@ fn arithmetic(
     operator: Operator,
     right: (Expr, u32),
     span: Span,
-) -> Result<Value, Fault> {
+) -> Result<Value, SpecFault> {
     let (expr, decimals) = match (operator, right.0.constant()) {
         (Operator::Multiply, _) => (left.0.times(right.0), left.1 + right.1),
         (Operator::Power, Some(power @ -18..0)) if left == (10.into(), 0) && right.1 == 0 => {

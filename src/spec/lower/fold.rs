@@ -2,7 +2,7 @@
 
 use super::expression::{Operand, Value};
 use super::{Lowering, Site};
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::Expr;
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Fold, NodeKind};
 use crate::spec::syntax::{Relation, Term, TermKind};
@@ -21,7 +21,7 @@ impl Lowering<'_> {
         function: &str,
         arguments: &[Term],
         span: Span,
-    ) -> Result<Value, Fault> {
+    ) -> Result<Value, SpecFault> {
         let subject = &arguments[0];
         let repeat =
             site.header_of.filter(|&block| self.model.blocks[block].kind == BlockKind::Repeat);
@@ -77,7 +77,7 @@ impl Lowering<'_> {
     }
 
     /// 1 for each character or element of `subject` that equals `wanted`.
-    fn matches(&mut self, site: &Site, subject: &Term, wanted: &Term) -> Result<Expr, Fault> {
+    fn matches(&mut self, site: &Site, subject: &Term, wanted: &Term) -> Result<Expr, SpecFault> {
         let right = self.operand(site, wanted)?;
         let whole = matches!(&right, Operand::Text(_))
             || matches!(&right, Operand::Quoted(word) if word.len() > 1);

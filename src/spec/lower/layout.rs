@@ -1,7 +1,7 @@
 //! Builds the blocks, nodes and variables, and notes which names each clause can see.
 
 use super::{Lowering, Meaning, Site, Symbol};
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::limits;
 use crate::spec::model::{
@@ -17,7 +17,7 @@ struct Scope<'t> {
 }
 
 impl<'t> Lowering<'t> {
-    pub(super) fn lay_out(&mut self, statements: &'t [Statement]) -> Result<(), Fault> {
+    pub(super) fn lay_out(&mut self, statements: &'t [Statement]) -> Result<(), SpecFault> {
         self.new_block(BlockKind::Root, ROOT, Span::default(), 1.into(), 1.into());
         self.body(statements, Scope::default(), true)
     }
@@ -28,7 +28,7 @@ impl<'t> Lowering<'t> {
         statements: &'t [Statement],
         mut scope: Scope<'t>,
         ends_input: bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         for (at, statement) in statements.iter().enumerate() {
             let next = statements.get(at + 1);
             let last = ends_input && next.is_none();
@@ -64,7 +64,7 @@ impl<'t> Lowering<'t> {
         statement: &'t Statement,
         outer: &Scope<'t>,
         ends_input: bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         self.add_site(Site { header_of: Some(block), ..outer.site.clone() }, statement);
         let mut inner = outer.clone();
         inner.site.block = block;
@@ -78,7 +78,7 @@ impl<'t> Lowering<'t> {
         items: &[Item],
         statement: &'t Statement,
         scope: &mut Scope<'t>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         for item in items {
             match item {
                 Item::Literal(text) => {
@@ -107,7 +107,7 @@ impl<'t> Lowering<'t> {
         extent: Option<&Extent>,
         format: Format,
         site: &mut Site,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         let array = extent
             .map(|extent| self.counted(BlockKind::Array, extent, name.span, site))
             .transpose()?;
@@ -129,7 +129,7 @@ impl<'t> Lowering<'t> {
         extent: &Extent,
         span: Span,
         site: &Site,
-    ) -> Result<(BlockId, Option<Symbol>), Fault> {
+    ) -> Result<(BlockId, Option<Symbol>), SpecFault> {
         let (count, first, index) = match extent {
             Extent::Count(count) => (self.count(site, count)?, 1.into(), None),
             Extent::Indexed { index, first, last } => {
@@ -156,7 +156,7 @@ impl<'t> Lowering<'t> {
         next: Option<&Statement>,
         ends_input: bool,
         scope: &mut Scope<'t>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         let terminator: Vec<String> = match next.map(|next| &next.kind) {
             Some(StatementKind::Line(items)) => items
                 .iter()
@@ -189,7 +189,7 @@ impl<'t> Lowering<'t> {
         statement: &'t Statement,
         scope: &Scope<'t>,
         ends_input: bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         if let Some(clause) = statement.clauses.first() {
             return Err(clause
                 .span
@@ -257,7 +257,7 @@ impl<'t> Lowering<'t> {
         id
     }
 
-    fn new_var(&mut self, name: &Name, block: BlockId, format: Format) -> Result<VarId, Fault> {
+    fn new_var(&mut self, name: &Name, block: BlockId, format: Format) -> Result<VarId, SpecFault> {
         let (id, span) = (self.model.vars.len(), name.span);
         if id >= limits::NAMES {
             return Err(span.fault(format!("a spec may declare {} names at most", limits::NAMES)));
@@ -283,11 +283,11 @@ impl<'t> Lowering<'t> {
     }
 }
 
-fn taken(name: &Name) -> Fault {
+fn taken(name: &Name) -> SpecFault {
     name.span.fault(format!("`{}` is taken already; pick another name", name.text))
 }
 
-fn declare(site: &mut Site, name: &Name, meaning: Meaning) -> Result<(), Fault> {
+fn declare(site: &mut Site, name: &Name, meaning: Meaning) -> Result<(), SpecFault> {
     if site.find(&name.text).is_some() {
         return Err(taken(name));
     }
@@ -296,7 +296,7 @@ fn declare(site: &mut Site, name: &Name, meaning: Meaning) -> Result<(), Fault> 
 }
 
 /// What the clauses make of `name`: a string, a word, a real, or else an integer.
-fn format_of<'t>(name: &str, clauses: impl Iterator<Item = &'t Term>) -> Result<Format, Fault> {
+fn format_of<'t>(name: &str, clauses: impl Iterator<Item = &'t Term>) -> Result<Format, SpecFault> {
     let is_named = |term: &Term| term.members().iter().any(|member| member.name() == Some(name));
     let mut pending: Vec<&Term> = clauses.collect();
     let mut words: Vec<String> = Vec::new();
@@ -330,7 +330,7 @@ fn format_of<'t>(name: &str, clauses: impl Iterator<Item = &'t Term>) -> Result<
     Ok(if words.is_empty() { Format::Integer } else { Format::Word(words) })
 }
 
-fn real_format(clause: &Term, arguments: &[Term]) -> Result<Format, Fault> {
+fn real_format(clause: &Term, arguments: &[Term]) -> Result<Format, SpecFault> {
     match arguments.last().map(|last| &last.kind) {
         Some(TermKind::Number { units: 0, decimals: 0 }) => Ok(Format::Integer),
         Some(&TermKind::Number { units, decimals: 0 }) if units <= limits::DECIMALS.into() => {

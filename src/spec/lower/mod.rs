@@ -8,12 +8,12 @@ mod layout;
 mod place;
 mod structure;
 
-use super::error::{Fault, Span};
+use super::error::{Span, SpecFault};
 use super::model::{BlockId, Model, VarId};
 use super::syntax::{Statement, Term};
 use crate::text;
 
-pub(crate) fn lower(statements: &[Statement], extra: &[Term]) -> Result<Lowered, Fault> {
+pub(crate) fn lower(statements: &[Statement], extra: &[Term]) -> Result<Lowered, SpecFault> {
     let mut lowering = Lowering::default();
     lowering.lay_out(statements)?;
     for (site, clause) in std::mem::take(&mut lowering.clauses) {
@@ -86,7 +86,7 @@ impl Site {
         self.symbols[self.declared..].iter().any(|symbol| names.contains(&&*symbol.name))
     }
 
-    fn unknown(&self, name: &str, span: Span) -> Fault {
+    fn unknown(&self, name: &str, span: Span) -> SpecFault {
         let advice = match text::nearest(name, self.symbols.iter().map(|symbol| &*symbol.name)) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None => "a name is visible from its own line to the end of its block".to_owned(),

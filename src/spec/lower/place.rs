@@ -2,7 +2,7 @@
 
 use super::{Hint, Lowering};
 use crate::spec::domain::Range;
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr, Formula, Place};
 use crate::spec::limits;
 use crate::spec::model::{Action, ActionKind, BlockId, Fold, Total, TotalId};
@@ -99,7 +99,7 @@ impl Lowering<'_> {
         spot: Spot,
         kind: ActionKind,
         clause: Span,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         self.spend(1, clause)?;
         let actions = &mut self.model.blocks[spot.block].nodes[spot.node].actions;
         // Checks come first, so that a value is known to be in range before anything counts it.
@@ -114,7 +114,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    pub(super) fn spend(&mut self, comparisons: usize, clause: Span) -> Result<(), Fault> {
+    pub(super) fn spend(&mut self, comparisons: usize, clause: Span) -> Result<(), SpecFault> {
         self.comparisons += comparisons;
         if self.comparisons > limits::COMPARISONS {
             return Err(clause
@@ -129,7 +129,7 @@ impl Lowering<'_> {
         cond: Cond,
         block: BlockId,
         clause: Span,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         for cond in cond.conjuncts() {
             let (cond, spot) = self.find_spot(cond, block);
             self.hint_elements(&cond, &spot, clause);
@@ -151,7 +151,7 @@ impl Lowering<'_> {
     }
 
     /// A later value that is at least each element of an array is at least the greatest one.
-    fn hint_extreme(&mut self, cond: &Cond, spot: &Spot, clause: Span) -> Result<(), Fault> {
+    fn hint_extreme(&mut self, cond: &Cond, spot: &Spot, clause: Span) -> Result<(), SpecFault> {
         let (Cond::AtMost(left, right), &[array]) = (cond, &spot.over[..]) else { return Ok(()) };
         let excess = Linear::of(&left.clone().minus(right.clone()));
         let inside: Vec<_> = excess

@@ -3,7 +3,7 @@
 use super::expression::Operand;
 use super::place::Spot;
 use super::{Lowering, Meaning, Site};
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr, Place};
 use crate::spec::graph::{Graph, GraphFlags};
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Format, Order, VarId};
@@ -33,7 +33,7 @@ impl Lowering<'_> {
         name: &str,
         arguments: &[Term],
         clause: &Term,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         let span = clause.span;
         match (name, arguments) {
             ("distinct", _) => self.distinct(site, arguments, span),
@@ -76,7 +76,7 @@ impl Lowering<'_> {
             .map_or_else(|| vec![site.clone()], |block| self.inner_sites(block, site, term))
     }
 
-    fn variable(&self, site: &Site, term: &Term) -> Result<VarId, Fault> {
+    fn variable(&self, site: &Site, term: &Term) -> Result<VarId, SpecFault> {
         match term.name().map(|name| (name, site.find(name))) {
             Some((_, Some(Meaning::Item { var, .. }))) => Ok(var),
             Some((name, None)) => Err(site.unknown(name, term.span)),
@@ -85,7 +85,7 @@ impl Lowering<'_> {
     }
 
     /// The variable that `term` names, and the loop that makes a sequence of it.
-    fn sequence(&self, site: &Site, term: &Term) -> Result<(VarId, BlockId), Fault> {
+    fn sequence(&self, site: &Site, term: &Term) -> Result<(VarId, BlockId), SpecFault> {
         let var = self.variable(&self.homes(site, term)[0], term)?;
         let block = self.model.vars[var].block;
         let over_rounds = site.header_of.filter(|&header| self.model.encloses(header, block));
@@ -96,7 +96,13 @@ impl Lowering<'_> {
         }
     }
 
-    fn ordered(&mut self, site: &Site, item: &Term, order: Order, span: Span) -> Result<(), Fault> {
+    fn ordered(
+        &mut self,
+        site: &Site,
+        item: &Term,
+        order: Order,
+        span: Span,
+    ) -> Result<(), SpecFault> {
         let (var, block) = self.sequence(site, item)?;
         self.model.vars[var].order = Some(order);
         let relation = if order == Order::Sorted { Relation::AtMost } else { Relation::Less };
@@ -109,7 +115,7 @@ impl Lowering<'_> {
         item: &Term,
         first: i128,
         span: Span,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         let (var, block) = self.sequence(site, item)?;
         if self.model.vars[var].format != Format::Integer {
             return Err(item.span.fault("a permutation holds whole numbers"));
@@ -124,7 +130,7 @@ impl Lowering<'_> {
         self.distinct(site, std::slice::from_ref(item), span)
     }
 
-    fn distinct(&mut self, site: &Site, members: &[Term], span: Span) -> Result<(), Fault> {
+    fn distinct(&mut self, site: &Site, members: &[Term], span: Span) -> Result<(), SpecFault> {
         let group = self.model.groups;
         self.model.groups += 1;
         let mut claims = Vec::new();
@@ -173,7 +179,7 @@ impl Lowering<'_> {
             .try_for_each(|(key, spot)| self.attach(spot, ActionKind::Claim(group, key), span))
     }
 
-    fn balanced(&mut self, site: &Site, item: &Term, span: Span) -> Result<(), Fault> {
+    fn balanced(&mut self, site: &Site, item: &Term, span: Span) -> Result<(), SpecFault> {
         for home in self.homes(site, item) {
             let brackets = self.spelled_with(&home, item, b"()")?;
             self.require(brackets, home.block, span)?;
@@ -194,7 +200,7 @@ impl Lowering<'_> {
     }
 
     /// `decimals` has done its work when the name was declared; this only catches a misplaced one.
-    fn real(&mut self, site: &Site, item: &Term, arguments: &[Term]) -> Result<(), Fault> {
+    fn real(&mut self, site: &Site, item: &Term, arguments: &[Term]) -> Result<(), SpecFault> {
         let var = self.variable(&self.homes(site, item)[0], item)?;
         let wanted = self.integer(site, &arguments[arguments.len() - 1])?;
         if wanted == Expr::Const(self.model.vars[var].format.decimals().into()) {
@@ -203,7 +209,7 @@ impl Lowering<'_> {
         Err(item.span.fault("`decimals` stands once, on the line that declares this name"))
     }
 
-    fn symmetric(&mut self, site: &Site, item: &Term, span: Span) -> Result<(), Fault> {
+    fn symmetric(&mut self, site: &Site, item: &Term, span: Span) -> Result<(), SpecFault> {
         let var = self.variable(&self.homes(site, item)[0], item)?;
         let columns = self.model.vars[var].block;
         let row = &self.model.blocks[columns];
@@ -233,7 +239,7 @@ impl Lowering<'_> {
         ends: [&Term; 2],
         flags: &[Term],
         span: Span,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SpecFault> {
         let misplaced = || {
             span.fault(format!("`{name}` stands on the `repeat` whose rounds are the edges, once"))
         };
@@ -273,7 +279,7 @@ impl Lowering<'_> {
     }
 }
 
-fn graph_flags(tree: bool, words: &[Term]) -> Result<GraphFlags, Fault> {
+fn graph_flags(tree: bool, words: &[Term]) -> Result<GraphFlags, SpecFault> {
     let mut flags =
         GraphFlags { simple: tree, connected: tree, acyclic: tree, ..GraphFlags::default() };
     for word in words {

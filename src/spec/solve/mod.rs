@@ -14,7 +14,7 @@ mod settle;
 pub(crate) use interval::Intervals;
 pub(crate) use linear::Linear;
 
-use super::error::{Fault, Span, SpecText};
+use super::error::{Span, SpecFault, SpecText};
 use super::expr::{Cond, Expr};
 use super::limits;
 use super::lower::Lowered;
@@ -45,7 +45,7 @@ impl Fact {
 pub(crate) fn solve(
     Lowered { mut model, hints }: Lowered,
     source: &SpecText,
-) -> Result<Model, Fault> {
+) -> Result<Model, SpecFault> {
     for _ in 0..PASSES {
         let mut facts = stated_facts(&model);
         facts
@@ -87,7 +87,7 @@ fn stated_facts(model: &Model) -> Vec<Fact> {
     facts
 }
 
-fn check_bounds(model: &Model) -> Result<(), Fault> {
+fn check_bounds(model: &Model) -> Result<(), SpecFault> {
     for (id, var) in model.vars.iter().enumerate() {
         let name = if var.format == Format::Length {
             format!("len({})", var.name)

@@ -2,7 +2,7 @@
 
 use super::lexer::{Token, Tokens};
 use super::{Operator, Relation, Term, TermKind};
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Span, SpecFault};
 use crate::spec::limits;
 
 pub(super) const KEYWORDS: [&str; 7] = ["repeat", "either", "case", "hidden", "in", "or", "and"];
@@ -17,7 +17,7 @@ const RELATIONS: [(&str, Relation); 6] = [
 ];
 
 /// Parses clauses to the end of the line.
-pub(super) fn clauses(tokens: &mut Tokens) -> Result<Vec<Term>, Fault> {
+pub(super) fn clauses(tokens: &mut Tokens) -> Result<Vec<Term>, SpecFault> {
     let mut clauses = Vec::new();
     loop {
         while tokens.eat(";") {}
@@ -31,7 +31,7 @@ pub(super) fn clauses(tokens: &mut Tokens) -> Result<Vec<Term>, Fault> {
     }
 }
 
-pub(super) fn expression(tokens: &mut Tokens) -> Result<Term, Fault> {
+pub(super) fn expression(tokens: &mut Tokens) -> Result<Term, SpecFault> {
     Parser { tokens, depth: 0 }.sum()
 }
 
@@ -40,7 +40,7 @@ struct Parser<'a> {
     depth: usize,
 }
 
-type Parsed = Result<Term, Fault>;
+type Parsed = Result<Term, SpecFault>;
 
 impl Parser<'_> {
     fn term(&self, start: Span, kind: TermKind) -> Term {
@@ -51,7 +51,7 @@ impl Parser<'_> {
         &mut self,
         separator: &str,
         part: fn(&mut Self) -> Parsed,
-    ) -> Result<Vec<Term>, Fault> {
+    ) -> Result<Vec<Term>, SpecFault> {
         let mut parts = vec![part(self)?];
         while self.tokens.eat(separator) {
             parts.push(part(self)?);

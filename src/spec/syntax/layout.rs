@@ -5,10 +5,10 @@ use std::iter::Peekable;
 use super::clause::{KEYWORDS, clauses, expression};
 use super::lexer::{Token, Tokens};
 use super::{Extent, Item, Name, Statement, StatementKind, Term};
-use crate::spec::error::{Fault, Span, SpecText};
+use crate::spec::error::{Span, SpecFault, SpecText};
 use crate::spec::limits;
 
-pub(crate) fn parse_spec(source: &SpecText) -> Result<Vec<Statement>, Fault> {
+pub(crate) fn parse_spec(source: &SpecText) -> Result<Vec<Statement>, SpecFault> {
     if source.text.len() > limits::SPEC_BYTES {
         return Err(
             Span::default().fault(format!("a spec may hold {} bytes at most", limits::SPEC_BYTES))
@@ -35,7 +35,7 @@ pub(crate) fn parse_spec(source: &SpecText) -> Result<Vec<Statement>, Fault> {
     }
 }
 
-pub(crate) fn parse_extra_clauses(source: &SpecText) -> Result<Vec<Term>, Fault> {
+pub(crate) fn parse_extra_clauses(source: &SpecText) -> Result<Vec<Term>, SpecFault> {
     clauses(&mut Tokens::of(&source.text[source.extra..], source.extra)?)
 }
 
@@ -48,7 +48,7 @@ fn block(
     lines: &mut Peekable<impl Iterator<Item = (usize, Statement)>>,
     margin: usize,
     depth: usize,
-) -> Result<Vec<Statement>, Fault> {
+) -> Result<Vec<Statement>, SpecFault> {
     let mut statements = Vec::new();
     while let Some((indent, mut statement)) = lines.next_if(|&(indent, _)| indent >= margin) {
         if indent > margin {
@@ -75,7 +75,7 @@ fn block(
     Ok(statements)
 }
 
-fn statement(tokens: &mut Tokens, source: &SpecText) -> Result<Statement, Fault> {
+fn statement(tokens: &mut Tokens, source: &SpecText) -> Result<Statement, SpecFault> {
     let start = tokens.span();
     let kind = if tokens.eat("repeat") {
         if tokens.eat("hidden") {
@@ -102,7 +102,7 @@ fn statement(tokens: &mut Tokens, source: &SpecText) -> Result<Statement, Fault>
     Ok(Statement { kind, clauses: clauses(tokens)?, body: Vec::new(), span })
 }
 
-fn item(tokens: &mut Tokens, source: &SpecText) -> Result<Item, Fault> {
+fn item(tokens: &mut Tokens, source: &SpecText) -> Result<Item, SpecFault> {
     let negative = tokens.peek().is("-") && matches!(tokens.ahead(1), Token::Number { .. });
     let sign = if negative && tokens.eat("-") { "-" } else { "" };
     let span = tokens.span();
@@ -130,7 +130,7 @@ fn item(tokens: &mut Tokens, source: &SpecText) -> Result<Item, Fault> {
     Ok(Item::Literal(literal))
 }
 
-fn name(tokens: &mut Tokens) -> Result<Name, Fault> {
+fn name(tokens: &mut Tokens) -> Result<Name, SpecFault> {
     let span = tokens.span();
     match tokens.take() {
         Token::Word(text) if KEYWORDS.contains(&&*text) => Err(span.fault(format!(
@@ -141,7 +141,7 @@ fn name(tokens: &mut Tokens) -> Result<Name, Fault> {
     }
 }
 
-fn extent(tokens: &mut Tokens) -> Result<Extent, Fault> {
+fn extent(tokens: &mut Tokens) -> Result<Extent, SpecFault> {
     if !tokens.ahead(1).is("in") {
         let count = expression(tokens)?;
         if tokens.peek().is("..") {

@@ -1,6 +1,6 @@
 //! Cuts one line of a spec into tokens.
 
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Span, SpecFault};
 use crate::spec::limits;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub(super) struct Tokens {
 
 impl Tokens {
     /// Reads `line`, which starts at byte `offset` of the spec.
-    pub fn of(line: &str, offset: usize) -> Result<Self, Fault> {
+    pub fn of(line: &str, offset: usize) -> Result<Self, SpecFault> {
         let mut lexer = Lexer { line, offset, at: 0, tokens: Vec::new() };
         while lexer.token()? {}
         let end = lexer.tokens.last().map_or(offset, |(_, span)| span.end);
@@ -72,7 +72,7 @@ impl Tokens {
         found
     }
 
-    pub fn expect(&mut self, text: &str) -> Result<(), Fault> {
+    pub fn expect(&mut self, text: &str) -> Result<(), SpecFault> {
         if self.eat(text) {
             Ok(())
         } else {
@@ -119,7 +119,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Reads one token, or says that the line is over.
-    fn token(&mut self) -> Result<bool, Fault> {
+    fn token(&mut self) -> Result<bool, SpecFault> {
         self.take_while(|c| c.is_whitespace() || c == '\u{200b}');
         let start = self.at;
         let Some(first) = self.rest().chars().next().filter(|&c| c != '#') else {
@@ -145,7 +145,7 @@ impl<'a> Lexer<'a> {
         Ok(true)
     }
 
-    fn sign(&mut self, first: char) -> Result<Token, Fault> {
+    fn sign(&mut self, first: char) -> Result<Token, SpecFault> {
         let start = self.at;
         let hint = match first {
             '&' => "; separate clauses with `;`",
@@ -171,7 +171,7 @@ impl<'a> Lexer<'a> {
         Token::Number { units, decimals: 0 }
     }
 
-    fn number(&mut self) -> Result<Token, Fault> {
+    fn number(&mut self) -> Result<Token, SpecFault> {
         let start = self.at;
         let digit_follows = |rest: &str, prefix: &str| {
             rest.strip_prefix(prefix)
@@ -211,7 +211,7 @@ impl<'a> Lexer<'a> {
             })
     }
 
-    fn quoted(&mut self) -> Result<Token, Fault> {
+    fn quoted(&mut self) -> Result<Token, SpecFault> {
         let start = self.at;
         let close = self.take_char().map(|open| if open == '“' { '”' } else { open });
         let text = self.take_while(|c| Some(c) != close);
@@ -225,7 +225,7 @@ impl<'a> Lexer<'a> {
         Ok(Token::Quoted(text.to_owned()))
     }
 
-    fn alphabet(&mut self) -> Result<Token, Fault> {
+    fn alphabet(&mut self) -> Result<Token, SpecFault> {
         let start = self.at;
         self.at += 1;
         // Each character, and whether it is a `-` that may join a range.

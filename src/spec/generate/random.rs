@@ -4,7 +4,7 @@ use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// A stream of choices: a fuzzer's bytes while they last, and ChaCha after them.
-pub(crate) struct Draw<'b> {
+pub(crate) struct RandomStream<'b> {
     bytes: &'b [u8],
     chacha: ChaCha8Rng,
 }
@@ -17,7 +17,7 @@ pub(crate) fn scramble(word: u64) -> u64 {
     word ^ (word >> 31)
 }
 
-impl<'b> Draw<'b> {
+impl<'b> RandomStream<'b> {
     pub fn seeded(first: u64, second: u64) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&first.to_le_bytes());

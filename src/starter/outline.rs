@@ -1,26 +1,49 @@
 //! The steps by which a program reads a spec's input, for the starter programs of `init`.
 
-use super::Spec;
-use super::expr::Expr;
-use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, VarId};
-use super::syntax::Operator;
-use crate::starter::{Step, Token};
+use crate::spec::Spec;
+use crate::spec::anatomy::{
+    BlockId, BlockKind, Expr, Format, Model, NodeKind, Operator, ROOT, VarId,
+};
 
-impl Spec {
-    /// None if reading takes more than these steps can say.
-    pub(crate) fn outline(&self) -> Option<Vec<Step>> {
-        steps(self.model(), ROOT, 0)
-    }
+#[derive(Clone, Copy)]
+pub(super) enum TokenKind {
+    Integer,
+    Real,
+    Text,
 }
 
-fn steps(model: &Model, block: BlockId, first_node: usize) -> Option<Vec<Step>> {
+/// One step of reading an input.
+pub(super) enum ReadStep {
+    One {
+        name: String,
+        token: TokenKind,
+    },
+    Many {
+        name: String,
+        token: TokenKind,
+        count: String,
+    },
+    Repeat {
+        count: String,
+        body: Vec<ReadStep>,
+    },
+    /// For each first token, what follows it.
+    Either(Vec<(String, Vec<ReadStep>)>),
+}
+
+/// None if reading takes more than these steps can say.
+pub(super) fn outline(spec: &Spec) -> Option<Vec<ReadStep>> {
+    steps(spec.model(), ROOT, 0)
+}
+
+fn steps(model: &Model, block: BlockId, first_node: usize) -> Option<Vec<ReadStep>> {
     let mut steps = Vec::new();
     for node in &model.blocks[block].nodes[first_node..] {
         steps.push(match node.kind {
             NodeKind::Begin | NodeKind::EndLine => continue,
             NodeKind::Literal(_) => return None,
             NodeKind::Value(var) => {
-                Step::One { name: model.vars[var].name.clone(), token: token(model, var)? }
+                ReadStep::One { name: model.vars[var].name.clone(), token: token(model, var)? }
             }
             NodeKind::Loop(inner) if model.blocks[inner].kind == BlockKind::Text => continue,
             NodeKind::Loop(inner) => looped(model, inner)?,
@@ -30,33 +53,33 @@ fn steps(model: &Model, block: BlockId, first_node: usize) -> Option<Vec<Step>> 
     Some(steps)
 }
 
-fn looped(model: &Model, block: BlockId) -> Option<Step> {
+fn looped(model: &Model, block: BlockId) -> Option<ReadStep> {
     let count = arithmetic(model, &model.blocks[block].count)?;
     if model.blocks[block].kind == BlockKind::Repeat {
-        return Some(Step::Repeat { count, body: steps(model, block, 0)? });
+        return Some(ReadStep::Repeat { count, body: steps(model, block, 0)? });
     }
     let var = model.vars_in(block).next()?;
-    Some(Step::Many { name: model.vars[var].name.clone(), token: token(model, var)?, count })
+    Some(ReadStep::Many { name: model.vars[var].name.clone(), token: token(model, var)?, count })
 }
 
-fn either(model: &Model, selector: VarId) -> Option<Step> {
+fn either(model: &Model, selector: VarId) -> Option<ReadStep> {
     let Format::Selector(branches) = &model.vars[selector].format else { return None };
     let keyed = |&branch: &BlockId| match &model.blocks[branch].nodes.get(1)?.kind {
         NodeKind::Literal(key) => Some((key.clone(), steps(model, branch, 2)?)),
         _ => None,
     };
-    branches.iter().map(keyed).collect::<Option<_>>().map(Step::Either)
+    branches.iter().map(keyed).collect::<Option<_>>().map(ReadStep::Either)
 }
 
-fn token(model: &Model, var: VarId) -> Option<Token> {
+fn token(model: &Model, var: VarId) -> Option<TokenKind> {
     match model.vars[var].format {
         Format::Integer => {
             let range = model.range(var);
             let fits = i64::try_from(range.low).is_ok() && i64::try_from(range.high).is_ok();
-            Some(if fits { Token::Integer } else { Token::Text })
+            Some(if fits { TokenKind::Integer } else { TokenKind::Text })
         }
-        Format::Real(_) => Some(Token::Real),
-        Format::Word(_) | Format::Length => Some(Token::Text),
+        Format::Real(_) => Some(TokenKind::Real),
+        Format::Word(_) | Format::Length => Some(TokenKind::Text),
         Format::Char | Format::Rounds(_) | Format::Selector(_) => None,
     }
 }

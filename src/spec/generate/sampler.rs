@@ -1,16 +1,16 @@
 //! Draws the values of one case.
 
-use super::draw::Draw;
-use super::palette::{Palette, Ranks};
+use super::palette::{Ranks, ValuePalette};
 use super::pattern::{Pattern, echo};
-use super::plans::{Deck, Plan};
-use super::profile::{Profile, Role};
+use super::plans::{Deck, SequencePlan};
+use super::profile::{Profile, VarRole};
+use super::random::RandomStream;
 use super::shape::Shape;
 use crate::spec::domain::{Domain, Range};
 use crate::spec::expr::{Expr, INFINITY};
 use crate::spec::limits;
 use crate::spec::model::{BlockId, BlockKind, Model, Rule, VarId};
-use crate::spec::source::{Cause, Retry, Source, Walked};
+use crate::spec::source::{Cause, Retry, ValueSource, Walked};
 use crate::spec::state::{State, is_prime};
 
 /// What kind of case is wanted.
@@ -37,9 +37,9 @@ pub(super) enum Aim {
 
 /// Buffers that outlive a case.
 pub(super) struct Scratch {
-    pub plans: Vec<Plan>,
+    pub plans: Vec<SequencePlan>,
     pub decks: Vec<Deck>,
-    palettes: Vec<Option<Palette>>,
+    palettes: Vec<Option<ValuePalette>>,
     patterns: Vec<Option<Pattern>>,
     /// What each count is meant to come to.
     quotas: Vec<i128>,
@@ -49,7 +49,7 @@ impl Scratch {
     pub fn new(model: &Model) -> Self {
         let vars = model.vars.len();
         Self {
-            plans: vec![Plan::default(); vars],
+            plans: vec![SequencePlan::default(); vars],
             decks: vec![Deck::default(); model.blocks.len()],
             palettes: vec![None; vars],
             patterns: vec![None; vars],
@@ -58,24 +58,24 @@ impl Scratch {
     }
 }
 
-pub(super) struct Drawer<'a, 'b> {
+pub(super) struct ValueSampler<'a, 'b> {
     pub profile: &'a Profile,
     pub scratch: &'a mut Scratch,
-    pub draw: &'a mut Draw<'b>,
+    pub draw: &'a mut RandomStream<'b>,
     pub request: Request,
 
     pub retries_left: i128,
     /// The palette that the case's plain values tend to share, so that they meet.
-    shared_palette: Option<Palette>,
+    shared_palette: Option<ValuePalette>,
     /// How many times its even share of a limit one value may take.
     stretch: Option<i128>,
 }
 
-impl<'a, 'b> Drawer<'a, 'b> {
+impl<'a, 'b> ValueSampler<'a, 'b> {
     pub fn new(
         profile: &'a Profile,
         scratch: &'a mut Scratch,
-        draw: &'a mut Draw<'b>,
+        draw: &'a mut RandomStream<'b>,
         request: Request,
     ) -> Self {
         scratch.palettes.fill(None);
@@ -84,18 +84,18 @@ impl<'a, 'b> Drawer<'a, 'b> {
         Self { profile, scratch, draw, request, retries_left, shared_palette: None, stretch: None }
     }
 
-    pub fn palette(&mut self, var: VarId) -> Palette {
+    pub fn palette(&mut self, var: VarId) -> ValuePalette {
         let (role, size) = (self.profile.vars[var].role, self.request.size);
         *self.scratch.palettes[var].get_or_insert_with(|| match (self.request.aim, role) {
             (Aim::Full(shape), _) => shape.palette,
-            (Aim::Long, _) => Palette::Uniform,
-            (_, Role::Value | Role::Universe) if self.request.probes_values => {
-                self.draw.pick(&[Palette::Top(3), Palette::Ends, Palette::Uniform])
+            (Aim::Long, _) => ValuePalette::Uniform,
+            (_, VarRole::Value | VarRole::IndexBound) if self.request.probes_values => {
+                self.draw.pick(&[ValuePalette::Top(3), ValuePalette::Ends, ValuePalette::Uniform])
             }
-            (_, Role::Value | Role::Letter) if !self.draw.one_in(4) => {
-                *self.shared_palette.get_or_insert_with(|| Palette::choose(self.draw, role, size))
-            }
-            _ => Palette::choose(self.draw, role, size),
+            (_, VarRole::Value | VarRole::Letter) if !self.draw.one_in(4) => *self
+                .shared_palette
+                .get_or_insert_with(|| ValuePalette::choose(self.draw, role, size)),
+            _ => ValuePalette::choose(self.draw, role, size),
         })
     }
 
@@ -122,7 +122,7 @@ impl<'a, 'b> Drawer<'a, 'b> {
     ) -> Domain {
         let mut capped = domain.clone();
         if self.request.magnitude < INFINITY
-            && matches!(self.profile.vars[var].role, Role::Value | Role::Universe)
+            && matches!(self.profile.vars[var].role, VarRole::Value | VarRole::IndexBound)
         {
             let unit = 10_i128.pow(state.model.vars[var].format.decimals());
             let reach =
@@ -193,7 +193,7 @@ impl<'a, 'b> Drawer<'a, 'b> {
                 true,
                 &mut values,
             );
-            self.scratch.plans[var] = Plan { made: true, values, dealt: None };
+            self.scratch.plans[var] = SequencePlan { made: true, values, dealt: None };
         }
         self.scratch.plans[var].values.get(state.index(block)).copied()
     }
@@ -204,13 +204,13 @@ impl<'a, 'b> Drawer<'a, 'b> {
             (0, Aim::Full(_))
                 if is_single && state.model.vars[var].solved.upper_limits().next().is_none() =>
             {
-                Palette::Top(1)
+                ValuePalette::Top(1)
             }
             (0, Aim::Full(_)) if is_single => {
-                self.draw.pick(&[Palette::Uniform, Palette::Uniform, Palette::Ends])
+                self.draw.pick(&[ValuePalette::Uniform, ValuePalette::Uniform, ValuePalette::Ends])
             }
             (0, Aim::Mixed) if is_single && self.draw.one_in(8) => match self.earlier(state, var) {
-                [] => Palette::Ends,
+                [] => ValuePalette::Ends,
                 earlier => return domain.nearest(echo(self.draw, earlier)).unwrap_or(0),
             },
             (0..3, _) => self.palette(var),
@@ -219,10 +219,10 @@ impl<'a, 'b> Drawer<'a, 'b> {
                 return domain.nth(i128::from(attempt) % domain.len());
             }
             _ => [
-                Palette::Uniform,
-                Palette::Logarithmic,
-                Palette::Uniform,
-                Palette::Near(attempt.into()),
+                ValuePalette::Uniform,
+                ValuePalette::Logarithmic,
+                ValuePalette::Uniform,
+                ValuePalette::Near(attempt.into()),
             ][attempt as usize % 4],
         };
         palette.draw(
@@ -234,8 +234,8 @@ impl<'a, 'b> Drawer<'a, 'b> {
     fn unconstrained(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> i128 {
         let about = &self.profile.vars[var];
         let is_sized = match about.role {
-            Role::Size => attempt < 12,
-            Role::Universe => {
+            VarRole::Size => attempt < 12,
+            VarRole::IndexBound => {
                 attempt == 0 && !(self.request.aim == Aim::Mixed && self.draw.one_in(200))
             }
             _ => false,
@@ -248,7 +248,7 @@ impl<'a, 'b> Drawer<'a, 'b> {
                 .max(0),
             );
         }
-        if about.role == Role::Size {
+        if about.role == VarRole::Size {
             return domain.nth(attempt.saturating_sub(12).into());
         }
         match (attempt == 0).then(|| self.planned(state, var)).flatten() {
@@ -281,7 +281,7 @@ impl<'a, 'b> Drawer<'a, 'b> {
     }
 }
 
-impl Source for Drawer<'_, '_> {
+impl ValueSource for ValueSampler<'_, '_> {
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128> {
         let solved = &state.model.vars[var].solved;
         let dealt = self.scratch.plans[var].dealt;
@@ -370,8 +370,11 @@ impl Source for Drawer<'_, '_> {
                 let inner = (0..state.model.vars.len())
                     .filter(|&var| state.model.encloses(block, state.model.vars[var].block));
                 for var in inner {
-                    self.scratch.palettes[var] =
-                        Some(self.draw.pick(&[Palette::Uniform, Palette::Uniform, Palette::Mixed]));
+                    self.scratch.palettes[var] = Some(self.draw.pick(&[
+                        ValuePalette::Uniform,
+                        ValuePalette::Uniform,
+                        ValuePalette::Mixed,
+                    ]));
                     self.scratch.patterns[var] = Some(Pattern::Random);
                 }
             }
