@@ -1,26 +1,33 @@
-//! Keeps a function's panic, fatal signal or endless loop to its own thread.
+//! Keeps a function's panic or fatal signal to its own thread.
 //!
 //! The panic hook and the signal handlers belong to the whole process, which may be a user's test
 //! binary. On every other thread they pass straight on to those that were there before.
+//!
+//! A fatal signal stops its thread for good, so the locks that it holds stay held:
+//!
+//! - After a stack overflow on x86-64 Linux, the thread first runs on to one of its recursive
+//!   calls; see [`overflow`]. It then holds no lock of an allocator, of libc or of std, and none of
+//!   the user's, except those that are held across that call.
+//! - After an abort or a bad access, and after an overflow elsewhere, it cannot run on. If it has
+//!   stopped inside the allocator, the process ends with a message; see [`allocator`]. Any other
+//!   lock that it holds, such as a guard of standard output, is lost.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{c_int, c_void};
 use std::marker::PhantomData;
-use std::os::unix::thread::JoinHandleExt;
 use std::panic::{self, AssertUnwindSafe};
+use std::ptr;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Once, OnceLock};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
-use std::{mem, ptr};
 
-const FATAL_SIGNALS: [c_int; 4] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT];
+use super::overflow::{self, Escort};
+use super::{allocator, signals};
+
+const SIGNALS: [c_int; 5] =
+    [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGTRAP];
 const HANDLER_STACK_BYTES: usize = 256 << 10;
-const NAP: Duration = Duration::from_millis(100);
 
-type Handler = extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void);
-
-static EARLIER_ACTIONS: OnceLock<[libc::sigaction; FATAL_SIGNALS.len()]> = OnceLock::new();
+static EARLIER_ACTIONS: OnceLock<[libc::sigaction; SIGNALS.len()]> = OnceLock::new();
 
 thread_local! {
     /// Null on a thread that is not contained.
@@ -32,19 +39,26 @@ thread_local! {
 pub(super) struct Containment<'a> {
     /// A handler cannot run on the stack that has just overflowed.
     _handler_stack: Vec<u8>,
+    _escort: Option<Escort>,
     _fatal_signal: PhantomData<*const &'a AtomicI32>,
 }
 
 impl<'a> Containment<'a> {
-    /// A fatal signal's number is stored in `fatal_signal`.
-    pub fn of_this_thread(fatal_signal: &'a AtomicI32) -> Self {
+    /// A fatal signal's number is stored in `fatal_signal`. The function gets `stack` bytes, and
+    /// the thread must have been given [`overflow::RESERVE_BYTES`] more.
+    pub fn of_this_thread(fatal_signal: &'a AtomicI32, stack: usize) -> Self {
         static HOOK: Once = Once::new();
         HOOK.call_once(install_panic_hook);
-        EARLIER_ACTIONS.get_or_init(|| FATAL_SIGNALS.map(|signal| handle(signal, on_fatal_signal)));
+        EARLIER_ACTIONS.get_or_init(|| SIGNALS.map(|signal| signals::handle(signal, on_signal)));
+        allocator::start_watchdog();
         let mut handler_stack = Vec::with_capacity(HANDLER_STACK_BYTES);
         set_handler_stack(handler_stack.as_mut_ptr(), 0);
         FATAL_SIGNAL.set(fatal_signal);
-        Self { _handler_stack: handler_stack, _fatal_signal: PhantomData }
+        Self {
+            _handler_stack: handler_stack,
+            _escort: Escort::of_this_thread(stack),
+            _fatal_signal: PhantomData,
+        }
     }
 
     /// The error is the panic's place and message.
@@ -74,21 +88,6 @@ pub(super) fn explain(fatal_signal: c_int) -> &'static str {
     }
 }
 
-/// Leaves a thread a hundredth of its time, so that an endless loop takes neither a core nor all
-/// memory. Stopping it for good could leave a lock held, such as the one on standard output.
-pub(super) fn slow_down(hung: JoinHandle<()>) {
-    static HANDLER: Once = Once::new();
-    HANDLER.call_once(|| _ = handle(libc::SIGVTALRM, take_a_nap));
-    // If no thread can be had, the loop merely keeps its speed.
-    let _ = thread::Builder::new().spawn(move || {
-        while !hung.is_finished() {
-            // SAFETY: the handle keeps the id valid, since the thread is not joined or detached.
-            unsafe { libc::pthread_kill(hung.as_pthread_t() as _, libc::SIGVTALRM) };
-            thread::sleep(NAP + NAP / 100);
-        }
-    });
-}
-
 fn install_panic_hook() {
     let earlier = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
@@ -107,50 +106,25 @@ fn set_handler_stack(memory: *mut u8, flags: c_int) {
     unsafe { libc::sigaltstack(&stack, ptr::null_mut()) };
 }
 
-/// Gives the action that was there before.
-fn handle(signal: c_int, handler: Handler) -> libc::sigaction {
-    // SAFETY: all zeros is a valid `sigaction`, and the handler has the form that SA_SIGINFO asks.
-    unsafe {
-        let (mut action, mut earlier): (libc::sigaction, libc::sigaction) = mem::zeroed();
-        action.sa_sigaction = handler as usize;
-        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESTART;
-        libc::sigaction(signal, &action, &mut earlier);
-        earlier
-    }
-}
-
-extern "C" fn take_a_nap(_: c_int, _: *mut libc::siginfo_t, _: *mut c_void) {
-    // SAFETY: `poll` may be called in a handler, and with no descriptors it only waits.
-    unsafe { libc::poll(ptr::null_mut(), 0, NAP.as_millis() as c_int) };
-}
-
-extern "C" fn on_fatal_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
+extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
     // SAFETY: the pointer is null unless a `Containment` on this thread borrows the value.
-    if let Some(fatal_signal) = unsafe { FATAL_SIGNAL.get().as_ref() } {
-        fatal_signal.store(signal, Ordering::Release);
-        loop {
-            // SAFETY: `pause` may be called in a handler.
-            unsafe { libc::pause() };
-        }
+    let fatal_signal = unsafe { FATAL_SIGNAL.get().as_ref() };
+    let Some(fatal_signal) =
+        fatal_signal.filter(|_| signal != libc::SIGTRAP || overflow::is_stepping())
+    else {
+        let index = SIGNALS.iter().position(|&handled| handled == signal);
+        let earlier = EARLIER_ACTIONS.get().zip(index).map(|(actions, index)| actions[index]);
+        return signals::pass_on(earlier, signal, info, context);
+    };
+    // The first signal is the cause. Those after it only lead the thread to its stop.
+    let _ = fatal_signal.compare_exchange(0, signal, Ordering::Release, Ordering::Relaxed);
+    // SAFETY: these are the handler's own arguments.
+    if unsafe { overflow::run_on(signal, info, context) } {
+        return;
     }
-    let index = FATAL_SIGNALS.iter().position(|&fatal| fatal == signal);
-    let earlier = EARLIER_ACTIONS.get().zip(index).map(|(actions, index)| actions[index]);
-    // SAFETY: an earlier handler is called in the form that its flags declare. `signal` and `raise`
-    // may be called in a handler; the raised signal arrives when this one returns.
-    unsafe {
-        match earlier
-            .filter(|action| ![libc::SIG_DFL, libc::SIG_IGN].contains(&action.sa_sigaction))
-        {
-            Some(action) if action.sa_flags & libc::SA_SIGINFO != 0 => {
-                mem::transmute::<usize, Handler>(action.sa_sigaction)(signal, info, context);
-            }
-            Some(action) => {
-                mem::transmute::<usize, extern "C" fn(c_int)>(action.sa_sigaction)(signal)
-            }
-            None => {
-                libc::signal(signal, libc::SIG_DFL);
-                libc::raise(signal);
-            }
-        }
+    allocator::probe_or_end_process();
+    loop {
+        // SAFETY: `pause` may be called in a handler.
+        unsafe { libc::pause() };
     }
 }

@@ -4,10 +4,17 @@
 //! gives the function the stack that the limits promise. A thread cannot be killed, but it can be
 //! left behind: so a hang or a stack overflow is an ordinary result here, as a panic is.
 
+mod allocator;
 mod containment;
+#[cfg(all(test, target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+mod lock_tests;
+#[cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), path = "overflow/portable.rs")]
+mod overflow;
+mod signals;
 #[cfg(test)]
 mod tests;
 mod thread;
+mod throttle;
 
 use std::sync::Arc;
 

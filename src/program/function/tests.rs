@@ -3,11 +3,11 @@ use std::time::{Duration, Instant};
 
 use super::*;
 
-const SMALL: Limits =
+pub(super) const SMALL: Limits =
     Limits { time: Duration::from_secs(60), memory: 1 << 30, stack: 1 << 20, output: 100 };
 
 /// Runs every input, in as many batches as that takes.
-fn run(function: &Function, inputs: &[&str], limits: &Limits) -> Vec<Execution> {
+pub(super) fn run(function: &Function, inputs: &[&str], limits: &Limits) -> Vec<Execution> {
     let calls: Vec<_> =
         inputs.iter().map(|it| Call { stdin: it.as_bytes(), ..Call::default() }).collect();
     let (mut executor, mut executions) = (function.executor(), Vec::new());
@@ -18,7 +18,7 @@ fn run(function: &Function, inputs: &[&str], limits: &Limits) -> Vec<Execution> 
     executions
 }
 
-fn ends(executions: &[Execution]) -> Vec<End> {
+pub(super) fn ends(executions: &[Execution]) -> Vec<End> {
     executions.iter().map(|execution| execution.end).collect()
 }
 
@@ -27,7 +27,7 @@ fn recurse(depth: u64) -> u64 {
     if depth == 0 { 0 } else { black_box(recurse(depth - 1)) + frame[0] }
 }
 
-fn function(solve: impl Fn(&str) -> String + Clone + Send + Sync + 'static) -> Function {
+pub(super) fn function(solve: impl Fn(&str) -> String + Clone + Send + Sync + 'static) -> Function {
     Function::new(move || {
         let solve = solve.clone();
         move |input: &[u8], answer: &mut String| {

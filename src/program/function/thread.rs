@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::containment::{self, Containment};
+use super::overflow::RESERVE_BYTES;
+use super::throttle::Throttle;
 use super::{Body, Function};
 use crate::program::execution::{BATCH_TIME, Call, Cancel, End, Execution, Limits};
 
@@ -32,10 +34,10 @@ struct Shared {
     batch: Mutex<Batch>,
     changed: Condvar,
     fatal_signal: AtomicI32,
+    throttle: Throttle,
 }
 
-/// Both sides copy in and out of these buffers. Thus a thread that is left behind borrows nothing,
-/// and nobody frees memory to an allocator that it may have stopped inside.
+/// Both sides copy in and out of these buffers. Thus a thread that is left behind borrows nothing.
 #[derive(Default)]
 struct Batch {
     turn: Turn,
@@ -66,10 +68,11 @@ impl FunctionThread {
     pub fn start(function: Function, stack: u64) -> Result<Self> {
         let shared = Arc::new(Shared::default());
         let theirs = Arc::clone(&shared);
+        let bytes = usize::try_from(stack).unwrap_or(usize::MAX);
         let thread = thread::Builder::new()
             .name("gainsay-function".to_owned())
-            .stack_size(usize::try_from(stack).unwrap_or(usize::MAX))
-            .spawn(move || theirs.serve(&function))
+            .stack_size(bytes.saturating_add(RESERVE_BYTES))
+            .spawn(move || theirs.serve(&function, bytes))
             .with_context(|| format!("cannot start a thread with a stack of {stack} bytes"))?;
         Ok(Self { shared, thread: Some(thread), stack })
     }
@@ -98,7 +101,7 @@ impl FunctionThread {
             };
             batch.turn = Turn::Closed;
             if let Some(thread) = self.thread.take().filter(|_| !end.is_by_itself()) {
-                containment::slow_down(thread);
+                self.shared.throttle.slow_down(thread);
             }
             let mut executions = batch.executions();
             executions.push(Execution::of_function(end, message.as_bytes(), time));
@@ -119,8 +122,9 @@ impl Shared {
         self.batch.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn serve(&self, function: &Function) {
-        let containment = Containment::of_this_thread(&self.fatal_signal);
+    fn serve(&self, function: &Function, stack: usize) {
+        let containment = Containment::of_this_thread(&self.fatal_signal, stack);
+        let _attached = self.throttle.attach_this_thread();
         let mut body = (function.make_body)();
         let mut output = String::new();
         loop {
@@ -134,6 +138,10 @@ impl Shared {
                 batch.running_since = Some(since);
                 drop(batch);
                 let end = call(&mut body, input, &mut output, &containment);
+                if self.fatal_signal.load(Ordering::Relaxed) != 0 {
+                    // It got to its end in the reserve, which is still an overflow.
+                    return;
+                }
                 let now = Instant::now();
                 batch = self.lock();
                 batch.finish(end, &output, now - since, now >= batch_over);
