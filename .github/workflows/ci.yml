@@ -19,7 +19,7 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: cargo fmt --check
       - run: cargo clippy --locked --all-targets -- -D warnings
-      - run: cargo test --locked
+      - run: .ci/watchdog.py cargo test --locked
       - run: cargo doc --locked --no-deps
         env:
           RUSTDOCFLAGS: -D warnings
