@@ -4,6 +4,7 @@
 //! from the start with its last choice advanced, so the ordinary walk does all the checking.
 
 use super::Spec;
+use super::analysis::Analysis;
 use super::domain::{Domain, Range};
 use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, VarId};
 use super::solve::Intervals;
@@ -45,12 +46,12 @@ struct Odometer {
 
 impl<'s> Enumerator<'s> {
     pub fn new(spec: &'s Spec) -> Self {
-        let least = least_tokens(spec.model());
+        let least = least_tokens(spec.model(), spec.analysis());
         let target = Cost { tokens: least[ROOT].0, extra: 0 };
         let (choices, depth, floor, next_tokens, cut_for_bytes) = Default::default();
         let odometer =
             Odometer { least, choices, depth, target, floor, next_tokens, cut_for_bytes };
-        Self { spec, state: State::new(spec.model()), odometer, finished: false }
+        Self { spec, state: spec.state(), odometer, finished: false }
     }
 
     fn input_of_this_path(&mut self) -> Option<Vec<u8>> {
@@ -85,7 +86,7 @@ impl Iterator for Enumerator<'_> {
     }
 }
 
-fn least_tokens(model: &Model) -> Vec<(i128, i128)> {
+fn least_tokens(model: &Model, analysis: &Analysis) -> Vec<(i128, i128)> {
     let mut least = vec![(0_i128, 0); model.blocks.len()];
     for (id, block) in model.blocks.iter().enumerate().rev() {
         let tokens = block.nodes.iter().map(|node| match &node.kind {
@@ -100,7 +101,7 @@ fn least_tokens(model: &Model) -> Vec<(i128, i128)> {
         });
         least[id] = (
             tokens.fold(0, i128::saturating_add),
-            Intervals::of(model).range(&block.count).low.max(0),
+            Intervals::of(model, analysis).range(&block.count).low.max(0),
         );
     }
     least

@@ -1,5 +1,6 @@
 //! The input spec: one description that reads, generates, enumerates and repairs inputs.
 
+mod analysis;
 mod domain;
 mod enumerate;
 mod error;
@@ -31,18 +32,21 @@ pub(crate) use values::Values;
 
 /// A spec's insides, for code that takes its values apart or edits them.
 pub(crate) mod anatomy {
+    pub(crate) use super::analysis::{Analysis, Rule};
     pub(crate) use super::domain::Range;
     pub(crate) use super::expr::Expr;
     pub(crate) use super::generate::{RandomStream, VarRole};
-    pub(crate) use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, Rule, VarId};
+    pub(crate) use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, VarId};
     pub(crate) use super::repair::repair;
     pub(crate) use super::solve::Linear;
     pub(crate) use super::state::State;
     pub(crate) use super::syntax::Operator;
 }
 
+use analysis::Analysis;
 use error::{SpecFault, SpecText};
 use generate::Profile;
+use lower::Lowered;
 use model::Model;
 use state::State;
 
@@ -53,6 +57,7 @@ pub struct Spec(Arc<Compiled>);
 struct Compiled {
     source: SpecText,
     model: Model,
+    analysis: Analysis,
     profile: Profile,
 }
 
@@ -63,10 +68,12 @@ impl Spec {
         let build = || {
             let (statements, extra) =
                 (syntax::parse_spec(&source)?, syntax::parse_extra_clauses(&source)?);
-            solve::solve(lower::lower(&statements, &extra)?, &source)
+            let Lowered { model, hints } = lower::lower(&statements, &extra)?;
+            solve::solve(&model, &hints, &source).map(|analysis| (model, analysis))
         };
-        let model = build().map_err(|fault| source.explain(&fault))?;
-        let spec = Spec(Arc::new(Compiled { profile: Profile::of(&model), source, model }));
+        let (model, analysis) = build().map_err(|fault| source.explain(&fault))?;
+        let profile = Profile::of(&model, &analysis);
+        let spec = Spec(Arc::new(Compiled { source, model, analysis, profile }));
         spec.generator().try_out().map_err(|fault| spec.explain(&fault))?;
         Ok(spec)
     }
@@ -80,6 +87,15 @@ impl Spec {
         &self.0.model
     }
 
+    pub(crate) fn analysis(&self) -> &Analysis {
+        &self.0.analysis
+    }
+
+    /// An empty state to walk in.
+    pub(crate) fn state(&self) -> State<'_> {
+        State::new(self.model(), self.analysis())
+    }
+
     pub(crate) fn profile(&self) -> &Profile {
         &self.0.profile
     }
@@ -90,7 +106,7 @@ impl Spec {
 
     /// Reads by tokens, forgiving the layout.
     pub(crate) fn read(&self, input: &[u8]) -> Result<Values, InputError> {
-        let mut state = State::new(self.model());
+        let mut state = self.state();
         read::read(&mut state, &self.0.source, input)?;
         Ok(state.values)
     }

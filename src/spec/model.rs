@@ -1,9 +1,8 @@
-//! A checked spec: nothing but integer variables in nested loops.
+//! What a spec means: nothing but integer variables in nested loops.
 //!
 //! An array is a loop around one variable. A string is a hidden length and a loop around a
 //! character. `either` is a hidden selector and one loop, of one round or none, for each branch.
 
-use super::domain::{Domain, Range};
 use super::error::Span;
 use super::expr::{Cond, Expr, Formula, Place};
 use super::graph::Graph;
@@ -15,7 +14,8 @@ pub(crate) type GroupId = usize;
 
 pub(crate) const ROOT: BlockId = 0;
 
-/// Variables and blocks are numbered in the order of the input.
+/// Lowering builds it, and nothing changes it afterwards. Variables and blocks are numbered in the
+/// order of the input.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Model {
     pub vars: Vec<Var>,
@@ -35,7 +35,6 @@ pub(crate) struct Var {
     pub format: Format,
     pub order: Option<Order>,
     pub permutation: bool,
-    pub solved: Solved,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,44 +58,6 @@ pub(crate) enum Format {
 pub(crate) enum Order {
     Sorted,
     Increasing,
-}
-
-/// The values that a variable may take, given those before it. No valid input is ruled out.
-#[derive(Clone, Debug)]
-pub(crate) struct Solved {
-    /// What holds whatever came before.
-    pub domain: Domain,
-    /// Rules that give the same in every round of the loop around the variable.
-    pub steady: Vec<Rule>,
-    pub varying: Vec<Rule>,
-    /// Limits that later rounds draw on too.
-    pub shares: Vec<Share>,
-    /// Whether a value that meets the rules is sure to pass the variable's checks.
-    pub exact: bool,
-    /// The last clause that narrowed it, to blame when nothing is left.
-    pub blame: Span,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Rule {
-    AtLeast(Expr),
-    AtMost(Expr),
-    Within(Vec<Range>),
-    Congruent {
-        modulus: Expr,
-        residue: Expr,
-    },
-    /// No value fits unless this holds of the earlier ones.
-    Given(Cond),
-    /// All the rules of one of these.
-    Any(Vec<Vec<Rule>>),
-}
-
-/// A limit that one value could use up, leaving the next `turns` values no choice.
-#[derive(Clone, Debug)]
-pub(crate) struct Share {
-    pub rule: Rule,
-    pub turns: Expr,
 }
 
 #[derive(Clone, Debug)]
@@ -172,11 +133,6 @@ pub(crate) struct Total {
     pub span: Span,
     /// The loop that it runs over.
     pub scope: BlockId,
-    pub range: Range,
-    /// Its limits, and how many terms may follow the current one, where the solver could tell.
-    pub least: Vec<Expr>,
-    pub most: Vec<Expr>,
-    pub turns: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,48 +154,6 @@ impl Format {
 
     pub fn decimals(&self) -> u32 {
         if let Format::Real(decimals) = self { *decimals } else { 0 }
-    }
-}
-
-impl Solved {
-    pub fn unknown(blame: Span) -> Self {
-        let (steady, varying, shares) = Default::default();
-        Self { domain: Range::ALL.into(), steady, varying, shares, exact: false, blame }
-    }
-
-    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
-        self.steady.iter().chain(&self.varying)
-    }
-
-    pub fn upper_limits(&self) -> impl Iterator<Item = &Expr> {
-        self.rules()
-            .filter_map(|rule| if let Rule::AtMost(limit) = rule { Some(limit) } else { None })
-    }
-
-    pub fn lower_limits(&self) -> impl Iterator<Item = &Expr> {
-        self.rules()
-            .filter_map(|rule| if let Rule::AtLeast(limit) = rule { Some(limit) } else { None })
-    }
-}
-
-impl Rule {
-    pub fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'a Expr)) {
-        match self {
-            Rule::AtLeast(limit) | Rule::AtMost(limit) => limit.visit(visitor),
-            Rule::Within(_) => {}
-            Rule::Congruent { modulus, residue } => {
-                modulus.visit(visitor);
-                residue.visit(visitor);
-            }
-            Rule::Given(cond) => cond.visit(visitor),
-            Rule::Any(options) => options.iter().flatten().for_each(|rule| rule.visit(visitor)),
-        }
-    }
-
-    pub fn has(&self, wanted: impl Fn(&Expr) -> bool) -> bool {
-        let mut found = false;
-        self.visit(&mut |expr| found |= wanted(expr));
-        found
     }
 }
 
@@ -271,10 +185,6 @@ impl Model {
             NodeKind::Value(var) | NodeKind::Either(var) => Some(var),
             _ => None,
         })
-    }
-
-    pub fn range(&self, var: VarId) -> Range {
-        self.vars[var].solved.domain.hull()
     }
 
     pub fn actions_of(&self, var: VarId) -> &[Action] {

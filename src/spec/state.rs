@@ -1,8 +1,9 @@
 //! A case under construction, and the value of expressions at its current place.
 
+use super::analysis::{Analysis, Rule};
 use super::domain::{Domain, Range};
 use super::expr::{Cond, Expr, INFINITY, Place, apply};
-use super::model::{BlockId, BlockKind, Model, ROOT, Rule, VarId};
+use super::model::{BlockId, BlockKind, Model, ROOT, VarId};
 use super::seen::Seen;
 use super::values::Values;
 
@@ -29,6 +30,7 @@ pub(crate) struct Cursor {
 
 pub(crate) struct State<'m> {
     pub model: &'m Model,
+    pub analysis: &'m Analysis,
     pub values: Values,
     pub cursors: Vec<Cursor>,
     pub totals: Vec<i128>,
@@ -38,9 +40,10 @@ pub(crate) struct State<'m> {
 }
 
 impl<'m> State<'m> {
-    pub fn new(model: &'m Model) -> Self {
+    pub fn new(model: &'m Model, analysis: &'m Analysis) -> Self {
         Self {
             model,
+            analysis,
             values: Values::empty(model),
             cursors: vec![Cursor::default(); model.blocks.len()],
             totals: vec![0; model.totals.len()],
@@ -166,7 +169,7 @@ impl<'m> State<'m> {
     /// The values that `var` may take in any round of the loop around it.
     #[inline]
     pub fn steady_domain(&self, var: VarId) -> Domain {
-        let solved = &self.model.vars[var].solved;
+        let solved = &self.analysis.vars[var];
         let mut domain = solved.domain.clone();
         self.narrow(&mut domain, &solved.steady);
         domain
@@ -176,7 +179,7 @@ impl<'m> State<'m> {
     #[inline]
     pub fn domain(&self, var: VarId) -> Domain {
         let mut domain = self.steady_domain(var);
-        self.narrow(&mut domain, &self.model.vars[var].solved.varying);
+        self.narrow(&mut domain, &self.analysis.vars[var].varying);
         domain
     }
 

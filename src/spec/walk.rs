@@ -1,6 +1,7 @@
-//! The one definition of a valid input: a walk that builds a case and checks every clause.
+//! The walk that builds a case, and checks each clause unless the analysis has settled it.
 //!
 //! Reading, generating, enumerating and repairing differ only in the [`ValueSource`] of the values.
+//! Tests hold it to a reference walk that knows nothing of the analysis.
 
 use smallvec::SmallVec;
 
@@ -78,7 +79,7 @@ impl<S: ValueSource> Walk<'_, '_, S> {
             };
             self.state.values.columns[var].push(value);
             self.strayed |= !domain.contains(value);
-            let sure = model.vars[var].solved.exact && !self.strayed;
+            let sure = self.state.analysis.vars[var].exact && !self.strayed;
             let is_check = |action: &Action| matches!(action.kind, ActionKind::Check(_));
             let tested = actions.iter().try_for_each(|action| match action.kind {
                 ActionKind::Check(_) if sure => Ok(()),
@@ -183,7 +184,7 @@ impl<S: ValueSource> Walk<'_, '_, S> {
         let model = self.state.model;
         let [begin, only] = &model.blocks[block].nodes[..] else { return 0 };
         let NodeKind::Value(var) = only.kind else { return 0 };
-        let solved = &model.vars[var].solved;
+        let solved = &self.state.analysis.vars[var];
         let is_check = |action: &Action| matches!(action.kind, ActionKind::Check(_));
         let claim = match &only.actions[..] {
             [.., Action { kind: ActionKind::Claim(group, key), .. }]

@@ -33,48 +33,51 @@ pub(super) enum ReadStep {
 
 /// None if reading takes more than these steps can say.
 pub(super) fn outline(spec: &Spec) -> Option<Vec<ReadStep>> {
-    steps(spec.model(), ROOT, 0)
+    steps(spec, ROOT, 0)
 }
 
-fn steps(model: &Model, block: BlockId, first_node: usize) -> Option<Vec<ReadStep>> {
+fn steps(spec: &Spec, block: BlockId, first_node: usize) -> Option<Vec<ReadStep>> {
+    let model = spec.model();
     let mut steps = Vec::new();
     for node in &model.blocks[block].nodes[first_node..] {
         steps.push(match node.kind {
             NodeKind::Begin | NodeKind::EndLine => continue,
             NodeKind::Literal(_) => return None,
             NodeKind::Value(var) => {
-                ReadStep::One { name: model.vars[var].name.clone(), token: token(model, var)? }
+                ReadStep::One { name: model.vars[var].name.clone(), token: token(spec, var)? }
             }
             NodeKind::Loop(inner) if model.blocks[inner].kind == BlockKind::Text => continue,
-            NodeKind::Loop(inner) => looped(model, inner)?,
-            NodeKind::Either(selector) => either(model, selector)?,
+            NodeKind::Loop(inner) => looped(spec, inner)?,
+            NodeKind::Either(selector) => either(spec, selector)?,
         });
     }
     Some(steps)
 }
 
-fn looped(model: &Model, block: BlockId) -> Option<ReadStep> {
+fn looped(spec: &Spec, block: BlockId) -> Option<ReadStep> {
+    let model = spec.model();
     let count = arithmetic(model, &model.blocks[block].count)?;
     if model.blocks[block].kind == BlockKind::Repeat {
-        return Some(ReadStep::Repeat { count, body: steps(model, block, 0)? });
+        return Some(ReadStep::Repeat { count, body: steps(spec, block, 0)? });
     }
     let var = model.vars_in(block).next()?;
-    Some(ReadStep::Many { name: model.vars[var].name.clone(), token: token(model, var)?, count })
+    Some(ReadStep::Many { name: model.vars[var].name.clone(), token: token(spec, var)?, count })
 }
 
-fn either(model: &Model, selector: VarId) -> Option<ReadStep> {
+fn either(spec: &Spec, selector: VarId) -> Option<ReadStep> {
+    let model = spec.model();
     let Format::Selector(branches) = &model.vars[selector].format else { return None };
     let keyed = |&branch: &BlockId| match &model.blocks[branch].nodes.get(1)?.kind {
-        NodeKind::Literal(key) => Some((key.clone(), steps(model, branch, 2)?)),
+        NodeKind::Literal(key) => Some((key.clone(), steps(spec, branch, 2)?)),
         _ => None,
     };
     branches.iter().map(keyed).collect::<Option<_>>().map(ReadStep::Either)
 }
 
-fn token(model: &Model, var: VarId) -> Option<TokenKind> {
-    match model.vars[var].format {
+fn token(spec: &Spec, var: VarId) -> Option<TokenKind> {
+    match spec.model().vars[var].format {
         Format::Integer => {
-            let range = model.range(var);
+            let range = spec.analysis().range(var);
             let fits = i64::try_from(range.low).is_ok() && i64::try_from(range.high).is_ok();
             Some(if fits { TokenKind::Integer } else { TokenKind::Text })
         }

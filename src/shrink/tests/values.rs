@@ -8,7 +8,7 @@ use proptest::prelude::*;
 
 use crate::program::Cancel;
 use crate::shrink::{Effort, Predicate, Reduction, by_spec, finish, input_size};
-use crate::spec::tests::{cases, numbers, random_spec, recipes, seeded_runner, spec};
+use crate::spec::tests::{assert_valid, cases, numbers, random_spec, recipes, seeded_runner, spec};
 use crate::spec::{CaseSeed, Spec};
 
 /// A bug, as the inputs on which it shows. Any invalid input is a test failure.
@@ -16,9 +16,7 @@ struct Bug<'a, F>(&'a Spec, F);
 
 impl<F: Fn(&str) -> bool> Predicate for Bug<'_, F> {
     fn first_failing(&mut self, inputs: &[&[u8]]) -> anyhow::Result<Option<usize>> {
-        for input in inputs {
-            self.0.read_strictly(input)?;
-        }
+        inputs.iter().for_each(|input| assert_valid(self.0, input));
         Ok(inputs.iter().position(|input| self.1(std::str::from_utf8(input).unwrap())))
     }
 }

@@ -1,7 +1,7 @@
 //! A size is an axis: the loops that it counts, and the values that point into it.
 
 use crate::spec::Spec;
-use crate::spec::anatomy::{BlockId, BlockKind, Expr, Format, Linear, Model, Rule, VarId};
+use crate::spec::anatomy::{Analysis, BlockId, BlockKind, Expr, Format, Linear, Rule, VarId};
 
 pub(super) struct Axis {
     pub var: VarId,
@@ -22,18 +22,18 @@ pub(super) struct Pointer {
 
 impl Axis {
     pub fn all(spec: &Spec) -> Vec<Axis> {
-        let free = spec.profile().extents().filter(|&var| tied_to(spec.model(), var).is_none());
+        let free = spec.profile().extents().filter(|&var| tied_to(spec.analysis(), var).is_none());
         free.map(|var| Axis::of(spec, var)).collect()
     }
 
     fn of(spec: &Spec, var: VarId) -> Axis {
-        let (model, this) = (spec.model(), Expr::Var(var));
+        let (model, analysis, this) = (spec.model(), spec.analysis(), Expr::Var(var));
         let mut axis = Axis { var, loops: Vec::new(), pointers: Vec::new(), graphs: Vec::new() };
         for (id, block) in
             model.blocks.iter().enumerate().filter(|(_, block)| block.kind != BlockKind::Branch)
         {
             let count = match block.count {
-                Expr::Var(length) => tied_to(model, length).unwrap_or(&block.count),
+                Expr::Var(length) => tied_to(analysis, length).unwrap_or(&block.count),
                 _ => &block.count,
             };
             if block
@@ -54,15 +54,14 @@ impl Axis {
                     || is_pointer(expr)
                     || axis.loops.iter().any(|&(block, _)| *expr == Expr::Index(block))
             };
+            let solved = &analysis.vars[id];
             let is_plain = other.format == Format::Integer && !spec.profile().is_size(id);
-            if is_plain && other.solved.rules().any(|rule| is_capped(rule, &is_on_axis)) {
-                let ends_early = other
-                    .solved
+            if is_plain && solved.rules().any(|rule| is_capped(rule, &is_on_axis)) {
+                let ends_early = solved
                     .upper_limits()
                     .any(|limit| Linear::of(limit).as_shifted() != Some((&this, 0)));
-                let base = i128::from(!(model.range(id).low == 0 && ends_early));
-                let is_right_end = other
-                    .solved
+                let base = i128::from(!(analysis.range(id).low == 0 && ends_early));
+                let is_right_end = solved
                     .lower_limits()
                     .any(|limit| Linear::of(limit).terms.iter().any(|(atom, _)| is_pointer(atom)));
                 axis.pointers.push(Pointer { var: id, base, is_right_end });
@@ -82,7 +81,7 @@ fn is_capped(rule: &Rule, is_cap: &impl Fn(&Expr) -> bool) -> bool {
 }
 
 /// What a variable must equal, as `len(row)` must equal the width.
-fn tied_to(model: &Model, var: VarId) -> Option<&Expr> {
-    let solved = &model.vars[var].solved;
+fn tied_to(analysis: &Analysis, var: VarId) -> Option<&Expr> {
+    let solved = &analysis.vars[var];
     solved.lower_limits().find(|low| solved.upper_limits().any(|high| high == *low))
 }

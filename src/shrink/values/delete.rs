@@ -67,7 +67,7 @@ impl ValueView<'_, '_> {
 
     /// Deletes halves, then quarters and so on, down to `1 / finest` of the axis.
     fn delete_chunks(&mut self, axis: &Axis, round: usize, finest: i128) -> Step {
-        let (before, least) = (self.len(axis, round), self.model.range(axis.var).low.max(0));
+        let (before, least) = (self.len(axis, round), self.analysis.range(axis.var).low.max(0));
         // An axis that only values run along may be far longer than the case.
         let finest = if axis.loops.is_empty() {
             finest.min(4 * self.current.value_count() as i128)
@@ -165,7 +165,7 @@ impl ValueView<'_, '_> {
             for lowered in [0, 2, 4] {
                 let mut draft = self.current.values.clone();
                 for &var in vars {
-                    let (range, column) = (self.model.range(var), &mut draft.columns[var]);
+                    let (range, column) = (self.analysis.range(var), &mut draft.columns[var]);
                     let mut order: Vec<usize> = (0..column.len()).collect();
                     order.sort_by_key(|&at| column[at]);
                     for (rank, at) in order.into_iter().enumerate() {

@@ -25,7 +25,7 @@ pub(super) fn map_all(case: &mut Values, vars: &[VarId], map: impl Fn(i128) -> i
 
 impl ValueView<'_, '_> {
     fn simplest(&self, var: VarId) -> i128 {
-        self.model.range(var).nearest(0)
+        self.analysis.range(var).nearest(0)
     }
 
     pub fn value(&self, (var, at): Cell) -> Option<i128> {
@@ -188,7 +188,8 @@ impl ValueView<'_, '_> {
             while let Some(value) = self.value((var, at)) {
                 if self.spec.profile().vars[var].role == VarRole::Choice {
                     // Any other branch or word may be the shorter one.
-                    for other in (0..=self.model.range(var).high).filter(|&other| other != value) {
+                    for other in (0..=self.analysis.range(var).high).filter(|&other| other != value)
+                    {
                         shrank |= self.offer_edit(|draft| set(draft, (var, at), other))?;
                     }
                 } else {

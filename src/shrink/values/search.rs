@@ -139,7 +139,7 @@ impl ValueView<'_, '_> {
             return;
         }
         let (var, at) = draw.pick(&cells);
-        let (range, column) = (self.model.range(var), &mut case.columns[var]);
+        let (range, column) = (self.analysis.range(var), &mut case.columns[var]);
         let (old, other) = (column[at], draw.index(column.len()));
         let seen = Range::new(
             column.iter().copied().min().unwrap_or(0) - 1,

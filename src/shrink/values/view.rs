@@ -6,7 +6,7 @@ use super::axis::Axis;
 use crate::shrink::reduction::precedes;
 use crate::shrink::size::{InputSize, input_size};
 use crate::shrink::{Reduction, Step};
-use crate::spec::anatomy::{Model, State, repair};
+use crate::spec::anatomy::{Analysis, Model, State, repair};
 use crate::spec::{Spec, Values};
 
 #[derive(Clone)]
@@ -34,6 +34,7 @@ impl Candidate {
 pub(super) struct ValueView<'a, 'r> {
     pub spec: &'a Spec,
     pub model: &'a Model,
+    pub analysis: &'a Analysis,
     pub axes: Rc<[Axis]>,
     /// What the passes edit. It leaves the reduction's best for a detour or a search.
     pub current: Candidate,
@@ -46,8 +47,8 @@ impl<'a, 'r> ValueView<'a, 'r> {
         let (model, current) = (spec.model(), Candidate::new(spec, values));
         // The same values may be shorter in the spec's own layout.
         reduction.offer(&[&current.input])?;
-        let (axes, state) = (Axis::all(spec).into(), State::new(model));
-        Ok(Self { spec, model, axes, current, reduction, state })
+        let (axes, state) = (Axis::all(spec).into(), spec.state());
+        Ok(Self { spec, model, analysis: spec.analysis(), axes, current, reduction, state })
     }
 
     /// Moves to the best input, if a search came by a smaller one than it took.

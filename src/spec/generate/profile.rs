@@ -1,5 +1,6 @@
 //! What part each variable plays, worked out once for a spec.
 
+use crate::spec::analysis::Analysis;
 use crate::spec::expr::{Cond, Expr, Formula};
 use crate::spec::model::{
     ActionKind, BlockId, BlockKind, Fold, Format, GroupId, Model, TotalId, VarId,
@@ -52,10 +53,10 @@ pub(crate) struct Profile {
 }
 
 impl Profile {
-    pub fn of(model: &Model) -> Self {
-        let roles = roles(model);
+    pub fn of(model: &Model, analysis: &Analysis) -> Self {
+        let roles = roles(model, analysis);
         let vars: Vec<_> =
-            (0..model.vars.len()).map(|var| var_profile(model, &roles, var)).collect();
+            (0..model.vars.len()).map(|var| var_profile(model, analysis, &roles, var)).collect();
         let blocks = 0..model.blocks.len();
         let in_sequence =
             |block| (0..vars.len()).filter(|&var| vars[var].sequence == Some(block)).collect();
@@ -93,7 +94,7 @@ fn vars_of(formula: &impl Formula) -> Vec<VarId> {
     vars
 }
 
-fn roles(model: &Model) -> Vec<VarRole> {
+fn roles(model: &Model, analysis: &Analysis) -> Vec<VarRole> {
     let plain = |format: &Format| match format {
         Format::Char => VarRole::Letter,
         Format::Word(_) | Format::Selector(_) => VarRole::Choice,
@@ -102,7 +103,7 @@ fn roles(model: &Model) -> Vec<VarRole> {
     let mut roles: Vec<VarRole> = model.vars.iter().map(|var| plain(&var.format)).collect();
     for block in model.blocks.iter().filter(|block| block.kind != BlockKind::Branch) {
         let vertices = block.graph.iter().flat_map(|graph| vars_of(&graph.vertices));
-        let vertices = vertices.filter(|&var| model.range(var).high <= INDEX_BOUND_LIMIT);
+        let vertices = vertices.filter(|&var| analysis.range(var).high <= INDEX_BOUND_LIMIT);
         vars_of(&block.count)
             .into_iter()
             .chain(vertices)
@@ -110,19 +111,19 @@ fn roles(model: &Model) -> Vec<VarRole> {
     }
     for (id, var) in model.vars.iter().enumerate().rev() {
         if roles[id] == VarRole::Size {
-            var.solved
+            analysis.vars[id]
                 .lower_limits()
                 .flat_map(vars_of)
                 .for_each(|floor| roles[floor] = VarRole::Size);
         }
-        for ceiling in var.solved.upper_limits().flat_map(vars_of) {
+        for ceiling in analysis.vars[id].upper_limits().flat_map(vars_of) {
             let repeats =
                 model.loop_around(var.block) != model.loop_around(model.vars[ceiling].block);
             let is_single = !matches!(
                 model.blocks[model.vars[ceiling].block].kind,
                 BlockKind::Array | BlockKind::Text
             );
-            let is_small = model.range(ceiling).high <= INDEX_BOUND_LIMIT
+            let is_small = analysis.range(ceiling).high <= INDEX_BOUND_LIMIT
                 && model.vars[ceiling].format == Format::Integer;
             if roles[ceiling] == VarRole::Value
                 && is_single
@@ -143,7 +144,7 @@ fn roles(model: &Model) -> Vec<VarRole> {
         let is_share = |limit: &&Expr| limit.has(|e| matches!(e, Expr::Total(_)));
         if roles[id] == VarRole::Value
             && (var.permutation
-                || var.solved.upper_limits().filter(|l| !is_share(l)).any(is_extent))
+                || analysis.vars[id].upper_limits().filter(|l| !is_share(l)).any(is_extent))
         {
             roles[id] = VarRole::Pointer;
         }
@@ -151,12 +152,12 @@ fn roles(model: &Model) -> Vec<VarRole> {
     roles
 }
 
-fn var_profile(model: &Model, roles: &[VarRole], var: VarId) -> VarProfile {
+fn var_profile(model: &Model, analysis: &Analysis, roles: &[VarRole], var: VarId) -> VarProfile {
     let this = Expr::Var(var);
     let has_own_sizes = |block: BlockId| {
         let is_free = |v: VarId| {
-            model.vars[v].solved.lower_limits().next().is_none()
-                && model.range(v).low < model.range(v).high
+            analysis.vars[v].lower_limits().next().is_none()
+                && analysis.range(v).low < analysis.range(v).high
         };
         (0..model.vars.len()).any(|v| {
             roles[v] == VarRole::Size && is_free(v) && model.encloses(block, model.vars[v].block)
@@ -189,7 +190,7 @@ fn var_profile(model: &Model, roles: &[VarRole], var: VarId) -> VarProfile {
             ActionKind::Claim(group, key) if key[..] == [this.clone()] => {
                 profile.distinct = Some(*group)
             }
-            ActionKind::Add(total, Expr::Flag(cond)) if model.totals[*total].turns.is_some() => {
+            ActionKind::Add(total, Expr::Flag(cond)) if analysis.totals[*total].turns.is_some() => {
                 if let Cond::Equal(subject, wanted) = &**cond
                     && *subject == this
                 {

@@ -4,9 +4,7 @@ use super::{Lowering, Meaning, Site, Symbol};
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::limits;
-use crate::spec::model::{
-    Block, BlockId, BlockKind, Format, Node, NodeKind, ROOT, Solved, Var, VarId,
-};
+use crate::spec::model::{Block, BlockId, BlockKind, Format, Node, NodeKind, ROOT, Var, VarId};
 use crate::spec::syntax::{Extent, Item, Name, Statement, StatementKind, Term, TermKind};
 
 /// The names in sight, and the clauses that can say what kind of value a new one is.
@@ -268,7 +266,7 @@ impl<'t> Lowering<'t> {
             NodeKind::Value(id)
         };
         let node = self.push_node(block, kind);
-        let (name, solved) = (name.text.clone(), Solved::unknown(span));
+        let name = name.text.clone();
         self.model.vars.push(Var {
             name,
             span,
@@ -277,7 +275,6 @@ impl<'t> Lowering<'t> {
             format,
             order: None,
             permutation: false,
-            solved,
         });
         Ok(id)
     }

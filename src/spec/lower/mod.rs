@@ -9,6 +9,7 @@ mod place;
 mod structure;
 
 use super::error::{Span, SpecFault};
+use super::expr::Cond;
 use super::model::{BlockId, Model, VarId};
 use super::syntax::{Statement, Term};
 use crate::text;
@@ -34,9 +35,11 @@ pub(crate) struct Lowered {
 /// A condition that follows from the clauses, in a form that the solver can use.
 #[derive(Clone)]
 pub(crate) struct Hint {
-    pub cond: super::expr::Cond,
+    pub cond: Cond,
     pub block: BlockId,
     pub clause: Span,
+    /// The check over a whole array to which it is equivalent, if it is to one.
+    pub restates: Option<Cond>,
 }
 
 #[derive(Default)]

@@ -1,7 +1,6 @@
 //! Finds the point of the input at which a formula can first be worked out.
 
 use super::{Hint, Lowering};
-use crate::spec::domain::Range;
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr, Formula, Place};
 use crate::spec::limits;
@@ -140,12 +139,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn hint(&mut self, cond: Cond, block: BlockId, clause: Span) {
-        self.hints.push(Hint { cond, block, clause });
+        self.hints.push(Hint { cond, block, clause, restates: None });
     }
 
     pub(super) fn new_total(&mut self, fold: Fold, scope: BlockId, span: Span) -> TotalId {
-        let (least, most, turns) = Default::default();
-        self.model.totals.push(Total { fold, span, scope, range: Range::ALL, least, most, turns });
+        self.model.totals.push(Total { fold, span, scope });
         self.model.blocks[scope].totals.push(self.model.totals.len() - 1);
         self.model.totals.len() - 1
     }
@@ -161,7 +159,12 @@ impl Lowering<'_> {
             .collect();
         let [&(Expr::Var(var), factor)] = inside[..] else { return Ok(()) };
         let total = self.new_total(if factor > 0 { Fold::Max } else { Fold::Min }, array, clause);
-        self.hint(cond.replace(&Expr::Var(var), &Expr::Total(total)), spot.block, clause);
+        self.hints.push(Hint {
+            cond: cond.replace(&Expr::Var(var), &Expr::Total(total)),
+            block: spot.block,
+            clause,
+            restates: Some(cond.clone()),
+        });
         let element = Spot { block: array, node: self.model.vars[var].node, over: Vec::new() };
         self.attach(element, ActionKind::Add(total, Expr::Var(var)), clause)
     }

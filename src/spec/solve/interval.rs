@@ -1,6 +1,7 @@
 //! What an expression can be, knowing only the range of each variable.
 
 use super::Linear;
+use crate::spec::analysis::Analysis;
 use crate::spec::domain::Range;
 use crate::spec::expr::{Cond, Expr, Formula, INFINITY, apply};
 use crate::spec::model::{Model, VarId};
@@ -9,6 +10,7 @@ use crate::spec::syntax::Operator;
 #[derive(Clone, Copy)]
 pub(crate) struct Intervals<'m> {
     pub model: &'m Model,
+    pub analysis: &'m Analysis,
     /// A variable to take as lying in another range than its own.
     pub assumed: Option<(VarId, Range)>,
 }
@@ -19,8 +21,8 @@ pub(super) fn may_be_missing(formula: &impl Formula) -> bool {
 }
 
 impl<'m> Intervals<'m> {
-    pub fn of(model: &'m Model) -> Self {
-        Self { model, assumed: None }
+    pub fn of(model: &'m Model, analysis: &'m Analysis) -> Self {
+        Self { model, analysis, assumed: None }
     }
 
     pub fn range(self, expr: &Expr) -> Range {
@@ -29,8 +31,8 @@ impl<'m> Intervals<'m> {
             Expr::Var(var) => self
                 .assumed
                 .filter(|(v, _)| v == var)
-                .map_or(self.model.range(*var), |(_, range)| range),
-            Expr::At(place) => self.model.range(place.var),
+                .map_or(self.analysis.range(*var), |(_, range)| range),
+            Expr::At(place) => self.analysis.range(place.var),
             Expr::Index(block) | Expr::Remaining(block) => {
                 let count = self.range(&self.model.blocks[*block].count).high;
                 Range::new(0, sticky(Operator::Subtract, count, 1).max(0))
@@ -47,7 +49,7 @@ impl<'m> Intervals<'m> {
             Expr::Binary(operator, left, right) => {
                 combine(*operator, self.range(left), self.range(right))
             }
-            Expr::Total(total) => self.model.totals[*total].range,
+            Expr::Total(total) => self.analysis.totals[*total].range,
             Expr::Text(_) | Expr::Quoted(_) => Range::ALL,
         }
     }
@@ -86,7 +88,7 @@ impl<'m> Intervals<'m> {
     /// The range of `var` less the values at both ends for which `cond` cannot hold.
     pub fn shave(self, var: VarId, cond: &Cond) -> Range {
         let fails = |range| Self { assumed: Some((var, range)), ..self }.truth(cond) == Some(false);
-        let Range { low, high } = self.model.range(var);
+        let Range { low, high } = self.analysis.range(var);
         // The most values, counted from one end, that all fail.
         let failing = |part: &dyn Fn(i128) -> Range| {
             let (mut sure, mut unsure) = (0, high - low + 2);

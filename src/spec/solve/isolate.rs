@@ -2,9 +2,10 @@
 
 use super::interval::may_be_missing;
 use super::{Intervals, Linear};
+use crate::spec::analysis::Rule;
 use crate::spec::domain::Range;
 use crate::spec::expr::{Cond, Expr, Formula};
-use crate::spec::model::{Rule, VarId};
+use crate::spec::model::VarId;
 use crate::spec::syntax::{Operator, Relation};
 
 /// Rules that every solution meets. With none, the condition could not be solved.

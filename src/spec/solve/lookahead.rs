@@ -2,9 +2,10 @@
 
 use super::isolate::isolate;
 use super::{Fact, Intervals};
+use crate::spec::analysis::{Analysis, Rule};
 use crate::spec::error::Span;
 use crate::spec::expr::{Cond, Expr, Formula, INFINITY, Place};
-use crate::spec::model::{BlockId, Fold, Format, Model, NodeKind, ROOT, Rule, VarId};
+use crate::spec::model::{BlockId, Fold, Format, Model, NodeKind, ROOT, VarId};
 
 /// Elimination can square the number of facts at each step. Dropping some only costs retries.
 const DERIVED_FACTS: usize = 3000;
@@ -20,10 +21,14 @@ pub(super) struct Derived {
 }
 
 /// The error names the clauses that contradict each other.
-pub(super) fn derive(model: &Model, facts: Vec<Fact>) -> Result<Vec<Derived>, [Span; 2]> {
+pub(super) fn derive(
+    model: &Model,
+    analysis: &Analysis,
+    facts: Vec<Fact>,
+) -> Result<Vec<Derived>, [Span; 2]> {
     let mut lookahead = Lookahead {
         model,
-        intervals: Intervals::of(model),
+        intervals: Intervals::of(model, analysis),
         waiting: model.blocks.iter().map(|block| vec![Vec::new(); block.nodes.len()]).collect(),
         derived: model.vars.iter().map(|_| Derived::default()).collect(),
         facts_left: DERIVED_FACTS,
@@ -101,7 +106,8 @@ impl Lookahead<'_> {
                 .rules
                 .extend(solution.rules.into_iter().map(|rule| (rule, fact.clone())));
         }
-        let (range, blame) = (model.range(var), model.vars[var].solved.blame);
+        let analysis = self.intervals.analysis;
+        let (range, blame) = (analysis.range(var), analysis.vars[var].blame);
         let known = |end: i128| {
             (end.abs() < INFINITY)
                 .then(|| (Expr::Const(end), Fact::new(Cond::All(Vec::new()), block, blame)))

@@ -14,11 +14,12 @@ mod settle;
 pub(crate) use interval::Intervals;
 pub(crate) use linear::Linear;
 
+use super::analysis::Analysis;
 use super::error::{Span, SpecFault, SpecText};
 use super::expr::{Cond, Expr};
 use super::limits;
-use super::lower::Lowered;
-use super::model::{ActionKind, BlockId, Format, Model};
+use super::lower::Hint;
+use super::model::{Action, ActionKind, BlockId, Format, Model};
 
 /// Ranges narrow from one pass to the next, which lets products and totals be solved.
 const PASSES: usize = 4;
@@ -30,7 +31,7 @@ struct Fact {
     block: BlockId,
     /// The clauses that it comes from: the first and the last.
     clauses: [Span; 2],
-    /// Whether the walk checks it, as opposed to its following from others.
+    /// Whether the walk checks it or its equivalent, as opposed to its following from others.
     checked: bool,
     /// For a limit that later rounds draw on too, how many of them there are.
     turns: Option<Expr>,
@@ -43,15 +44,19 @@ impl Fact {
 }
 
 pub(crate) fn solve(
-    Lowered { mut model, hints }: Lowered,
+    model: &Model,
+    hints: &[Hint],
     source: &SpecText,
-) -> Result<Model, SpecFault> {
+) -> Result<Analysis, SpecFault> {
+    let mut analysis = Analysis::unknown(model);
     for _ in 0..PASSES {
-        let mut facts = stated_facts(&model);
-        facts
-            .extend(hints.iter().map(|hint| Fact::new(hint.cond.clone(), hint.block, hint.clause)));
-        facts.extend(room::facts(&mut model));
-        let derived = lookahead::derive(&model, facts).map_err(|[first, last]| {
+        let mut facts = stated_facts(model);
+        facts.extend(hints.iter().map(|hint| Fact {
+            checked: hint.restates.is_some(),
+            ..Fact::new(hint.cond.clone(), hint.block, hint.clause)
+        }));
+        facts.extend(room::facts(model, &mut analysis));
+        let derived = lookahead::derive(model, &analysis, facts).map_err(|[first, last]| {
             let other = if first == last {
                 "the other clauses".to_owned()
             } else {
@@ -59,10 +64,19 @@ pub(crate) fn solve(
             };
             last.fault(format!("no input can meet both this and {other}"))
         })?;
-        settle::settle(&mut model, derived);
+        settle::settle(model, &mut analysis, derived);
     }
-    check_bounds(&model)?;
-    Ok(model)
+    for (var, solved) in analysis.vars.iter_mut().enumerate() {
+        solved.exact &= model.actions_of(var).iter().all(|action| is_stated(action, hints));
+    }
+    check_bounds(model, &analysis)?;
+    Ok(analysis)
+}
+
+/// A check that runs over an earlier array is no fact, so the rules cover it only through a hint.
+fn is_stated(action: &Action, hints: &[Hint]) -> bool {
+    let ActionKind::Check(cond) = &action.kind else { return true };
+    action.over.is_empty() || hints.iter().any(|hint| hint.restates.as_ref() == Some(cond))
 }
 
 fn stated_facts(model: &Model) -> Vec<Fact> {
@@ -87,20 +101,22 @@ fn stated_facts(model: &Model) -> Vec<Fact> {
     facts
 }
 
-fn check_bounds(model: &Model) -> Result<(), SpecFault> {
+fn check_bounds(model: &Model, analysis: &Analysis) -> Result<(), SpecFault> {
     for (id, var) in model.vars.iter().enumerate() {
         let name = if var.format == Format::Length {
             format!("len({})", var.name)
         } else {
             var.name.clone()
         };
-        let advice =
-            match (model.range(id).low < -limits::VALUE, model.range(id).high > limits::VALUE) {
-                (false, false) => continue,
-                (true, true) => format!("no limits; add a clause such as `| 1 <= {name} <= 100`"),
-                (true, false) => format!("no lower limit; add a clause such as `1 <= {name}`"),
-                (false, true) => format!("no upper limit; add a clause such as `{name} <= 100`"),
-            };
+        let advice = match (
+            analysis.range(id).low < -limits::VALUE,
+            analysis.range(id).high > limits::VALUE,
+        ) {
+            (false, false) => continue,
+            (true, true) => format!("no limits; add a clause such as `| 1 <= {name} <= 100`"),
+            (true, false) => format!("no lower limit; add a clause such as `1 <= {name}`"),
+            (false, true) => format!("no upper limit; add a clause such as `{name} <= 100`"),
+        };
         return Err(var.span.fault(format!("`{name}` has {advice}")));
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Facts about room: what a sum, a rising sequence or distinct values leave for later rounds.
 
 use super::{Fact, Intervals, Linear};
+use crate::spec::analysis::Analysis;
 use crate::spec::error::Span;
 use crate::spec::expr::{Cond, Expr, INFINITY};
 use crate::spec::model::{
@@ -8,10 +9,15 @@ use crate::spec::model::{
 };
 use crate::spec::syntax::Operator;
 
-/// Also notes each total's limits in the model, for the generator.
-pub(super) fn facts(model: &mut Model) -> Vec<Fact> {
-    let mut room =
-        Room { model, intervals: Intervals::of(model), facts: Vec::new(), limits: Vec::new() };
+/// Also notes each total's limits in the analysis, for the generator.
+pub(super) fn facts(model: &Model, analysis: &mut Analysis) -> Vec<Fact> {
+    let mut room = Room {
+        model,
+        analysis,
+        intervals: Intervals::of(model, analysis),
+        facts: Vec::new(),
+        limits: Vec::new(),
+    };
     for (block, _, action) in room.model.actions() {
         match (&action.kind, &action.over[..]) {
             (ActionKind::Check(Cond::AtMost(a, b)), []) => {
@@ -33,9 +39,9 @@ pub(super) fn facts(model: &mut Model) -> Vec<Fact> {
         room.monotone(var, Side::Most);
     }
     let Room { facts, limits, .. } = room;
-    model.totals.iter_mut().for_each(|total| (total.least, total.most) = Default::default());
+    analysis.totals.iter_mut().for_each(|total| (total.least, total.most) = Default::default());
     for (total, side, limit, turns) in limits {
-        let total = &mut model.totals[total];
+        let total = &mut analysis.totals[total];
         (if side == Side::Least { &mut total.least } else { &mut total.most }).push(limit);
         total.turns = Some(turns);
     }
@@ -65,6 +71,7 @@ impl Side {
 
 struct Room<'m> {
     model: &'m Model,
+    analysis: &'m Analysis,
     intervals: Intervals<'m>,
     facts: Vec<Fact>,
     limits: Vec<(TotalId, Side, Expr, Expr)>,
@@ -78,7 +85,7 @@ impl<'m> Room<'m> {
     }
 
     fn limits(&self, var: VarId, side: Side) -> Vec<&'m Expr> {
-        let solved = &self.model.vars[var].solved;
+        let solved = &self.analysis.vars[var];
         if side == Side::Least {
             solved.lower_limits().collect()
         } else {
@@ -284,7 +291,7 @@ impl<'m> Room<'m> {
                 (self.extreme(part, Side::Least, block)?, self.extreme(part, Side::Most, block)?);
             let span = Linear::of(&high.minus(low).plus(1)).into_expr();
             Some(if span.constant().is_some() {
-                model.vars[*var].solved.domain.len().into()
+                self.analysis.vars[*var].domain.len().into()
             } else {
                 span
             })
@@ -305,7 +312,7 @@ impl<'m> Room<'m> {
             else {
                 continue;
             };
-            let (mine, theirs) = (&model.vars[*var].solved, &model.vars[*rival].solved);
+            let (mine, theirs) = (&self.analysis.vars[*var], &self.analysis.vars[*rival]);
             let alike = rival != var
                 && mine.domain == theirs.domain
                 && mine.steady.iter().all(|rule| theirs.steady.contains(rule));
@@ -357,6 +364,6 @@ impl<'m> Room<'m> {
         let last = Expr::Var(var).plus(Expr::Remaining(around).times(step * side.sign()));
         let cond = if side == Side::Least { last.at_most(limit) } else { last.at_least(limit) };
         let turns = model.vars[var].order.is_none().then_some(Expr::Remaining(around));
-        self.facts.push(Fact { turns, ..Fact::new(cond, block, model.vars[var].solved.blame) });
+        self.facts.push(Fact { turns, ..Fact::new(cond, block, self.analysis.vars[var].blame) });
     }
 }

@@ -3,24 +3,25 @@
 use super::Intervals;
 use super::interval::{combine, may_be_missing};
 use super::lookahead::Derived;
+use crate::spec::analysis::{Analysis, Rule, Share, Solved};
 use crate::spec::domain::{Domain, Range};
 use crate::spec::expr::{Expr, INFINITY};
 use crate::spec::limits;
-use crate::spec::model::{ActionKind, Fold, Model, Rule, Share, Solved, TotalId, VarId};
+use crate::spec::model::{ActionKind, Fold, Model, TotalId, VarId};
 use crate::spec::syntax::Operator;
 
-pub(super) fn settle(model: &mut Model, derived: Vec<Derived>) {
+pub(super) fn settle(model: &Model, analysis: &mut Analysis, derived: Vec<Derived>) {
     for (var, derived) in derived.into_iter().enumerate() {
-        model.vars[var].solved = solved(model, var, derived);
+        analysis.vars[var] = solved(model, analysis, var, derived);
     }
     for total in 0..model.totals.len() {
-        model.totals[total].range = total_range(model, total);
+        analysis.totals[total].range = total_range(model, analysis, total);
     }
 }
 
-fn solved(model: &Model, var: VarId, derived: Derived) -> Solved {
-    let intervals = Intervals::of(model);
-    let Solved { domain, blame, .. } = &model.vars[var].solved;
+fn solved(model: &Model, analysis: &Analysis, var: VarId, derived: Derived) -> Solved {
+    let intervals = Intervals::of(model, analysis);
+    let Solved { domain, blame, .. } = &analysis.vars[var];
     let mut solved =
         Solved { domain: domain.clone(), exact: !derived.inexact, ..Solved::unknown(*blame) };
     for fact in &derived.unsolved {
@@ -102,8 +103,8 @@ fn is_implied(intervals: Intervals, domain: &Domain, rule: &Rule) -> bool {
 }
 
 /// A range that holds the total at every moment, from before its first term to after its last.
-fn total_range(model: &Model, total: TotalId) -> Range {
-    let intervals = Intervals::of(model);
+fn total_range(model: &Model, analysis: &Analysis, total: TotalId) -> Range {
+    let intervals = Intervals::of(model, analysis);
     let (scope, is_sum) = (model.totals[total].scope, model.totals[total].fold == Fold::Sum);
     let mut range = if is_sum { Range::point(0) } else { Range::new(INFINITY, -INFINITY) };
     for (block, _, action) in model.actions() {

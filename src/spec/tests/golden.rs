@@ -7,7 +7,7 @@ use crate::spec::CaseSeed;
 
 /// Specs that between them use every kind of value, clause and plan, with a digest of their cases.
 #[rustfmt::skip]
-const PINNED: [(&str, &str); 12] = [
+pub(super) const PINNED: [(&str, &str); 12] = [
     ("a6735a80ca1a", "n k | 1 <= k <= n <= 2e5 / a[n] | -1e9 <= a <= 1e9 / x | 0 <= x <= 2^64"),
     ("20f5f68e3c63", "n m | 1 <= n, m <= 2e5 / a[m] | 1 <= a <= n / p[n] | permutation(p) / q[i in 2..n] | q == -1 or 1 <= q < i"),
     ("b599181d93d2", "t | 1 <= t <= 1e4 / repeat t | sum(n) <= 500 /  n | 1 <= n <= 500 /  a[n] | 1 <= a <= 1e9; sorted(a); sum(a) <= 1e9"),

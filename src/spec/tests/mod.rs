@@ -4,10 +4,12 @@ mod errors;
 mod generation;
 mod golden;
 mod properties;
+mod random_specs;
 mod reading;
+mod reference;
 
 pub(crate) use cookbook::recipes;
-pub(crate) use properties::{random_spec, seeded_runner};
+pub(crate) use random_specs::{random_spec, seeded_runner};
 
 use super::{CaseSeed, Spec};
 
@@ -41,12 +43,14 @@ fn token_count(input: &[u8]) -> usize {
     input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count()
 }
 
-fn assert_valid(spec: &Spec, input: &[u8]) {
+/// The reference walk is too slow for a longer input.
+const REFERENCE_BYTES: usize = 1000;
+
+pub(crate) fn assert_valid(spec: &Spec, input: &[u8]) {
+    let shown = || String::from_utf8_lossy(&input[..input.len().min(500)]);
     if let Err(error) = spec.read_strictly(input) {
-        panic!(
-            "{error}\n{}\n{}",
-            spec.text(),
-            String::from_utf8_lossy(&input[..input.len().min(500)])
-        );
+        panic!("{error}\n{}\n{}", spec.text(), shown());
     }
+    let is_valid = input.len() > REFERENCE_BYTES || reference::accepts(spec.model(), input);
+    assert!(is_valid, "the reference walk refuses this\n{}\n{}", spec.text(), shown());
 }

@@ -106,6 +106,8 @@ fn each_clause_tells_a_good_input_from_a_bad_one() {
         ("a[3] | 0 <= a <= 9; a[1] == a[3]".into(), "4 2 4", "4 2 5"),
         ("a[3] | 0 <= a <= 9; count(a, 0) <= 1".into(), "0 2 4", "0 2 0"),
         ("a[3] x | 0 <= a <= x <= 9".into(), "1 5 2 5", "1 5 2 4"),
+        ("a[3] x | 0 <= a, x <= 9; a != x".into(), "1 5 2 4", "1 5 2 5"),
+        ("a[3] x | 0 <= a, x <= 9; a <= x * x".into(), "1 5 2 3", "1 5 2 2"),
         ("k a[2] | 0 <= k, a <= 9; distinct(k, a)".into(), "1 2 3", "3 2 3"),
         ("p[3] | permutation(p, from0)".into(), "2 0 1", "2 3 1"),
         ("x | x in {0, 1, 5}".into(), "5", "2"),

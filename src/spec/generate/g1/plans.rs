@@ -3,10 +3,11 @@
 use super::edges::{EdgePlan, TreeShape};
 use super::palette::Ranks;
 use super::pattern::{Pattern, Sequence, arrange, brackets};
-use super::profile::VarRole;
-use super::sampler::{Aim, ValueSampler};
+use super::request::Aim;
+use super::sampler::ValueSampler;
 use crate::spec::domain::Domain;
 use crate::spec::expr::{Cond, Expr};
+use crate::spec::generate::profile::VarRole;
 use crate::spec::graph::Graph;
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Model, Order, VarId};
 use crate::spec::solve::Linear;

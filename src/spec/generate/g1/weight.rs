@@ -1,5 +1,6 @@
 //! Estimates how many values a case will hold, so that nested sizes can share one budget.
 
+use crate::spec::analysis::Analysis;
 use crate::spec::expr::{Expr, Formula, apply};
 use crate::spec::model::{BlockId, BlockKind, Model, VarId};
 use crate::spec::solve::Intervals;
@@ -8,6 +9,7 @@ use crate::spec::state::State;
 /// A guess at the variables that are still to be drawn.
 pub(super) struct Estimate<'a> {
     pub model: &'a Model,
+    pub analysis: &'a Analysis,
     /// The case so far, and the next variable with its value.
     pub known: Option<(&'a State<'a>, VarId, i128)>,
     /// What each later one is taken to be, as far as its limits allow.
@@ -22,7 +24,7 @@ impl Estimate<'_> {
                 state.eval(expr).unwrap_or(0)
             }
             (Expr::Var(var), _) => {
-                let solved = &self.model.vars[*var].solved;
+                let solved = &self.analysis.vars[*var];
                 let is_plain = |limit: &&Expr| {
                     depth < 3
                         && !limit
@@ -38,7 +40,7 @@ impl Estimate<'_> {
                     .filter(is_plain)
                     .take(4)
                     .map(|limit| self.eval(limit, depth + 1));
-                self.model
+                self.analysis
                     .range(*var)
                     .nearest(floors.fold(ceilings.fold(self.later, i128::min), i128::max))
             }
@@ -48,7 +50,7 @@ impl Estimate<'_> {
             (Expr::Index(block), _) if depth < 3 => {
                 self.eval(&self.model.blocks[*block].count, depth + 1) / 2
             }
-            _ => Intervals::of(self.model).range(expr).nearest(self.later),
+            _ => Intervals::of(self.model, self.analysis).range(expr).nearest(self.later),
         }
     }
 

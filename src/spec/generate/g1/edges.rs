@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::random::RandomStream;
+use crate::spec::generate::random::RandomStream;
 use crate::spec::graph::GraphFlags;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

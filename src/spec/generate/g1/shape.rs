@@ -5,7 +5,7 @@ use std::fmt;
 use super::edges::TreeShape;
 use super::palette::ValuePalette;
 use super::pattern::Pattern;
-use super::profile::Profile;
+use crate::spec::generate::profile::Profile;
 use crate::spec::model::Model;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl Shape {
     };
 
     /// The shapes that make a difference to this spec.
-    pub(super) fn all(model: &Model, profile: &Profile) -> Vec<Shape> {
+    pub fn all(model: &Model, profile: &Profile) -> Vec<Shape> {
         let values = |name, palette, pattern| Shape { name, palette, pattern, ..Shape::RANDOM };
         let mut shapes = vec![
             Shape::RANDOM,

@@ -1,8 +1,8 @@
 //! Which part of its range a variable draws from, in one case.
 
-use super::profile::VarRole;
-use super::random::RandomStream;
 use crate::spec::domain::{Domain, Range};
+use crate::spec::generate::profile::VarRole;
+use crate::spec::generate::random::RandomStream;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum ValuePalette {

@@ -1,8 +1,8 @@
 //! How the values of one array, string or column are arranged.
 
 use super::palette::{Ranks, ValuePalette};
-use super::profile::VarRole;
-use super::random::RandomStream;
+use crate::spec::generate::profile::VarRole;
+use crate::spec::generate::random::RandomStream;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Pattern {

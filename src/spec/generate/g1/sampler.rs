@@ -3,37 +3,16 @@
 use super::palette::{Ranks, ValuePalette};
 use super::pattern::{Pattern, echo};
 use super::plans::{Deck, SequencePlan};
-use super::profile::{Profile, VarRole};
-use super::random::RandomStream;
-use super::shape::Shape;
+use super::request::{Aim, Request};
+use crate::spec::analysis::Rule;
 use crate::spec::domain::{Domain, Range};
 use crate::spec::expr::{Expr, INFINITY};
+use crate::spec::generate::profile::{Profile, VarRole};
+use crate::spec::generate::random::RandomStream;
 use crate::spec::limits;
-use crate::spec::model::{BlockId, BlockKind, Model, Rule, VarId};
+use crate::spec::model::{BlockId, BlockKind, Model, VarId};
 use crate::spec::source::{Cause, Retry, ValueSource, Walked};
 use crate::spec::state::{State, is_prime};
-
-/// What kind of case is wanted.
-#[derive(Clone, Copy)]
-pub(super) struct Request {
-    pub aim: Aim,
-    pub size: i128,
-    /// How far a value may be from the simplest one.
-    pub magnitude: i128,
-    /// Whether values should be that far.
-    pub probes_values: bool,
-    /// How many values the case may hold.
-    pub budget: i128,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Aim {
-    Mixed,
-    /// Every length as far above its least as the size allows.
-    Long,
-    /// Every length as near the size as it can be, in one shape.
-    Full(Shape),
-}
 
 /// Buffers that outlive a case.
 pub(super) struct Scratch {
@@ -144,7 +123,7 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
             _ => 2,
         });
         let Range { low, high } = domain.hull();
-        for share in &state.model.vars[var].solved.shares {
+        for share in &state.analysis.vars[var].shares {
             let (Rule::AtLeast(limit) | Rule::AtMost(limit)) = &share.rule else { continue };
             let (Ok(limit), Ok(turns @ 1..)) = (state.eval(limit), state.eval(&share.turns)) else {
                 continue;
@@ -164,7 +143,7 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
     fn by_quota(&mut self, state: &State, var: VarId, domain: &mut Domain) -> Option<i128> {
         let mut ticket = None;
         for (id, wanted) in &self.profile.vars[var].counted {
-            let total = &state.model.totals[*id];
+            let total = &state.analysis.totals[*id];
             let (Ok(wanted), Ok(turns)) = (state.eval(wanted), state.eval(total.turns.as_ref()?))
             else {
                 continue;
@@ -202,7 +181,7 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         let is_single = self.profile.vars[var].sequence.is_none();
         let palette = match (attempt, self.request.aim) {
             (0, Aim::Full(_))
-                if is_single && state.model.vars[var].solved.upper_limits().next().is_none() =>
+                if is_single && state.analysis.vars[var].upper_limits().next().is_none() =>
             {
                 ValuePalette::Top(1)
             }
@@ -283,7 +262,7 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
 
 impl ValueSource for ValueSampler<'_, '_> {
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128> {
-        let solved = &state.model.vars[var].solved;
+        let solved = &state.analysis.vars[var];
         let dealt = self.scratch.plans[var].dealt;
         if domain.is_empty() || dealt.is_some_and(|dealt| attempt > 0 || !domain.contains(dealt)) {
             return Err(self.stop(Cause::Broken(solved.blame, None)));
@@ -335,7 +314,7 @@ impl ValueSource for ValueSampler<'_, '_> {
             plan.values.clear();
         }
         for &id in &layout.totals {
-            let total = &state.model.totals[id];
+            let total = &state.analysis.totals[id];
             let values = |limits: &'_ [Expr]| {
                 limits.iter().filter_map(|limit| state.eval(limit).ok()).collect::<Vec<_>>()
             };

@@ -1,6 +1,7 @@
 //! Draws the variables that set how long things are.
 
-use super::sampler::{Aim, ValueSampler};
+use super::request::Aim;
+use super::sampler::ValueSampler;
 use super::weight::Estimate;
 use crate::spec::domain::{Domain, Range};
 use crate::spec::model::VarId;
@@ -17,7 +18,7 @@ impl ValueSampler<'_, '_> {
             Aim::Full(shape) if about.splits_sum && !shape.many_tests => low.max(1),
             Aim::Full(_) => self.request.size.max(low),
             // One size that must be at least another, as edges are, gets room to be dense.
-            Aim::Mixed if low > state.model.range(var).low && self.draw.one_in(4) => {
+            Aim::Mixed if low > state.analysis.range(var).low && self.draw.one_in(4) => {
                 low + 3 * self.request.size
             }
             _ => low.max(1) + self.request.size - 1,
@@ -45,7 +46,8 @@ impl ValueSampler<'_, '_> {
             return sizes.high.min(self.request.budget.max(sizes.low));
         }
         let (model, home) = (state.model, &state.model.vars[var]);
-        let rounds = model.ancestry(home.block).skip_while(|_| !home.solved.shares.is_empty());
+        let rounds =
+            model.ancestry(home.block).skip_while(|_| !state.analysis.vars[var].shares.is_empty());
         let budget = rounds
             .fold(self.request.budget, |budget, block| budget / state.cursors[block].count.max(1));
         // Later sizes are left either as much room as this one takes, or the least that they need.
@@ -55,6 +57,7 @@ impl ValueSampler<'_, '_> {
         let fits = |size: i128| {
             let estimate = Estimate {
                 model,
+                analysis: state.analysis,
                 known: Some((state, var, size)),
                 later: if square { size } else { 1 },
             };

@@ -1,0 +1,92 @@
+//! What kind of case to draw, and how that gives way when none turns up.
+
+use super::{Shape, heaviest, outermost_loop};
+use crate::spec::error::SpecFault;
+use crate::spec::expr::INFINITY;
+use crate::spec::generate::random::RandomStream;
+use crate::spec::generate::schedule::MAGNITUDES;
+use crate::spec::generate::seed::{CaseSeed, Reach};
+use crate::spec::{Spec, limits};
+
+/// A case of some size holds at most this many values for each unit of it, however its sizes nest.
+pub(crate) const VALUES_PER_SIZE: i128 = 16;
+const LEAST_BUDGET: i128 = 640;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Request {
+    pub(super) aim: Aim,
+    pub size: i128,
+    /// How far a value may be from the simplest one.
+    pub magnitude: i128,
+    /// Whether values should be that far.
+    pub probes_values: bool,
+    /// How many values the case may hold.
+    pub budget: i128,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aim {
+    Mixed,
+    /// Every length as far above its least as the size allows.
+    Long,
+    /// Every length as near the size as it can be, in one shape.
+    Full(Shape),
+}
+
+impl Request {
+    pub fn mixed(size: u64) -> Self {
+        let size = i128::from(size).clamp(1, limits::CASE_VALUES as i128);
+        let budget = (VALUES_PER_SIZE * size).clamp(LEAST_BUDGET, limits::CASE_VALUES as i128);
+        Self { aim: Aim::Mixed, size, magnitude: INFINITY, probes_values: false, budget }
+    }
+
+    pub fn capped(size: u64, magnitude: i128) -> Self {
+        Self { magnitude, ..Self::mixed(size) }
+    }
+
+    pub fn shaped(size: u64, shape: Shape, budget: i128) -> Self {
+        Self { aim: Aim::Full(shape), budget, ..Self::mixed(size) }
+    }
+
+    pub fn of_seed(seed: CaseSeed) -> Self {
+        let mixed = Self::mixed(seed.size);
+        match seed.reach() {
+            Reach::Free => mixed,
+            Reach::UpTo(rung) => Self { magnitude: MAGNITUDES[rung], ..mixed },
+            Reach::Probe(rung) => {
+                Self { magnitude: MAGNITUDES[rung], probes_values: true, ..mixed }
+            }
+            Reach::SizeProbe => Self { aim: Aim::Long, magnitude: mixed.size, ..mixed },
+        }
+    }
+
+    /// A case at the spec's upper limits.
+    pub fn largest(spec: &Spec) -> Result<Self, SpecFault> {
+        let budget = limits::CASE_VALUES as i128;
+        if spec.model().totals.is_empty() && heaviest(spec) > budget {
+            let message = format!(
+                "the largest input would hold over {budget} values, which is the most in one case; \
+                 add the statement's limit on their sum, or narrow it with --where"
+            );
+            return Err(outermost_loop(spec.model()).fault(message));
+        }
+        Ok(Self::shaped(spec.top_size(), Shape { many_tests: true, ..Shape::RANDOM }, budget))
+    }
+
+    /// What to ask for after failed attempts: any input will do, if none is as it was wanted.
+    pub(super) fn relaxed(self, failures: u32, draw: &mut RandomStream) -> Self {
+        let size = match (failures, self.aim) {
+            (0..3, _) => return self,
+            (3..12, Aim::Full(_)) => {
+                return Self { size: self.size - draw.below(self.size / 4 + 1), ..self };
+            }
+            (3..6, _) => self.size,
+            _ if failures.is_multiple_of(2) => {
+                self.size + draw.logarithmic(1 << (failures / 6).min(20))
+            }
+            _ => 1 + draw.logarithmic(self.size + 3),
+        };
+        let magnitude = self.magnitude.saturating_mul(1 << (failures / 2).min(100)).min(INFINITY);
+        Self { magnitude, ..Self::mixed(size as u64) }
+    }
+}
