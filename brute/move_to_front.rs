@@ -2,7 +2,7 @@
 
 use gainsay::Input;
 
-use crate::bundled::joined;
+use crate::setup::bundled::joined;
 
 pub const LIMIT: &str = "n, m <= 20000";
 

@@ -3,7 +3,7 @@
 
 use gainsay::Input;
 
-use crate::bundled::joined;
+use crate::setup::bundled::joined;
 
 pub fn solve(input: &Input) -> String {
     match complete(input.get("n"), input.get("r")) {

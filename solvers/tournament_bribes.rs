@@ -3,7 +3,7 @@
 
 use gainsay::Input;
 
-use crate::bundled::joined;
+use crate::setup::bundled::joined;
 
 pub fn solve(input: &Input) -> String {
     let n: usize = input.get("n");

@@ -1,4 +1,6 @@
 #![doc = include_str!("library/manual.md")]
+// Parts of the engine serve only one of the front ends.
+#![cfg_attr(not(all(feature = "cli", feature = "proptest")), allow(dead_code, unused_imports))]
 
 // The bundled tasks are written as a user's would be.
 extern crate self as gainsay;
@@ -8,26 +10,42 @@ extern crate self as gainsay;
 #[path = "../tests/cli/tools.rs"]
 mod tools;
 
-mod bundled;
+mod cases;
+#[cfg(feature = "cli")]
 mod cli;
-mod corpus;
+mod digest;
+#[cfg(feature = "cli")]
 mod draft;
+mod failure;
 mod input;
 mod judge;
 mod library;
+mod log;
 mod program;
+mod replay;
 mod report;
+#[cfg(feature = "cli")]
 mod scale;
 mod search;
+mod session;
+#[cfg(feature = "cli")]
+mod setup;
 mod shrink;
 mod spec;
+#[cfg(feature = "cli")]
 mod starter;
+mod store;
 mod task;
+#[cfg(feature = "cli")]
+mod test_set;
 mod text;
+mod vocabulary;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::cli_main;
 pub use input::{FromInput, Input};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use library::internals;
 pub use library::{Error, Task};

@@ -10,10 +10,14 @@ use clap::{ArgMatches, Args, Command};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
 use super::Exit;
+use crate::log::{RunLog, Status};
 use crate::program::Cancel;
-use crate::report::{Report, Status, Terminal};
-use crate::search::{Observer, Plan, unless_interrupted};
-use crate::task::{Locator, ReplayCommand, Role, Settings, Setup, Task, TaskSettings};
+use crate::report::{self, Terminal};
+use crate::session::{Observer, Plan, unless_interrupted};
+use crate::setup::{Settings, Setup, TaskSettings};
+use crate::store::OutFolder;
+use crate::task::{Locator, ReplayCommand, Task};
+use crate::vocabulary::Role;
 
 pub(super) struct Context {
     /// The task's flags as they were typed, for replay commands.
@@ -57,12 +61,12 @@ impl Context {
     }
 
     pub fn plan(&self, task: &Named) -> Result<Plan> {
-        Plan::new(&task.setup.settings, Arc::clone(&self.interrupt))
+        task.setup.settings.plan(Arc::clone(&self.interrupt))
     }
 
     /// For a command that runs given cases, and so has no use for the settings of a search.
     pub fn plan_for_cases(&self, task: &Named) -> Plan {
-        Plan::for_failures(&task.setup.settings.failure, Arc::clone(&self.interrupt))
+        task.setup.settings.failure.plan(Arc::clone(&self.interrupt))
     }
 
     /// Compiles the programs of these roles.
@@ -74,15 +78,15 @@ impl Context {
     }
 
     /// Shows the work on the terminal as it goes, and then its report.
-    pub fn report(&self, json: bool, work: impl FnOnce(Observer) -> Result<Report>) -> Exit {
+    pub fn report(&self, json: bool, work: impl FnOnce(Observer) -> Result<RunLog>) -> Exit {
         let mut terminal = Terminal::new(json);
         let result = self.catch_signals().and_then(|()| work(&mut |event| terminal.show(event)));
-        let report = result.unwrap_or_else(|error| match self.signal_status() {
-            Some(_) => Report::new(),
-            None => Report::of_error(&error),
+        let log = result.unwrap_or_else(|error| match self.signal_status() {
+            Some(_) => RunLog::default(),
+            None => RunLog::of_error(&error),
         });
-        terminal.finish(&report);
-        match report.status {
+        terminal.finish(&log);
+        match log.status() {
             Status::Passed => Exit::Success,
             Status::Failed => Exit::Failure,
             Status::Interrupted | Status::Error => Exit::SetUp,
@@ -106,6 +110,10 @@ impl Context {
             words.collect::<Vec<_>>().join(" ")
         })
     }
+}
+
+pub(super) fn open_out(folder: Option<&Path>) -> Result<Option<OutFolder>> {
+    folder.map(|folder| OutFolder::open(folder, report::files)).transpose()
 }
 
 fn path_word(path: &Path) -> String {

@@ -7,9 +7,10 @@ use clap::Args;
 
 use super::context::{Context, Named};
 use super::{Exit, print, remark};
-use crate::report::count;
-use crate::search::TestSet;
-use crate::task::{Role, TaskSettings};
+use crate::setup::TaskSettings;
+use crate::test_set::TestSet;
+use crate::text::count;
+use crate::vocabulary::Role;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,12 +51,12 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Result<Exit> {
     };
     let task = context.assemble(&named, roles)?;
     let seed = arguments.seed.clone().unwrap_or_else(|| {
-        let seed = (rand::random::<u32>() / 2).to_string();
+        let seed = (fastrand::u32(..) / 2).to_string();
         remark(&format!("seed {seed}"));
         seed
     });
     let mut tests = TestSet::new(&task, &seed, arguments.largest, arguments.count)?;
-    let Some(folder) = &arguments.out else { return print(&tests.next_input()?.1) };
+    let Some(folder) = &arguments.out else { return print(&tests.next_case()?.input) };
     let written = tests.write(folder, arguments.answers)?;
     remark(&format!("wrote {} to {}", count(written, "case"), folder.display()));
     Ok(Exit::Success)

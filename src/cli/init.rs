@@ -9,10 +9,11 @@ use clap::Args;
 
 use super::{Exit, print, remark};
 use crate::draft::{SampleInput, draft};
+use crate::setup::{Settings, Setup, bundled};
 use crate::spec::Spec;
 use crate::starter::{Language, Starter, StarterShape};
-use crate::task::{Role, Settings, Setup};
 use crate::text;
+use crate::vocabulary::Role;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,7 +59,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
             }
             let bytes =
                 fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-            Spec::new(&String::from_utf8_lossy(&text::without_bom(&bytes))).ok()
+            Spec::new(&text::decode(&bytes)).ok()
         }
         // A spec would take the generator's place, and this one is not the task's.
         (None, Some(generator)) if !is_asked_for => {
@@ -87,8 +88,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     }
 
     let place = folder.to_str().filter(|name| !name.is_empty()).map(|name| {
-        let is_bare = !name.contains('/')
-            && (name.starts_with('-') || crate::bundled::spec_text(name).is_some());
+        let is_bare =
+            !name.contains('/') && (name.starts_with('-') || bundled::spec_text(name).is_some());
         format!(
             " {}{}",
             if is_bare { "./" } else { "" },

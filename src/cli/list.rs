@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Exit, print};
-use crate::bundled;
+use crate::setup::bundled;
 
 pub(super) fn run() -> Result<Exit> {
     let line = |name| {

@@ -6,7 +6,8 @@ use clap::Args;
 
 use super::Exit;
 use super::context::Context;
-use crate::report::{self, Event};
+use crate::session::Event;
+use crate::{report, store};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,10 +31,10 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
     context.report(arguments.json, |observer| {
-        let report = report::merge(&arguments.folders, &arguments.out)?;
-        report.groups().for_each(|group| observer(Event::Failed(&group[0])));
-        report.tasks.iter().for_each(|task| observer(Event::Ended(task)));
-        report.warnings.iter().for_each(|warning| observer(Event::Warning(warning)));
-        Ok(report)
+        let log = store::merge(&arguments.folders, &arguments.out, report::files)?;
+        log.groups().for_each(|group| observer(Event::Failed(group.least())));
+        log.tasks.iter().for_each(|task| observer(Event::Ended(&task.summary)));
+        log.warnings.iter().for_each(|warning| observer(Event::Warning(warning)));
+        Ok(log)
     })
 }

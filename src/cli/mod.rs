@@ -1,4 +1,4 @@
-//! The command line: one file for each command, and no logic of its own.
+//! The command line: one file for each command.
 
 mod completions;
 mod context;
@@ -22,7 +22,9 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::report::{Report, Terminal, printable};
+use crate::log::RunLog;
+use crate::report::Terminal;
+use crate::text::printable;
 use context::Context;
 
 const EXAMPLES: &str = "\
@@ -101,7 +103,7 @@ pub fn cli_main() -> ExitCode {
         Command::Completions(arguments) => completions::run(&arguments),
     };
     let exit = exit.unwrap_or_else(|error| {
-        Terminal::new(false).finish(&Report::of_error(&error));
+        Terminal::new(false).finish(&RunLog::of_error(&error));
         Exit::SetUp
     });
     ExitCode::from(context.signal_status().unwrap_or(exit as u8))
@@ -114,7 +116,7 @@ fn refuse(error: &clap::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     if std::env::args_os().any(|word| word == "--json") {
-        let _ = print(Report::of_error(&anyhow!("{error}")).to_json().as_bytes());
+        let _ = print(RunLog::of_error(&anyhow!("{error}")).to_json().as_bytes());
     }
     ExitCode::from(Exit::SetUp as u8)
 }

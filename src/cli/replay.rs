@@ -6,8 +6,11 @@ use clap::Args;
 
 use super::Exit;
 use super::context::{Context, Named};
-use crate::search::{self, Single};
-use crate::task::{FailureSettings, Role, Settings, TaskSettings};
+use crate::cases::{self, Stream};
+use crate::replay::{self, Single};
+use crate::session::Job;
+use crate::setup::{FailureSettings, Settings, TaskSettings};
+use crate::vocabulary::Role;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,15 +61,19 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
     context.report(arguments.settings.json, |observer| {
         let named = Named::find(arguments.task.as_deref(), &arguments.settings.settings())?;
         let plan = context.plan_for_cases(&named);
-        let Some(seed) = &arguments.seed else {
-            let task = context.assemble(&named, &STORED_ROLES)?;
-            return Ok(match arguments.input.clone() {
-                Some(path) => search::run_single(&task, &plan, &Single::Replay(path), observer),
-                None => search::replay_corpus(&task, &plan, observer),
-            });
+        let roles: &[Role] = if arguments.seed.is_some() { &Role::ALL } else { &STORED_ROLES };
+        let task = context.assemble(&named, roles)?;
+        let single = match &arguments.seed {
+            Some(seed) => {
+                named.setup.require_judge(&task)?;
+                Some(Single::Seed(cases::source_of(&task, Stream::default())?.parse_seed(seed)?))
+            }
+            None => arguments.input.clone().map(Single::Replay),
         };
-        let task = context.assemble(&named, &Role::ALL)?;
-        named.setup.require_judge(&task)?;
-        Ok(search::run_single(&task, &plan, &Single::Seed(task.parse_seed(seed)?), observer))
+        let job = Job { tasks: &[task], plan: &plan, out: None, observer };
+        Ok(match single {
+            Some(single) => replay::single(job, &single),
+            None => replay::corpus(job),
+        })
     })
 }

@@ -6,12 +6,14 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Exit;
-use super::context::{Context, Named};
+use super::context::{Context, Named, open_out};
 use super::watch::watch;
-use crate::bundled;
-use crate::report::{OutFolder, Report};
-use crate::search::{self, Observer};
-use crate::task::{Role, Settings, Task, Watched};
+use crate::log::RunLog;
+use crate::search;
+use crate::session::{Job, Observer};
+use crate::setup::{Settings, Watched, bundled};
+use crate::task::Task;
+use crate::vocabulary::Role;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,11 +70,11 @@ fn search(
     context: &Context,
     observer: Observer,
     on_built: &dyn Fn(&Task),
-) -> Result<Report> {
+) -> Result<RunLog> {
     let found: Vec<_> =
         paths.iter().map(|&it| Named::find(it, &arguments.settings)).collect::<Result<_>>()?;
     let plan = context.plan(&found[0])?;
-    let out = found[0].setup.settings.search.out.as_deref().map(OutFolder::open).transpose()?;
+    let out = open_out(found[0].setup.settings.search.out.as_deref())?;
 
     let mut tasks: Vec<Task> = Vec::new();
     for named in &found {
@@ -92,5 +94,5 @@ fn search(
         }
         tasks.push(task);
     }
-    Ok(search::run(&tasks, &plan, out.as_ref(), observer))
+    Ok(search::run(Job { tasks: &tasks, plan: &plan, out: out.as_ref(), observer }))
 }

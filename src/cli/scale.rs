@@ -7,13 +7,14 @@ use anyhow::{Context as _, Result};
 use clap::Args;
 
 use super::Exit;
-use super::context::{Context, Named};
+use super::context::{Context, Named, open_out};
 use super::replay::CaseSettings;
 use crate::program::{BuildOptions, Program, ProgramSource, Toolchain};
-use crate::report::OutFolder;
 use crate::scale;
-use crate::search::Plan;
-use crate::task::{Actor, Role, units};
+use crate::session::{Job, Plan};
+use crate::setup::units;
+use crate::task::Actor;
+use crate::vocabulary::Role;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,14 +54,18 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
         // Times are those of the plain program; the sanitizers get their turn afterwards.
         settings.task.sanitize = false;
         settings.failure.shrink_time.get_or_insert(scale::DEFAULT_SHRINK_TIME);
-        let plan =
-            Plan { seed: arguments.seed, time: arguments.time, ..context.plan_for_cases(&named) };
-        let out = arguments.out.as_deref().map(OutFolder::open).transpose()?;
+        let plan = Plan {
+            seed: arguments.seed,
+            time: arguments.time.or(Some(scale::DEFAULT_TIME)),
+            ..context.plan_for_cases(&named)
+        };
+        let out = open_out(arguments.out.as_deref())?;
         let mut task = context.assemble(&named, &ROLES)?;
         for solution in task.solutions.iter_mut().filter(|solution| solution.program().is_none()) {
             *solution = Actor::new(Role::Solution, &solution.name, bundled_solver(&task.name)?);
         }
-        scale::run(&task, &plan, !arguments.no_sanitize, out.as_ref(), observer)
+        let job = Job { tasks: &[task], plan: &plan, out: out.as_ref(), observer };
+        Ok(scale::run(job, !arguments.no_sanitize))
     })
 }
 

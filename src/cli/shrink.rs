@@ -7,8 +7,9 @@ use clap::Args;
 use super::Exit;
 use super::context::{Context, Named};
 use super::replay::CaseSettings;
-use crate::search::{self, Single};
-use crate::task::Role;
+use crate::replay::{self, Single};
+use crate::session::Job;
+use crate::vocabulary::Role;
 
 const EXAMPLES: &str = "\
 Example:
@@ -31,7 +32,8 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
         let named = Named::find(arguments.task.as_deref(), &arguments.settings.settings())?;
         let task = context.assemble(&named, &Role::ALL)?;
         named.setup.require_judge(&task)?;
-        let case = Single::Shrink(arguments.input.clone());
-        Ok(search::run_single(&task, &context.plan_for_cases(&named), &case, observer))
+        let job =
+            Job { tasks: &[task], plan: &context.plan_for_cases(&named), out: None, observer };
+        Ok(replay::single(job, &Single::Shrink(arguments.input.clone())))
     })
 }

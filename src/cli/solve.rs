@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::{Exit, print};
-use crate::bundled;
+use crate::setup::bundled;
 
 const EXAMPLES: &str = "\
 Example:

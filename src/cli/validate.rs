@@ -7,11 +7,14 @@ use clap::Args;
 
 use super::context::{Context, Named};
 use super::{Exit, print, read_input, remark};
-use crate::corpus::files::tidy;
-use crate::judge::{Origin, Referee};
+use crate::cases::Case;
+use crate::judge::Judge;
 use crate::program::Cancel;
-use crate::report::Excerpt;
-use crate::task::{Role, Task, TaskSettings};
+use crate::setup::TaskSettings;
+use crate::store::files::tidy;
+use crate::task::Task;
+use crate::text::Excerpt;
+use crate::vocabulary::{Origin, Role};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,8 +64,8 @@ fn objection(task: &Task, path: &Path, strict: bool) -> Result<Option<String>> {
             Err(error) => return Ok(Some(error.to_string())),
         }
     }
-    let refusal =
-        Referee::new(task).refusal(&input, &Origin::File(path.into()), &Cancel::default())?;
+    let refusal = Judge::new(task, Cancel::default())
+        .refusal(&Case::new(input, Origin::File(path.into())))?;
     Ok(refusal
         .map(|it| format!("{}\n{}", it.what, Excerpt::tail(&it.stderr, 6).text).trim_end().into()))
 }

@@ -10,9 +10,10 @@ use anyhow::Result;
 
 use super::context::Context;
 use super::{Exit, remark};
-use crate::report::Report;
-use crate::search::Observer;
-use crate::task::{Task, Watched};
+use crate::log::RunLog;
+use crate::session::Observer;
+use crate::setup::Watched;
+use crate::task::Task;
 
 const POLL: Duration = Duration::from_millis(100);
 
@@ -21,7 +22,7 @@ pub(super) fn watch(
     context: &Context,
     json: bool,
     mut watched: Watched,
-    search: impl Fn(Observer, &dyn Fn(&Task)) -> Result<Report>,
+    search: impl Fn(Observer, &dyn Fn(&Task)) -> Result<RunLog>,
 ) -> Exit {
     watched.take_change();
     let watched = Mutex::new(watched);
@@ -31,7 +32,7 @@ pub(super) fn watch(
             let watcher = scope.spawn(|| await_save(context, &watched));
             let exit = context.report(json, |observer| {
                 match search(observer, &|task| lock(&watched).add_dependencies(task)) {
-                    Err(_) if is_stopped() => Ok(Report::new()),
+                    Err(_) if is_stopped() => Ok(RunLog::default()),
                     result => result
                         .inspect_err(|error| lock(&watched).add_suspects(&format!("{error:#}"))),
                 }

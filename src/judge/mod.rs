@@ -1,120 +1,218 @@
-//! Decides whether a solution is right on a case.
+//! Decides whether a solution is right on a case. Nothing else runs a solution or an oracle.
 //!
-//! A [`Bench`] runs a task's programs on batches of cases, as fast as it can, and its rulings are
-//! suspicions. A [`Referee`] runs one case in fresh processes, and only it gives verdicts.
+//! [`Judge::judge`] is the one entry: it runs one case in fresh processes, and only it gives
+//! verdicts. A [`Screener`] and a [`ShrinkPredicate`] run batches on the fast paths, and what they
+//! find is a suspicion until the judge has seen it.
 
-mod bench;
-mod compare;
+mod confirm;
+mod executors;
+mod finding;
+mod predicate;
+pub(crate) mod probes;
 mod protocol;
-mod referee;
+mod repeat;
+mod screen;
+#[cfg(test)]
+mod tests;
 
-use std::fmt;
-use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::anyhow;
-use serde::{Deserialize, Serialize};
+use anyhow::Result;
 
-pub(crate) use bench::{Attempt, Bench, Question, Ruling, Validity, first};
-pub(crate) use compare::{Comparison, Mode};
-pub(crate) use protocol::Protocol;
-pub(crate) use referee::{Answer, Evidence, Finding, Prior, Referee};
+pub(crate) use confirm::Suspect;
+pub(crate) use executors::Started;
+pub(crate) use finding::{Answer, Attempt, Evidence, Finding, Policy, Prior, Reference, Ruling};
+pub(crate) use predicate::ShrinkPredicate;
+pub(crate) use repeat::own_time;
+pub(crate) use screen::{Anomaly, Next, Rules, Screener, Screening, Slot};
 
-use crate::program::{End, Execution, signal_name};
-use crate::report::{Excerpt, indented};
-use crate::task::{Actor, Seed};
+use crate::cases::Case;
+use crate::program::{Cancel, End, Execution};
+use crate::task::{Actor, Fault, Pace, Task};
+use crate::vocabulary::{Role, Verdict};
+use executors::{Executors, Question, Validity, first};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Verdict {
-    WrongAnswer,
-    Crash,
-    Timeout,
-    MemoryLimit,
-    OutputLimit,
-    Flaky,
+/// An oracle that is slower than this is not asked the same thing twice.
+const QUICK_ORACLE: Duration = Duration::from_millis(250);
+
+/// Its errors blame the oracle, the checker or the validator.
+pub(crate) struct Judge<'t> {
+    task: &'t Task,
+    executors: Executors<'t>,
+    cancel: Cancel,
+    memo: Memo,
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::WrongAnswer => "wrong answer",
-            Self::Crash => "crash",
-            Self::Timeout => "timeout",
-            Self::MemoryLimit => "memory limit",
-            Self::OutputLimit => "output limit",
-            Self::Flaky => "flaky",
-        })
+/// What the latest input has cost already, so that a second solution does not pay it again.
+#[derive(Default)]
+struct Memo {
+    input: Vec<u8>,
+    refusal: Option<Option<Fault>>,
+    /// With who was asked, and the time that they had.
+    answer: Option<(Answer, Actor, Duration)>,
+}
+
+impl<'t> Judge<'t> {
+    pub fn new(task: &'t Task, cancel: Cancel) -> Self {
+        Self { task, executors: Executors::new(task, Pace::Fresh), cancel, memo: Memo::default() }
     }
-}
 
-/// Where an input came from.
-#[derive(Clone, Debug)]
-pub(crate) enum Origin {
-    Seed(Seed),
-    File(PathBuf),
-    /// Its place, from 0, in the order of `--exhaustive`.
-    Enumerated(u64),
-    /// It is in no file, and no seed makes it.
-    Given,
-}
+    /// Where the oracle gives no answer the case's stored one counts, and with neither the solution
+    /// can fail only by a crash or a limit.
+    pub fn judge(
+        &mut self,
+        case: &Case,
+        solution: &Actor,
+        policy: &Policy,
+        prior: Prior,
+    ) -> Result<Finding> {
+        if policy.validates_first && self.refusal(case)?.is_some() {
+            return Ok(Finding::Refused);
+        }
+        let answer = self.answer(case, policy)?;
+        if matches!(answer, Answer::Cancelled) {
+            return Ok(Finding::Cancelled);
+        }
+        let question =
+            policy.question(&case.input, answer.bytes().or(case.history().answer.as_deref()));
+        let Some((attempt, other)) = self.repeat(solution, question, policy, prior)? else {
+            return Ok(Finding::Cancelled);
+        };
+        let verdict = match attempt.ruling {
+            Ruling::Right if matches!(answer, Answer::OracleTooSlow) && !question.is_checked => {
+                return Ok(Finding::Unanswered);
+            }
+            Ruling::Right => return Ok(Finding::Passed(Box::new(attempt))),
+            Ruling::Unjudged => return Ok(Finding::Unjudged),
+            Ruling::Cancelled => return Ok(Finding::Cancelled),
+            _ if self.refusal(case)?.is_some() => return Ok(Finding::Refused),
+            Ruling::Fault(fault) => return Err(fault.on(&case.origin, &case.input)),
+            Ruling::Wrong(verdict, _) => verdict,
+        };
+        if let (Verdict::WrongAnswer, Some((given, oracle))) =
+            (verdict, answer.given().zip(policy.oracle()))
+        {
+            self.vouch_for(oracle, given, case)?;
+        }
+        Ok(Finding::Failed(Box::new(Evidence {
+            verdict: if other.is_some() { Verdict::Flaky } else { verdict },
+            case: case.clone(),
+            solution: solution.clone(),
+            policy: policy.clone(),
+            answer: question.answer.map(<[u8]>::to_vec),
+            oracle_time: answer.given().map(|given| given.time),
+            attempt,
+            other,
+        })))
+    }
 
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Seed(seed) => write!(f, "seed {seed}"),
-            Self::File(path) => path.display().fmt(f),
-            Self::Enumerated(index) => write!(f, "input number {}", index + 1),
-            Self::Given => f.write_str("the given input"),
+    /// Why the validator refuses a case, if it does. A cancelled validator refuses nothing.
+    pub fn refusal(&mut self, case: &Case) -> Result<Option<Fault>> {
+        if let Some(known) = &self.memo(case).refusal {
+            return Ok(known.clone());
+        }
+        let refusal = match self.executors.validate(&[&case.input], &self.cancel)?.pop() {
+            Some(Validity::Refused(refusal)) => Some(refusal),
+            Some(Validity::Unknown(fault)) => return Err(fault.on(&case.origin, &case.input)),
+            Some(Validity::Valid) | None => None,
+        };
+        Ok(self.memo.refusal.insert(refusal).clone())
+    }
+
+    pub fn answer(&mut self, case: &Case, policy: &Policy) -> Result<Answer> {
+        let Some(oracle) = policy.oracle() else { return Ok(Answer::Absent) };
+        if case.history().is_beyond_oracle && oracle.role == Role::Oracle {
+            return Ok(Answer::OracleTooSlow);
+        }
+        if let Some((answer, who, time)) = &self.memo(case).answer
+            && who.is(oracle)
+            && (answer.given().is_some() || *time >= policy.oracle_time)
+        {
+            return Ok(answer.clone());
+        }
+        let answer = self.ask(oracle, case, policy.oracle_time)?;
+        self.memo.answer = Some((answer.clone(), oracle.clone(), policy.oracle_time));
+        Ok(answer)
+    }
+
+    /// Lets a solution's own execution serve when it is the reference for another.
+    pub fn take_as_answer(&mut self, case: &Case, solution: &Actor, execution: Execution) {
+        let time = execution.time;
+        self.memo(case).answer = Some((Answer::Given(execution), solution.clone(), time));
+    }
+
+    /// Why the oracle's answer and the case's stored one cannot both be right, if they cannot.
+    pub fn dispute(&mut self, case: &Case, policy: &Policy) -> Result<Option<String>> {
+        let answer = self.answer(case, policy)?;
+        let Some((given, stored)) = answer.bytes().zip(case.history().answer.as_deref()) else {
+            return Ok(None);
+        };
+        let difference = self.task.comparison.difference(stored, given);
+        Ok(self.objection(case, stored, given)?.map(|words| {
+            words.or(difference.map(|it| it.describe(stored, given))).unwrap_or_default()
+        }))
+    }
+
+    /// One execution that is not judged, for its time or its last words.
+    pub fn observe(&mut self, case: &Case, solution: &Actor, policy: &Policy) -> Result<Attempt> {
+        let question = Question { input: &case.input, answer: None, is_checked: false };
+        first(self.executors.attempt(solution, &[question], &policy.limits, &self.cancel)?)
+    }
+
+    fn memo(&mut self, case: &Case) -> &mut Memo {
+        if self.memo.input != case.input {
+            self.memo = Memo { input: case.input.clone(), ..Memo::default() };
+        }
+        &mut self.memo
+    }
+
+    fn ask(&mut self, oracle: &Actor, case: &Case, time: Duration) -> Result<Answer> {
+        let execution = first(self.executors.ask(oracle, &[&case.input], time, &self.cancel)?)?;
+        match execution.end {
+            End::Exited(0) => Ok(Answer::Given(execution)),
+            End::Cancelled => Ok(Answer::Cancelled),
+            end if end.is_by_itself() => {
+                Err(Fault::of(oracle, &execution).on(&case.origin, &case.input))
+            }
+            _ => Ok(Answer::OracleTooSlow),
         }
     }
-}
 
-/// Something that a program other than a solution did wrong.
-#[derive(Clone, Debug)]
-pub(crate) struct Fault {
-    /// Such as "the oracle brute.cpp was killed by SIGSEGV".
-    pub what: String,
-    pub stderr: Vec<u8>,
-}
-
-impl Fault {
-    pub fn new(what: String) -> Self {
-        Self { what, stderr: Vec::new() }
-    }
-
-    /// Blames `who` for the way in which an execution ended.
-    pub fn of(who: &impl fmt::Display, execution: &Execution) -> Self {
-        Self { what: format!("{who} {}", ending(execution)), stderr: execution.stderr.clone() }
-    }
-
-    /// Makes the refusal of an input the fault of the generator that printed it.
-    pub fn blaming(self, generator: &Actor) -> Self {
-        Self { what: format!("{generator} printed an invalid input: {}", self.what), ..self }
-    }
-
-    /// The error that names the cause, the seed, the input and the program's own message.
-    pub fn on(self, origin: &Origin, input: &[u8]) -> anyhow::Error {
-        let mut text = format!("{} ({origin})", self.what);
-        let parts = [
-            ("input", Excerpt::new(input, 12, None)),
-            ("its message", Excerpt::tail(&self.stderr, 10)),
-        ];
-        for (title, excerpt) in parts.iter().filter(|(_, excerpt)| !excerpt.text.is_empty()) {
-            text += &format!("\n{title}:\n{}", indented(&excerpt.text, 4));
+    /// `Some` if an output that no solution printed is wrong, with the checker's words.
+    fn objection(
+        &mut self,
+        case: &Case,
+        answer: &[u8],
+        output: &[u8],
+    ) -> Result<Option<Option<String>>> {
+        let question = Question { input: &case.input, answer: Some(answer), is_checked: true };
+        match first(self.executors.check(&[(question, output)], &self.cancel)?)? {
+            Ruling::Fault(fault) => Err(fault.on(&case.origin, &case.input)),
+            Ruling::Wrong(_, words) => Ok(Some(words)),
+            _ => Ok(None),
         }
-        anyhow!(text)
+    }
+
+    /// Before a solution is called wrong: the oracle must agree with itself, and the checker with it.
+    fn vouch_for(&mut self, oracle: &Actor, given: &Execution, case: &Case) -> Result<()> {
+        let task = self.task;
+        let fault = if task.checker.is_some() {
+            self.objection(case, &given.stdout, &given.stdout)?.map(|words| Fault {
+                what: format!("the checker rejects the answer of {oracle}: one of them is wrong"),
+                stderr: words.unwrap_or_default().into(),
+            })
+        } else if given.time < QUICK_ORACLE {
+            let again = self.ask(oracle, case, task.oracle_timeout)?;
+            let differs =
+                again.bytes().is_some_and(|it| !task.comparison.matches(&given.stdout, it));
+            differs.then(|| two_answers(oracle))
+        } else {
+            None
+        };
+        fault.map_or(Ok(()), |fault| Err(fault.on(&case.origin, &case.input)))
     }
 }
 
-/// How an execution ended, to follow the program's name.
-pub(crate) fn ending(execution: &Execution) -> String {
-    match execution.end {
-        End::Exited(status) => format!("exited with status {status}"),
-        End::Signalled(signal) => format!("was killed by {}", signal_name(signal)),
-        End::Timeout => format!("was still running after {:.2} s", execution.time.as_secs_f64()),
-        End::MemoryLimit => "went over its memory limit".into(),
-        End::OutputLimit => "went over its output limit".into(),
-        End::Declined => "does not take a case this large".into(),
-        End::Cancelled => "was stopped".into(),
-    }
+fn two_answers(oracle: &Actor) -> Fault {
+    Fault::new(format!("{oracle} gives two different answers to one input"))
 }

@@ -1,26 +1,17 @@
 //! How checkers, validators and interactors are called, and what their results mean.
 
-use clap::ValueEnum;
-
-use super::bench::{Question, Ruling};
-use super::{Fault, Verdict};
+use super::Ruling;
+use super::executors::Question;
 use crate::program::{Call, End, Execution};
-use crate::report::Excerpt;
-use crate::task::{Actor, Role};
+use crate::task::{Actor, Fault, Protocol};
+use crate::text::Excerpt;
+use crate::vocabulary::{Role, Verdict};
 
 const INPUT: &str = "input.txt";
 const OUTPUT: &str = "output.txt";
 const ANSWER: &str = "answer.txt";
 const FEEDBACK: &str = "feedback/";
 const JUDGE_MESSAGE: &str = "feedback/judgemessage.txt";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Protocol {
-    #[default]
-    Testlib,
-    Kattis,
-    Cms,
-}
 
 /// The files that a checker or an interactor finds in its folder.
 pub(super) type Files<'a> = [(&'static str, &'a [u8]); 3];

@@ -7,16 +7,17 @@ use std::{env, thread};
 use anyhow::{Result, bail};
 
 use super::{REPLAY_VARIABLE, Task};
-use crate::judge::Mode;
+use crate::cases::{self, Stream};
 use crate::spec::Spec;
-use crate::task::{self, Actor, Locator, Role};
+use crate::task::{self, Actor, CompareMode, Locator};
+use crate::vocabulary::Role;
 
 /// Less than a program gets, since a stack that has overflowed is never freed.
 const STACK_BYTES: u64 = 64 << 20;
 
 impl Task {
     /// The corpus is in the folder `package`, unless the task names its own.
-    pub(crate) fn assemble(&self, package: &Path) -> Result<task::Task> {
+    pub(super) fn assemble(&self, package: &Path) -> Result<task::Task> {
         let package = env::current_dir()
             .ok()
             .and_then(|here| package.strip_prefix(here).ok())
@@ -33,9 +34,9 @@ impl Task {
             "" => (whole_spec.clone(), None),
             clauses => (self.compile(clauses)?, whole_spec.clone()),
         };
-        task.generator =
-            self.generator.clone().map(|it| Actor::new(Role::Generator, "strategy", it));
-        if task.spec.is_none() && task.generator.is_none() {
+        #[cfg(feature = "proptest")]
+        task.strategy.clone_from(&self.strategy);
+        if cases::source_of(&task, Stream::default()).is_err() {
             bail!("{} has no cases: call `spec` or `strategy`", self.name);
         }
         let (Some(solution), Some(oracle)) = (self.solution.clone(), self.oracle.clone()) else {
@@ -51,7 +52,7 @@ impl Task {
             if !(error.is_finite() && error >= 0.0) {
                 bail!("the tolerance is {error}: give a small positive number, such as 1e-6");
             }
-            task.comparison.mode = Mode::Float(error);
+            task.comparison.mode = CompareMode::Float(error);
         }
         task.limits.time = self.timeout.unwrap_or(task.limits.time);
         task.limits.stack = STACK_BYTES;

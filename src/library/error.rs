@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use crate::report::{Palette, Report, describe_failure, explain};
+use crate::log::RunLog;
+use crate::report::{Palette, describe_failure};
+use crate::text::explain;
 
 /// A failing solution, or a fault in the set-up. It prints as the command line's report does.
-#[derive(Clone, thiserror::Error)]
-#[error("{message}")]
+#[derive(Clone)]
 pub struct Error {
     message: String,
     input: Option<String>,
@@ -22,23 +23,31 @@ impl Error {
         Self { message: explain(&cause), input: None }
     }
 
-    pub(super) fn in_report(report: &Report) -> Option<Self> {
-        let Some(failure) = report.failures.first() else {
-            let gap = (report.complete == Some(false)).then(|| {
-                let cases = report.cases;
+    pub(super) fn in_log(log: &RunLog) -> Option<Self> {
+        let Some(failure) = log.failures().next() else {
+            let gap = (log.complete == Some(false)).then(|| {
+                let cases = log.cases();
                 format!("only {cases} of the inputs were run: `restrict` the spec, or allow more")
             });
-            return report.error.clone().or(gap).map(|message| Self { message, input: None });
+            return log.error_message().or(gap).map(|message| Self { message, input: None });
         };
-        // The report holds only an excerpt of a long input.
+        // The log holds only an excerpt of a long input.
         let saved = failure.input_file.as_ref().and_then(|file| std::fs::read_to_string(file).ok());
         let described = describe_failure(failure, Palette::Plain);
         Some(Self {
-            message: described + report.error.as_deref().unwrap_or_default(),
+            message: described + log.error.as_deref().unwrap_or_default(),
             input: Some(saved.unwrap_or_else(|| failure.input.text.clone())),
         })
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
 
 // `unwrap`, and a test that returns the error, print this form.
 impl fmt::Debug for Error {

@@ -4,16 +4,18 @@
 
 use std::path::Path;
 
-use crate::corpus::{Record, files};
+use super::Task;
 use crate::draft::{SampleInput, draft};
-use crate::report::{Palette, RunState, describe_failure};
+use crate::report::{Palette, describe_failure};
+use crate::setup::{Config, bundled};
 use crate::spec::{CaseSeed, Spec};
-use crate::task::Config;
-use crate::{Task, bundled};
+use crate::store::{Record, RunState, files};
 
 /// The bundled task of this name.
 pub fn bundled(name: &str) -> Task {
-    bundled::task(name).expect("no such task")
+    let task = bundled::find(name).expect("no such task");
+    let with_solver = Task::new(name).spec(task.spec).solution(task.solver);
+    with_solver.oracle(task.oracle).oracle_limit(task.oracle_limit)
 }
 
 /// The names of the bundled tasks.
@@ -50,10 +52,9 @@ pub fn read_input(spec: &Spec, bytes: &[u8]) {
 pub fn read_stored(bytes: &[u8]) {
     let path = Path::new("stored.json");
     let _ = files::parse_versioned::<Record>(bytes, path);
-    if let Ok(Ok(RunState { mut report, .. })) = files::parse_versioned(bytes, path) {
-        report.add_up();
-        report.to_json();
-        report.failures.iter().for_each(|failure| drop(describe_failure(failure, Palette::Plain)));
+    if let Ok(Ok(RunState { log, .. })) = files::parse_versioned(bytes, path) {
+        log.to_json();
+        log.failures().for_each(|failure| drop(describe_failure(failure, Palette::Plain)));
     }
     let text = String::from_utf8_lossy(&files::tidy(bytes)).into_owned();
     let _ = Config::parse(&text);

@@ -3,8 +3,9 @@
 mod assemble;
 mod error;
 mod fuzz;
-mod generator;
+#[cfg(feature = "cli")]
 pub mod internals;
+#[cfg(feature = "proptest")]
 mod strategy;
 
 use std::env;
@@ -14,15 +15,16 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Context;
-use proptest::strategy::Strategy;
 
+use crate::cases::{self, Stream};
 use crate::input::{Input, Solver};
-use crate::search::{self, Plan, Single};
+use crate::replay::{self, Single};
+use crate::search;
+use crate::session::{Job, Plan};
 use crate::spec::{Spec, SpecError};
 use assemble::package_folder;
 pub use error::Error;
 use fuzz::Fuzzer;
-use generator::StrategyGenerator;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 const REPLAY_VARIABLE: &str = "GAINSAY_REPLAY";
@@ -33,7 +35,8 @@ pub struct Task {
     name: String,
     spec: Option<String>,
     clauses: String,
-    generator: Option<StrategyGenerator>,
+    #[cfg(feature = "proptest")]
+    strategy: Option<crate::task::MakeStrategy>,
     solution: Option<Solver>,
     oracle: Option<Solver>,
     oracle_limit: Option<String>,
@@ -51,7 +54,8 @@ impl Task {
             name: name.to_owned(),
             spec: None,
             clauses: String::new(),
-            generator: None,
+            #[cfg(feature = "proptest")]
+            strategy: None,
             solution: None,
             oracle: None,
             oracle_limit: None,
@@ -87,11 +91,14 @@ impl Task {
     ///     .cases(500)
     ///     .check();
     /// ```
+    #[cfg(feature = "proptest")]
     pub fn strategy<S>(self, make: impl Fn() -> S + Send + Sync + 'static) -> Self
     where
-        S: Strategy<Value: Display> + 'static,
+        S: proptest::strategy::Strategy<Value: Display> + 'static,
     {
-        Self { generator: Some(StrategyGenerator::new(make)), ..self }
+        use proptest::strategy::Strategy;
+        let make = move || make().prop_map(|value| value.to_string()).boxed();
+        Self { strategy: Some(std::sync::Arc::new(make)), ..self }
     }
 
     /// The function under test.
@@ -176,17 +183,16 @@ impl Task {
         let has_other_end = self.plan.cases.is_some() || self.plan.exhaustive;
         let time = self.plan.time.or((!has_other_end).then_some(DEFAULT_TIME));
         let plan = Plan { time, ..self.plan.clone() };
-        let report = match env::var(REPLAY_VARIABLE).ok().filter(|seed| !seed.is_empty()) {
-            Some(seed) => {
-                let seed =
-                    task.parse_seed(&seed).context(REPLAY_VARIABLE).map_err(Error::of_set_up)?;
-                let plan = Plan { exhaustive: false, ..plan };
-                search::run_single(&task, &plan, &Single::Seed(seed), &mut |_| ())
-            }
-            None => search::run(&[task], &plan, None, &mut |_| ()),
+        let parse = |seed: String| cases::source_of(&task, Stream::default())?.parse_seed(&seed);
+        let seed = env::var(REPLAY_VARIABLE).ok().filter(|seed| !seed.is_empty()).map(parse);
+        let seed = seed.transpose().context(REPLAY_VARIABLE).map_err(Error::of_set_up)?;
+        let job = Job { tasks: &[task], plan: &plan, out: None, observer: &mut |_| () };
+        let log = match seed {
+            Some(seed) => replay::single(job, &Single::Seed(seed)),
+            None => search::run(job),
         };
-        report.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-        Error::in_report(&report).map_or(Ok(report.cases), Err)
+        log.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        Error::in_log(&log).map_or(Ok(log.cases()), Err)
     }
 
     /// Runs the case that a fuzzer's bytes make of the spec, which is always a valid input.

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
-/// Such as `SIGSEGV`.
+/// Such as `SIGSEGV`. The library alone does without the crates that know the names.
 pub(crate) fn signal_name(signal: i32) -> String {
-    signal_hook::low_level::signal_name(signal)
-        .map_or_else(|| format!("signal {signal}"), Into::into)
+    #[cfg(feature = "cli")]
+    if let Some(name) = signal_hook::low_level::signal_name(signal) {
+        return name.into();
+    }
+    format!("signal {signal}")
 }
 
 /// The first thing that the sanitizers found: what it is, where, and the text of that line.

@@ -6,28 +6,30 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
 use super::words::{describe_task, hits};
-use super::{Failure, Palette, Report, TaskReport, describe_failure, printable};
+use super::{Palette, describe_failure};
+use crate::log::{Group, RunLog, Standing, TaskLog};
+use crate::text::printable;
 
-pub(super) fn render(report: &Report) -> Result<String> {
+pub(super) fn render(log: &RunLog) -> Result<String> {
     let mut junit = quick_junit::Report::new("gainsay");
-    junit.set_time(duration(report.seconds));
-    junit.add_test_suites(report.tasks.iter().map(|task| suite(report, task)));
-    junit.add_test_suites(suite_of_the_run(report));
+    junit.set_time(duration(log.seconds()));
+    junit.add_test_suites(log.tasks.iter().map(|task| suite(log, task)));
+    junit.add_test_suites(suite_of_the_run(log));
     Ok(junit.to_string()?)
 }
 
-fn suite(report: &Report, task: &TaskReport) -> TestSuite {
+fn suite(log: &RunLog, own: &TaskLog) -> TestSuite {
+    let task = &own.summary;
     let mut suite = TestSuite::new(plain(&task.name));
     suite.set_time(duration(task.seconds)).set_system_out(plain(&describe_task(task)));
     let counts = [("cases", task.cases), ("distinct", task.distinct), ("skipped", task.skipped)];
     suite.add_properties(counts.map(|(name, count)| Property::new(name, count.to_string())));
-    suite.add_properties(report.seed.iter().map(|seed| Property::new("seed", plain(seed))));
+    suite.add_properties(log.seed.iter().map(|seed| Property::new("seed", seed.to_string())));
 
-    let groups = report.groups().filter(|group| group[0].task == task.name);
-    let mut cases: Vec<_> = groups.map(failed).collect();
-    for solution in report.unfailed(task) {
+    let mut cases: Vec<_> = own.groups.iter().map(failed).collect();
+    for (solution, standing) in log.standings(own).filter(|(_, it)| *it != Standing::Failed) {
         let mut status = TestCaseStatus::success();
-        if !report.has_judged(task) {
+        if standing == Standing::Open {
             status = TestCaseStatus::skipped();
             status.set_message("the run did not finish");
         }
@@ -40,8 +42,8 @@ fn suite(report: &Report, task: &TaskReport) -> TestSuite {
     suite
 }
 
-fn failed(group: &[Failure]) -> TestCase {
-    let least = &group[0];
+fn failed(group: &Group) -> TestCase {
+    let least = group.least();
     let mut description = describe_failure(least, Palette::Plain);
     description.extend(hits(group).map(|hits| format!("\n{hits}\n")));
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
@@ -51,17 +53,17 @@ fn failed(group: &[Failure]) -> TestCase {
 }
 
 /// What belongs to no solution: a fault in the set-up, and warnings.
-fn suite_of_the_run(report: &Report) -> Option<TestSuite> {
+fn suite_of_the_run(log: &RunLog) -> Option<TestSuite> {
     let mut suite = TestSuite::new("gainsay");
-    if let Some(error) = report.error.as_deref().map(plain) {
+    if let Some(error) = log.error_message().as_deref().map(plain) {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_message(error.lines().next().unwrap_or_default()).set_description(&error);
         suite.add_test_case(TestCase::new("set-up", status));
     }
-    if !report.warnings.is_empty() {
-        suite.set_system_err(plain(&report.warnings.join("\n")));
+    if !log.warnings.is_empty() {
+        suite.set_system_err(plain(&log.warnings.join("\n")));
     }
-    (report.error.is_some() || !report.warnings.is_empty()).then_some(suite)
+    (log.error_message().is_some() || !log.warnings.is_empty()).then_some(suite)
 }
 
 /// Text that XML can hold. Tabs become spaces, since the writer would drop them.

@@ -1,48 +1,12 @@
-//! What `scale` measured of one solution, and its words.
+//! What `scale` measured of one solution, in words.
 
-use indicatif::HumanCount;
-use serde::{Deserialize, Serialize};
-
+use super::Palette;
 use super::words::labelled;
-use super::{Palette, count, printable};
-use crate::judge::Verdict;
+use crate::log::{ScalePoint, Scaling};
+use crate::text::{Grouped, count, printable};
+use crate::vocabulary::Verdict;
 
 pub(super) const COLUMNS: [&str; 5] = ["size", "slowest", "median", "memory", "slowest shape"];
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Scaling {
-    pub solution: String,
-    /// By size. Only the last can have a verdict.
-    pub points: Vec<ScalePoint>,
-    pub time: Growth,
-    pub memory: Growth,
-    /// At the last size, if one failed or stands out.
-    pub worst_shape: Option<String>,
-    pub time_limit: f64,
-    pub memory_limit: u64,
-    pub sanitized_cases: u64,
-}
-
-/// The slowest case of one size, or the one that failed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct ScalePoint {
-    pub size: u64,
-    pub shape: String,
-    pub bytes: u64,
-    pub seconds: f64,
-    /// Over all cases of the size, as is the peak of memory.
-    pub median_seconds: Option<f64>,
-    pub memory: Option<u64>,
-    pub verdict: Option<Verdict>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Growth {
-    /// The power of the size; `None` where it cannot be told from noise.
-    pub exponent: Option<f64>,
-    /// Such as "about n^2".
-    pub words: String,
-}
 
 impl ScalePoint {
     /// One for each of [`COLUMNS`].
@@ -50,7 +14,7 @@ impl ScalePoint {
         let shape = self.verdict.map_or(self.shape.clone(), |it| format!("{}: {it}", self.shape));
         let memory = self.memory.map(mebibytes).unwrap_or_default();
         [
-            HumanCount(self.size).to_string(),
+            Grouped(self.size).to_string(),
             time(self.seconds),
             self.median_seconds.map(time).unwrap_or_default(),
             memory,
@@ -64,7 +28,7 @@ impl Scaling {
     pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
         let margin = |verdict, peak: String, share: f64, limit: String| match self.points.last() {
             Some(last) if last.verdict == Some(verdict) => {
-                format!("over the limit of {limit} at size {}", HumanCount(last.size))
+                format!("over the limit of {limit} at size {}", Grouped(last.size))
             }
             _ if share < 0.01 => format!("at most {peak}, under 1% of the limit of {limit}"),
             _ => format!("at most {peak}, {:.0}% of the limit of {limit}", share * 100.0),

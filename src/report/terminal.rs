@@ -1,12 +1,15 @@
 //! Shows a run as it goes: a progress bar on a terminal, and plain lines elsewhere.
 
-use std::env;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::words::{self, Palette, describe_failure, labelled};
-use super::{Event, Failure, Report, TaskReport, count, printable};
+use crate::log::{Failure, Group, RunLog, Summary};
+use crate::session::Event;
+use crate::text::{count, printable};
 
 const BAR_STEPS: u64 = 1000;
 /// Plain progress lines come after this many seconds, and then ever more rarely.
@@ -15,7 +18,7 @@ const LONGEST_SILENCE: f64 = 600.0;
 
 /// A closed pipe loses the text, and nothing else: the run goes on, and its status is true.
 pub(crate) struct Terminal {
-    /// Standard output is kept for the JSON report, and all text goes to standard error.
+    /// Standard output is kept for the JSON log, and all text goes to standard error.
     json: bool,
     palette: Palette,
     bar: Option<ProgressBar>,
@@ -26,14 +29,9 @@ pub(crate) struct Terminal {
 }
 
 impl Palette {
-    pub fn for_stream(stream: &impl IsTerminal) -> Self {
-        let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        if is_capable(stream) && !is_refused { Self::Coloured } else { Self::Plain }
+    fn for_stream(stream: &impl RawStream) -> Self {
+        if AutoStream::choice(stream) == ColorChoice::Never { Self::Plain } else { Self::Coloured }
     }
-}
-
-fn is_capable(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
 impl Terminal {
@@ -70,22 +68,23 @@ impl Terminal {
     }
 
     /// Prints the summary, and the JSON if that was asked for.
-    pub fn finish(mut self, report: &Report) {
-        for least in report.groups().map(|group| &group[0]) {
-            if !self.shown.iter().any(|it| it.is_like(least) && it.size() <= least.size()) {
+    pub fn finish(mut self, log: &RunLog) {
+        let kind = |it: &Failure| (it.task.clone(), it.solution.clone(), it.verdict);
+        for least in log.groups().map(Group::least) {
+            if !self.shown.iter().any(|it| kind(it) == kind(least) && it.size() <= least.size()) {
                 self.show_failure(least);
             }
         }
-        self.say(&words::summary(report, self.palette));
-        if let Some(error) = &report.error {
+        self.say(&words::summary(log, self.palette));
+        if let Some(error) = &log.error_message() {
             self.complain(Palette::bad, "error:", error);
         }
         if self.json {
-            let _ = io::stdout().write_all(report.to_json().as_bytes());
+            let _ = io::stdout().write_all(log.to_json().as_bytes());
         }
     }
 
-    fn introduce(&mut self, task: &TaskReport, seed: Option<&str>) {
+    fn introduce(&mut self, task: &Summary, seed: Option<u64>) {
         let mut text = task.name.clone();
         text.extend(seed.map(|seed| format!(", seed {seed}")));
         if task.cases > 0 {
@@ -97,14 +96,14 @@ impl Terminal {
         };
         task.spec.iter().for_each(|spec| line("spec", spec));
         for program in &task.programs {
-            line(&program.role.to_string(), &format!("{} ({})", program.name, program.way));
+            line(&program.role.to_string(), &format!("{} ({})", program.name, program.mode));
         }
         self.say(&text);
         self.show_notes(task);
         self.next_line_at = task.seconds + FIRST_LINE_AFTER;
     }
 
-    fn show_notes(&mut self, task: &TaskReport) {
+    fn show_notes(&mut self, task: &Summary) {
         for program in &task.programs {
             for note in program.notes.iter().map(|note| format!("{}: {note}", program.name)) {
                 if !self.notes.contains(&note) {
@@ -115,9 +114,9 @@ impl Terminal {
         }
     }
 
-    fn show_progress(&mut self, task: &TaskReport, spent: Option<f64>) {
+    fn show_progress(&mut self, task: &Summary, spent: Option<f64>) {
         self.show_notes(task);
-        if is_capable(&io::stderr()) {
+        if !ProgressDrawTarget::stderr().is_hidden() {
             let bar = self.bar.get_or_insert_with(|| {
                 let template =
                     if spent.is_some() { "[{bar:24}] {wide_msg}" } else { "{spinner} {wide_msg}" };

@@ -2,9 +2,10 @@
 
 use std::fmt::{Display, Write};
 
-use clap::builder::styling::{AnsiColor, Style};
+use anstyle::{AnsiColor, Style};
 
-use super::{Excerpt, Failure, Report, Status, TaskReport, printable};
+use crate::log::{Failure, Group, RunLog, Standing, Status, Summary};
+use crate::text::{Excerpt, Grouped, count, indented, printable};
 
 /// The width of the labels before a failure's parts.
 const MARGIN: usize = 13;
@@ -41,11 +42,6 @@ impl Palette {
     }
 }
 
-/// Such as "1 case" or "12,345 cases".
-pub(crate) fn count(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(number), if number == 1 { "" } else { "s" })
-}
-
 /// Such as "4.2 s", "12 min 5 s" or "8 h 0 min".
 pub(super) fn span_of_time(seconds: f64) -> String {
     match seconds.round() as u64 {
@@ -53,11 +49,6 @@ pub(super) fn span_of_time(seconds: f64) -> String {
         whole @ ..3600 => format!("{} min {} s", whole / 60, whole % 60),
         whole => format!("{} h {} min", whole / 3600, whole / 60 % 60),
     }
-}
-
-pub(crate) fn indented(text: &str, width: usize) -> String {
-    let lines: Vec<_> = text.lines().map(|line| format!("{:width$}{line}", "")).collect();
-    lines.join("\n")
 }
 
 /// A label, and a text of any number of lines beside it.
@@ -122,10 +113,11 @@ impl Failure {
 }
 
 /// How often a kind of failure was met, if more than once.
-pub(super) fn hits(group: &[Failure]) -> Option<String> {
-    let hits = group.iter().map(|failure| failure.hits).sum();
-    (hits > 1)
-        .then(|| format!("{}, {} kept", count(hits, "hit"), count(group.len() as u64, "input")))
+pub(super) fn hits(group: &Group) -> Option<String> {
+    let hits = group.hits();
+    (hits > 1).then(|| {
+        format!("{}, {} kept", count(hits, "hit"), count(group.failures.len() as u64, "input"))
+    })
 }
 
 /// The excerpt, with carets under its mark.
@@ -149,26 +141,26 @@ fn marked(excerpt: &Excerpt, palette: Palette) -> String {
 }
 
 /// How far a task has come: cases, rate and size.
-pub(super) fn progress(task: &TaskReport) -> String {
-    let rate = indicatif::HumanCount((task.cases as f64 / task.seconds.max(1e-3)) as u64);
+pub(super) fn progress(task: &Summary) -> String {
+    let rate = Grouped((task.cases as f64 / task.seconds.max(1e-3)) as u64);
     let mut text = format!("{} in {:.1} s ({rate}/s)", count(task.cases, "case"), task.seconds);
     if !task.sizes.is_empty() {
-        let _ = write!(text, ", sizes up to {}", indicatif::HumanCount(task.largest_size));
+        let _ = write!(text, ", sizes up to {}", Grouped(task.largest_size));
     }
     text
 }
 
 /// What was run of one task.
-pub(super) fn describe_task(task: &TaskReport) -> String {
+pub(super) fn describe_task(task: &Summary) -> String {
     let mut text = format!("{}: {}", printable(task.name.as_bytes()), progress(task));
     if !task.sizes.is_empty() {
-        let _ = write!(text, ", {} distinct", indicatif::HumanCount(task.distinct));
+        let _ = write!(text, ", {} distinct", Grouped(task.distinct));
         if task.replayed > 0 {
             let _ = write!(text, ", after {}", count(task.replayed, "stored case"));
         }
     }
     if task.skipped > 0 {
-        let _ = write!(text, ", {} skipped", indicatif::HumanCount(task.skipped));
+        let _ = write!(text, ", {} skipped", Grouped(task.skipped));
     }
     if let Some(size) = task.oracle_slow_at {
         let _ = write!(
@@ -180,16 +172,16 @@ pub(super) fn describe_task(task: &TaskReport) -> String {
 }
 
 /// A line for each kind of failure and for each solution that has none, and then the status.
-pub(super) fn summary(report: &Report, palette: Palette) -> String {
+pub(super) fn summary(log: &RunLog, palette: Palette) -> String {
     let mut text = String::new();
-    let has_several = report.tasks.len() > 1;
+    let has_several = log.tasks.len() > 1;
     let name = |task: &str, solution: &str| {
         printable(
             if has_several { format!("{task} {solution}") } else { solution.into() }.as_bytes(),
         )
     };
-    for group in report.groups() {
-        let least = &group[0];
+    for group in log.groups() {
+        let least = group.least();
         let _ = write!(
             text,
             "{} {}: {}",
@@ -203,16 +195,17 @@ pub(super) fn summary(report: &Report, palette: Palette) -> String {
         text.extend(hits(group).map(|hits| format!(" ({hits})")));
         text.push('\n');
     }
-    for task in report.tasks.iter().filter(|task| report.has_judged(task)) {
-        for solution in report.unfailed(task) {
-            let all = if report.complete == Some(true) { "all " } else { "" };
+    for task in &log.tasks {
+        for (solution, _) in log.standings(task).filter(|(_, it)| *it == Standing::Passed) {
+            let task = &task.summary;
+            let all = if log.complete == Some(true) { "all " } else { "" };
             let (name, cases) = (name(&task.name, solution), count(task.cases, "case"));
             let _ = writeln!(text, "{} {name}: {all}{cases}", palette.good("passed"));
         }
     }
-    if report.status == Status::Interrupted {
+    if log.status() == Status::Interrupted {
         let _ =
-            writeln!(text, "{} after {}", palette.odd("interrupted"), count(report.cases, "case"));
+            writeln!(text, "{} after {}", palette.odd("interrupted"), count(log.cases(), "case"));
     }
     text
 }

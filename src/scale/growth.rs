@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::cases::Recipe;
-use crate::judge::Verdict;
+use crate::cases::Recipe;
+use crate::log::{Growth, ScalePoint, Scaling};
 use crate::program::Limits;
-use crate::report::{Growth, ScalePoint, Scaling};
+use crate::vocabulary::Verdict;
 
 /// Less than this above the start-up cost is noise.
 const TIME_NOISE: f64 = 0.002;
@@ -19,7 +19,7 @@ const STANDS_OUT: f64 = 2.0;
 const NOTICEABLE: f64 = 0.05;
 
 /// What one case took.
-pub(super) struct Sample {
+pub(super) struct Timing {
     pub recipe: Recipe,
     /// The greatest length that the case really has.
     pub size: u64,
@@ -30,7 +30,7 @@ pub(super) struct Sample {
     pub verdict: Option<Verdict>,
 }
 
-pub(super) fn summarize(solution: &str, rungs: Vec<Vec<Sample>>, limits: &Limits) -> Scaling {
+pub(super) fn summarize(solution: &str, rungs: Vec<Vec<Timing>>, limits: &Limits) -> Scaling {
     let rungs = in_order(rungs);
     let points: Vec<_> = rungs.iter().map(|rung| point(rung)).collect();
     let times = times_to_fit(&rungs);
@@ -64,9 +64,9 @@ pub(super) fn summarize(solution: &str, rungs: Vec<Vec<Sample>>, limits: &Limits
     }
 }
 
-/// Rungs of rising sizes, each with its failure or else its slowest sample first.
-fn in_order(all: Vec<Vec<Sample>>) -> Vec<Vec<Sample>> {
-    let mut rungs = Vec::<Vec<Sample>>::new();
+/// Rungs of rising sizes, each with its failure or else its slowest timing first.
+fn in_order(all: Vec<Vec<Timing>>) -> Vec<Vec<Timing>> {
+    let mut rungs = Vec::<Vec<Timing>>::new();
     for rung in all.into_iter().filter(|rung| !rung.is_empty()) {
         // The limits can make several sizes come out alike.
         match rungs.last_mut().filter(|last| size_of(last) >= size_of(&rung)) {
@@ -75,16 +75,16 @@ fn in_order(all: Vec<Vec<Sample>>) -> Vec<Vec<Sample>> {
         }
     }
     for rung in &mut rungs {
-        rung.sort_by_key(|sample| Reverse((sample.verdict.is_some(), sample.time)));
+        rung.sort_by_key(|timing| Reverse((timing.verdict.is_some(), timing.time)));
     }
     rungs
 }
 
-fn size_of(rung: &[Sample]) -> u64 {
-    rung.iter().map(|sample| sample.size).max().unwrap_or(0)
+fn size_of(rung: &[Timing]) -> u64 {
+    rung.iter().map(|timing| timing.size).max().unwrap_or(0)
 }
 
-fn point(rung: &[Sample]) -> ScalePoint {
+fn point(rung: &[Timing]) -> ScalePoint {
     let (slowest, median) = (&rung[0], &rung[rung.len() / 2]);
     ScalePoint {
         size: size_of(rung),
@@ -93,20 +93,20 @@ fn point(rung: &[Sample]) -> ScalePoint {
         seconds: slowest.time.as_secs_f64(),
         // A failure cuts its size short, and the slowest shape goes first.
         median_seconds: slowest.verdict.is_none().then_some(median.time.as_secs_f64()),
-        memory: rung.iter().filter_map(|sample| sample.memory).max(),
+        memory: rung.iter().filter_map(|timing| timing.memory).max(),
         verdict: slowest.verdict,
     }
 }
 
 /// The slowest time of each size. It leaves out a failure, which was cut short, and shapes that
 /// stop growing early, as many small tests do, which would make anything look level.
-fn times_to_fit(rungs: &[Vec<Sample>]) -> Vec<(f64, f64)> {
+fn times_to_fit(rungs: &[Vec<Timing>]) -> Vec<(f64, f64)> {
     let last = rungs.last().map_or(&[][..], Vec::as_slice);
     let is_stunted =
         |shape| last.iter().any(|it| it.recipe.shape == shape && it.size < size_of(last) / 2);
-    let slowest = |rung: &Vec<Sample>| {
-        let sample = rung.iter().find(|sample| !is_stunted(sample.recipe.shape))?;
-        Some((size_of(rung) as f64, sample.time.as_secs_f64()))
+    let slowest = |rung: &Vec<Timing>| {
+        let timing = rung.iter().find(|timing| !is_stunted(timing.recipe.shape))?;
+        Some((size_of(rung) as f64, timing.time.as_secs_f64()))
     };
     rungs.iter().filter(|rung| rung[0].verdict.is_none()).filter_map(slowest).collect()
 }

@@ -1,20 +1,20 @@
 //! Chooses the cases: every shape at doubling sizes, and then more like the slowest.
 
 use std::cmp::Reverse;
-use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::HumanCount;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Survey;
-use super::cases::{Case, Recipe};
-use super::gauge::{Breach, Gauge, Reading, cost};
-use super::growth::{FITTED_POINTS, Sample};
-use crate::judge::Verdict;
+use super::ScaleRun;
+use super::growth::{FITTED_POINTS, Timing};
+use super::measurer::{Measurer, ScaleFailure};
+use crate::cases::Recipe;
+use crate::digest::quick_hash;
+use crate::judge::{Finding, own_time};
 use crate::program::Execution;
 use crate::spec::Shape;
+use crate::vocabulary::Verdict;
 
 const LEAST_SIZE: u64 = 4;
 /// The most that one of the smaller sizes gets of the time that is left.
@@ -27,25 +27,25 @@ const PROGRESS: f64 = 1.1;
 /// Other work on the machine only ever adds time, so a case's time is the least of some runs.
 const RUNS: u32 = 3;
 
-pub(super) struct Hunt<'h, 'a> {
-    survey: &'h mut Survey<'a>,
-    gauge: Gauge,
-    /// The samples of each size, slowest first once settled.
-    rungs: Vec<Vec<Sample>>,
+pub(super) struct Hunt<'h, 's, 'a> {
+    run: &'h mut ScaleRun<'s, 'a>,
+    measurer: Measurer<'a>,
+    /// The timings of each size, slowest first once settled.
+    rungs: Vec<Vec<Timing>>,
     seen: FxHashSet<u64>,
-    breach: Option<Box<Breach>>,
+    failure: Option<ScaleFailure>,
 }
 
-impl<'h, 'a> Hunt<'h, 'a> {
-    pub fn new(survey: &'h mut Survey<'a>, gauge: Gauge) -> Self {
-        Self { survey, gauge, rungs: Vec::new(), seen: FxHashSet::default(), breach: None }
+impl<'h, 's, 'a> Hunt<'h, 's, 'a> {
+    pub fn new(run: &'h mut ScaleRun<'s, 'a>, measurer: Measurer<'a>) -> Self {
+        Self { run, measurer, rungs: Vec::new(), seen: FxHashSet::default(), failure: None }
     }
 
     /// Climbs to the spec's limits, or to the first failure. However short the time, it gets there.
-    pub fn slowest(&mut self, time: Duration) -> Result<Option<Box<Breach>>> {
-        let (started, sizes) = (Instant::now(), ladder(self.survey.cases.spec.top_size()));
+    pub fn slowest(&mut self, time: Duration) -> Result<Option<ScaleFailure>> {
+        let (started, sizes) = (Instant::now(), ladder(self.run.cases.spec.top_size()));
         let left = || time.saturating_sub(started.elapsed());
-        let mut shapes = self.survey.cases.spec.shapes();
+        let mut shapes = self.run.cases.spec.shapes();
         for (at, &size) in sizes.iter().enumerate() {
             let above = sizes.len() - 1 - at;
             if self.is_over() {
@@ -69,29 +69,29 @@ impl<'h, 'a> Hunt<'h, 'a> {
             self.settle(Instant::now() + left().mul_f64(share / 4.0))?;
             // Next time the slowest goes first, and then those that were left out.
             shapes.rotate_left(tried);
-            let slowest = self.rung().first().map(|sample| sample.recipe.shape);
+            let slowest = self.rung().first().map(|timing| timing.recipe.shape);
             shapes.sort_by_key(|&shape| Some(shape) != slowest);
         }
         self.search(Instant::now() + left())?;
-        let breach = self.breach.take();
+        let failure = self.failure.take();
         self.trace_back()?;
-        Ok(self.breach.take().or(breach))
+        Ok(self.failure.take().or(failure))
     }
 
     /// Runs the worst shape at the sizes just below, wherever there was no time for it, since its
     /// growth is the one that matters.
     fn trace_back(&mut self) -> Result<()> {
-        let worst = self.rung().iter().max_by_key(|sample| (sample.verdict.is_some(), sample.time));
-        let Some(shape) = worst.map(|sample| sample.recipe.shape) else { return Ok(()) };
-        let sizes = ladder(self.survey.cases.spec.top_size());
+        let worst = self.rung().iter().max_by_key(|timing| (timing.verdict.is_some(), timing.time));
+        let Some(shape) = worst.map(|timing| timing.recipe.shape) else { return Ok(()) };
+        let sizes = ladder(self.run.cases.spec.top_size());
         let last = self.rungs.len() - 1;
         let first = last.saturating_sub(FITTED_POINTS);
         for (rung, &size) in self.rungs.split_off(first).into_iter().zip(&sizes[first..]) {
             self.rungs.push(rung);
             if self.rungs.len() <= last && !self.is_over() {
-                self.try_out(Recipe { size, shape, randomness: self.survey.seed })?;
+                self.try_out(Recipe { size, shape, randomness: self.run.session.seed() })?;
             }
-            if self.breach.is_some() {
+            if self.failure.is_some() {
                 break;
             }
         }
@@ -99,23 +99,23 @@ impl<'h, 'a> Hunt<'h, 'a> {
     }
 
     /// Runs each shape at the spec's limits. Gives how many cases were judged, and the first failure.
-    pub fn largest(mut self, time: Duration) -> Result<(u64, Option<Box<Breach>>)> {
-        let shapes = self.survey.cases.spec.shapes();
-        let tried = self.sweep(self.survey.cases.spec.top_size(), &shapes, time)?;
+    pub fn largest(mut self, time: Duration) -> Result<(u64, Option<ScaleFailure>)> {
+        let shapes = self.run.cases.spec.shapes();
+        let tried = self.sweep(self.run.cases.spec.top_size(), &shapes, time)?;
         self.mention_untried(&shapes[tried..], " under the sanitizers");
         let cases = self.rung().len() as u64;
-        let Some(at_full_size) = self.breach.take() else { return Ok((cases, None)) };
+        let Some(at_full_size) = self.failure.take() else { return Ok((cases, None)) };
         // The same shape may fail at a size that is far quicker to shrink.
-        let mut smaller = ladder(self.survey.cases.spec.top_size());
+        let mut smaller = ladder(self.run.cases.spec.top_size());
         smaller.pop();
         for size in smaller {
             self.sweep(size, &shapes[tried - 1..tried], time)?;
         }
-        Ok((cases, self.breach.or(Some(at_full_size))))
+        Ok((cases, self.failure.or(Some(at_full_size))))
     }
 
-    /// The samples of each size, smallest first.
-    pub fn into_rungs(self) -> Vec<Vec<Sample>> {
+    /// The timings of each size, smallest first.
+    pub fn into_rungs(self) -> Vec<Vec<Timing>> {
         self.rungs
     }
 
@@ -127,7 +127,7 @@ impl<'h, 'a> Hunt<'h, 'a> {
             if self.is_over() || (!self.rung().is_empty() && started.elapsed() >= time) {
                 return Ok(done);
             }
-            self.try_out(Recipe { size, shape, randomness: self.survey.seed })?;
+            self.try_out(Recipe { size, shape, randomness: self.run.session.seed() })?;
         }
         Ok(shapes.len())
     }
@@ -135,14 +135,14 @@ impl<'h, 'a> Hunt<'h, 'a> {
     /// Tries the slowest shapes with other randomness, at the limit and just below it, where a
     /// power of two or an odd length may matter.
     fn search(&mut self, deadline: Instant) -> Result<()> {
-        let top = self.survey.cases.spec.top_size();
+        let top = self.run.cases.spec.top_size();
         let sizes = [top, top - 1, top, 1 << top.ilog2(), top - top / 16].map(|size| size.max(1));
         let (mut step, mut stale) = (0, 0);
         while stale < PATIENCE && !self.is_over() && Instant::now() < deadline {
-            let Some(record) = self.rung().first().map(|sample| sample.time) else { break };
+            let Some(record) = self.rung().first().map(|timing| timing.time) else { break };
             let rung = self.rung();
             let shape = rung[step % SUSPECTS.min(rung.len())].recipe.shape;
-            let randomness = self.survey.seed.wrapping_add(step as u64 + 1);
+            let randomness = self.run.session.seed().wrapping_add(step as u64 + 1);
             self.try_out(Recipe { size: sizes[step % sizes.len()], shape, randomness })?;
             self.settle(deadline)?;
             let is_slower = self.rung()[0].time > record.mul_f64(PROGRESS);
@@ -154,69 +154,63 @@ impl<'h, 'a> Hunt<'h, 'a> {
     /// Runs the rung's slowest case again, until one stays the slowest.
     fn settle(&mut self, deadline: Instant) -> Result<()> {
         loop {
-            self.rung().sort_by_key(|sample| Reverse(sample.time));
+            self.rung().sort_by_key(|timing| Reverse(timing.time));
             let unsure =
-                self.rung().first().filter(|sample| sample.runs < RUNS).map(|it| it.recipe);
+                self.rung().first().filter(|timing| timing.runs < RUNS).map(|it| it.recipe);
             let Some(recipe) = unsure.filter(|_| !self.is_over() && Instant::now() < deadline)
             else {
                 return Ok(());
             };
-            let Some(Case { input, .. }) = self.survey.cases.make(recipe) else { return Ok(()) };
-            let again = self.gauge.repeat(&input, &self.survey.plan.cancel())?;
-            let sample = &mut self.rung()[0];
-            sample.time = again.map_or(sample.time, |again| cost(&again).min(sample.time));
-            sample.runs += 1;
+            let Some(case) = self.run.cases.make(recipe) else { return Ok(()) };
+            let again = self.measurer.time_again(&case)?;
+            let timing = &mut self.rung()[0];
+            timing.time = again.map_or(timing.time, |again| again.min(timing.time));
+            timing.runs += 1;
         }
     }
 
     fn try_out(&mut self, recipe: Recipe) -> Result<()> {
-        let Some(Case { input, size }) = self.survey.cases.make(recipe) else {
-            self.survey.count(None);
+        let Some(case) = self.run.cases.make(recipe) else {
+            self.run.count(None);
             return Ok(());
         };
-        let hash = FxBuildHasher.hash_one(&input);
+        let (hash, size, bytes) = (quick_hash(&case.input), case.size, case.input.len() as u64);
         if !self.seen.insert(hash) {
             return Ok(());
         }
-        let sample = |execution: &Execution, verdict| {
-            let time =
-                if verdict == Some(Verdict::Timeout) { execution.time } else { cost(execution) };
-            Sample {
-                recipe,
-                size,
-                bytes: input.len() as u64,
-                time,
-                memory: execution.memory,
-                runs: 1,
-                verdict,
-            }
+        let timing = |execution: &Execution, verdict| {
+            let time = if verdict == Some(Verdict::Timeout) {
+                execution.time
+            } else {
+                own_time(execution)
+            };
+            Timing { recipe, size, bytes, time, memory: execution.memory, runs: 1, verdict }
         };
-        let sample = match self.gauge.read(&input, size, &self.survey.plan.cancel())? {
-            Reading::Passed(execution) => Some(sample(&execution, None)),
-            Reading::Failed(mut breach) => {
-                breach.case = format!("size {}, {}", HumanCount(size), recipe.shape);
-                let evidence = &self.breach.insert(breach).evidence;
-                Some(sample(&evidence.attempt.execution, Some(evidence.verdict)))
+        let timing = match self.measurer.measure(&case)? {
+            (_, Finding::Passed(attempt)) => Some(timing(&attempt.execution, None)),
+            (solution, Finding::Failed(evidence)) => {
+                let evidence = &self.failure.insert(ScaleFailure { solution, evidence }).evidence;
+                Some(timing(&evidence.attempt.execution, Some(evidence.verdict)))
             }
-            Reading::Skipped => None,
-            Reading::Cancelled => return Ok(()),
+            (_, Finding::Cancelled) => return Ok(()),
+            _ => None,
         };
-        self.survey.count(sample.as_ref().map(|_| (hash, size)));
-        self.rung().extend(sample);
+        self.run.count(timing.as_ref().map(|_| (hash, size)));
+        self.rung().extend(timing);
         Ok(())
     }
 
     fn mention_untried(&mut self, shapes: &[Shape], how: &str) {
         if !shapes.is_empty() && !self.is_over() {
             let names: Vec<_> = shapes.iter().map(Shape::to_string).collect();
-            let (solution, names) = (self.gauge.name(), names.join(", "));
-            self.survey.warn(format!(
+            let (solution, names) = (self.measurer.name(), names.join(", "));
+            self.run.session.warn(format!(
                 "there was no time to run {solution}{how} at full size on: {names}. Raise --time"
             ));
         }
     }
 
-    fn rung(&mut self) -> &mut Vec<Sample> {
+    fn rung(&mut self) -> &mut Vec<Timing> {
         if self.rungs.is_empty() {
             self.rungs.push(Vec::new());
         }
@@ -225,7 +219,7 @@ impl<'h, 'a> Hunt<'h, 'a> {
     }
 
     fn is_over(&self) -> bool {
-        self.breach.is_some() || self.survey.plan.is_interrupted()
+        self.failure.is_some() || self.run.session.plan.is_interrupted()
     }
 }
 

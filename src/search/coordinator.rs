@@ -6,55 +6,45 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use super::cases::Seeds;
-use super::confirm::confirm;
-use super::ladder::{Kind, Ladder};
-use super::piece::{Outcome, Piece, Sight, Suspect};
-use super::probes;
-use super::pursuit::{self, Lead};
-use super::queue::{Orders, Queue, StopGuard};
-use super::session::Session;
+use super::ladder::Ladder;
+use super::queue::{Queue, StopGuard, WorkerPolicy};
 use super::tally::Tally;
-use super::worker::Worker;
-use crate::judge::{Finding, Referee, Verdict};
-use crate::report::{Ending, Position, count};
+use super::worker::{ChunkResult, Worker};
+use crate::cases::{CaseSource, Fate, Traits};
+use crate::failure::{self, ConfirmedFailure, Shrinking};
+use crate::judge::{Anomaly, Finding, Judge, Suspect, probes};
+use crate::log::Ending;
+use crate::session::Session;
+use crate::store::Position;
 use crate::task::Task;
+use crate::text::count;
+use crate::vocabulary::Verdict;
 
 const TICK: Duration = Duration::from_millis(50);
-/// The search ends once this many cases in a row, and a hundred for each known input, were not new.
-const PATIENCE_FOR_SPEC: u64 = 20_000;
-const PATIENCE_FOR_GENERATOR: u64 = 1000;
+/// Beside the source's own patience, a search waits this many cases for each known input.
 const PATIENCE_FOR_EACH_INPUT: u64 = 100;
 const CASES_BEFORE_SILENCE_IS_ODD: u64 = 200;
 
 /// Searches the session's task. Gives no ending if it is interrupted.
-pub(super) fn search(session: &mut Session) -> Result<Option<Ending>> {
+pub(super) fn search(session: &mut Session, source: &dyn CaseSource) -> Result<Option<Ending>> {
     let (task, plan) = (session.task(), session.plan);
-    let kind = match &task.generator {
-        _ if plan.exhaustive => Kind::Exhaustive,
-        Some(_) => Kind::Generator,
-        None => Kind::Spec,
-    };
     let Position { next_index, distinct, frontier, has_gaps } = session.position().clone();
-    let seeds = Seeds::new(task, session.seed, plan.shard);
-    if kind == Kind::Spec {
-        probes::check_validator_accepts(task, &seeds, &session.cancel())?;
-    }
+    let hash = distinct.hash;
+    probes::check_validator_accepts(task, source, &session.cancel())?;
     let mut coordinator = Coordinator {
         task,
-        kind,
-        seeds: &seeds,
+        source,
+        traits: source.traits(),
         committed: next_index,
-        tally: Tally::new(session.task_report(), distinct),
-        ladder: Ladder::new(kind, task.oracle_timeout, frontier),
-        referee: Referee::new(task),
+        tally: Tally::new(session.summary(), distinct),
+        ladder: Ladder::new(source.traits(), task.oracle_timeout, frontier),
+        judge: Judge::new(task, plan.cancel()),
         open: session.open_solutions(),
         oracle_spoke: false,
         has_gaps,
         session,
     };
-    let listing = task.spec.as_ref().filter(|_| plan.exhaustive).map(|spec| spec.enumerate());
-    let queue = Queue::new(coordinator.orders(), listing, plan.jobs, coordinator.session.cancel());
+    let queue = &Queue::new(coordinator.policy(), plan.jobs, coordinator.session.cancel());
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(plan.jobs)
         .stack_size(stack_size(task))
@@ -63,10 +53,9 @@ pub(super) fn search(session: &mut Session) -> Result<Option<Ending>> {
 
     let (sender, results) = mpsc::channel();
     let ending = pool.in_place_scope(|scope| {
-        let _guard = StopGuard(&queue);
-        let (queue, seeds) = (&queue, Some(&seeds).filter(|_| !plan.exhaustive));
+        let _guard = StopGuard(queue);
         for sender in std::iter::repeat_n(sender, plan.jobs) {
-            scope.spawn(move |_| Worker::new(task, seeds, plan.keep_going, queue).work(&sender));
+            scope.spawn(move |_| Worker::new(task, source, queue, hash).work(&sender));
         }
         coordinator.gather(queue, &results)
     });
@@ -84,49 +73,52 @@ fn stack_size(task: &Task) -> usize {
 struct Coordinator<'c, 's> {
     session: &'c mut Session<'s>,
     task: &'s Task,
-    kind: Kind,
-    seeds: &'c Seeds,
+    source: &'c dyn CaseSource,
+    traits: Traits,
     committed: u64,
     tally: Tally,
     ladder: Ladder,
-    referee: Referee<'s>,
+    judge: Judge<'s>,
     open: Vec<bool>,
     oracle_spoke: bool,
     has_gaps: bool,
 }
 
 impl Coordinator<'_, '_> {
-    fn orders(&self) -> Orders {
-        // One more than `--exhaustive` needs, so that it learns whether there are any left.
-        let extra = u64::from(self.kind == Kind::Exhaustive);
+    fn policy(&self) -> WorkerPolicy {
         let left = self.session.plan.cases.map(|cases| cases.saturating_sub(self.tally.cases));
-        let wanted = left.unwrap_or(u64::MAX).min(u64::MAX / 4) + extra;
-        Orders {
+        WorkerPolicy {
             gate: self.ladder.gate().clone(),
             open: self.open.clone(),
+            keep_going: self.session.plan.keep_going,
             committed: self.committed,
-            wanted,
+            // Of a source that has an end, one more, to learn whether any are left.
+            wanted: left.unwrap_or(u64::MAX).min(u64::MAX / 4) + u64::from(self.has_an_end()),
         }
     }
 
-    fn gather(&mut self, queue: &Queue, results: &Receiver<Piece>) -> Result<Option<Ending>> {
+    fn has_an_end(&self) -> bool {
+        self.traits.patience.is_none()
+    }
+
+    fn gather(&mut self, queue: &Queue, results: &Receiver<ChunkResult>) -> Result<Option<Ending>> {
         let mut waiting = BTreeMap::new();
         let mut ticked = Instant::now();
-        if self.kind != Kind::Exhaustive && self.has_enough() {
+        if !self.has_an_end() && self.has_enough() {
             return Ok(Some(Ending::Cases));
         }
         loop {
             match results.recv_timeout(TICK) {
-                Ok(piece) => _ = waiting.insert(piece.start, piece),
+                Ok(chunk) => _ = waiting.insert(chunk.start, chunk),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
-            while let Some(piece) = waiting.remove(&self.committed) {
-                let ending = self.commit(piece, queue)?;
+            while let Some(chunk) = waiting.remove(&self.committed) {
+                let ending = self.commit(chunk, queue)?;
                 if ending.is_some() || self.session.plan.is_interrupted() {
                     return Ok(ending);
                 }
-                queue.publish(self.orders());
+                queue.publish(self.policy());
             }
             if queue.cancel.is_due() {
                 queue.stop();
@@ -144,12 +136,9 @@ impl Coordinator<'_, '_> {
         if self.session.plan.is_interrupted() {
             return Ok(None);
         }
-        if queue.total() == Some(self.committed) {
-            return Ok(Some(Ending::AllInputs));
-        }
         // Time is up and has left gaps, but a failure beyond them is still a failure.
-        for piece in waiting.into_values() {
-            if let Some(ending) = self.commit(piece, queue)? {
+        for chunk in waiting.into_values() {
+            if let Some(ending) = self.commit(chunk, queue)? {
                 return Ok(Some(ending));
             }
         }
@@ -160,82 +149,79 @@ impl Coordinator<'_, '_> {
         self.session.plan.cases.is_some_and(|cases| self.tally.cases >= cases)
     }
 
-    /// Counts a piece's records. It stops short if the search ends, or is interrupted.
-    fn commit(&mut self, piece: Piece, queue: &Queue) -> Result<Option<Ending>> {
-        self.oracle_spoke |= piece.oracle_spoke;
-        let mut sightings = piece.sightings.into_iter().peekable();
-        for (at, record) in piece.records.iter().enumerate() {
+    /// Counts a chunk's results. It stops short if the search ends, or is interrupted.
+    fn commit(&mut self, chunk: ChunkResult, queue: &Queue) -> Result<Option<Ending>> {
+        self.oracle_spoke |= chunk.oracle_spoke;
+        let is_done = chunk.is_last && chunk.start == self.committed;
+        let mut anomalies = chunk.anomalies.into_iter().peekable();
+        for (at, result) in chunk.results.iter().enumerate() {
             if self.has_enough() {
                 return Ok(Some(Ending::Cases));
             }
-            let was_run = matches!(record.outcome, Outcome::Compared | Outcome::Beyond);
+            let was_run = matches!(result.fate, Fate::Compared | Fate::TooCostly);
             // A worker may have run ahead of the case that closed this one's cell.
-            let counts = was_run && !self.ladder.gate().is_closed(record.cell);
-            if counts && self.ladder.record(record.cell, record.nanos, record.is_slow) {
-                let least = self.tally.oracle_slow_at.get_or_insert(record.size);
-                *least = record.size.min(*least);
+            let counts = was_run && !self.ladder.gate().is_closed(result.cell);
+            if counts && self.ladder.record(result.cell, result.nanos, result.is_slow) {
+                let least = self.tally.oracle_slow_at.get_or_insert(result.size);
+                *least = result.size.min(*least);
             }
-            while let Some(sighting) = sightings.next_if(|sighting| sighting.record == at) {
-                match sighting.what {
+            while let Some((_, anomaly)) = anomalies.next_if(|(place, _)| *place == at) {
+                match anomaly {
                     _ if !counts => {}
-                    Sight::Fault(error) => return Err(error),
-                    Sight::Suspect(suspect) if self.pursue(&suspect, queue)? => {}
-                    Sight::Suspect(_) => return Ok(None),
+                    Anomaly::Fault(error) => return Err(error),
+                    Anomaly::Suspect(suspect) if self.pursue(&suspect, queue)? => {}
+                    Anomaly::Suspect(_) => return Ok(None),
                 }
             }
-            match record.outcome {
-                Outcome::Compared if counts => self.tally.count(record),
-                Outcome::Thinned => {}
-                outcome => {
+            match result.fate {
+                Fate::Compared if counts => self.tally.count(result),
+                Fate::Thinned => {}
+                fate => {
                     self.tally.skip();
-                    self.has_gaps |= outcome != Outcome::Refused;
+                    self.has_gaps |= fate != Fate::Refused;
                 }
             }
+            self.source.learn(self.committed, result);
             self.committed += 1;
             if let Some(ending) = self.ending() {
                 return Ok(Some(ending));
             }
         }
-        if let Some(warning) = piece.warning.filter(|_| !self.session.plan.is_interrupted()) {
+        if let Some(warning) = chunk.warning.filter(|_| !self.session.plan.is_interrupted()) {
             self.session.warn(warning);
         }
         if self.tally.cases >= CASES_BEFORE_SILENCE_IS_ODD {
             self.check_oracle_speaks()?;
         }
-        self.ladder.update(piece.worked, piece.oracle_least);
-        piece.error.map_or(Ok(None), Err)
+        self.ladder.update(chunk.worked, chunk.oracle_least);
+        chunk.error.map_or(Ok(is_done.then_some(Ending::AllInputs)), Err)
     }
 
     fn ending(&self) -> Option<Ending> {
-        let patience =
-            if self.kind == Kind::Spec { PATIENCE_FOR_SPEC } else { PATIENCE_FOR_GENERATOR };
         let Tally { stale, distinct, .. } = &self.tally;
         if !self.open.contains(&true) {
-            Some(Ending::Failure)
-        } else if self.kind == Kind::Exhaustive {
-            None
-        } else if self.has_enough() {
-            Some(Ending::Cases)
-        } else {
-            (*stale >= patience
-                && *stale >= PATIENCE_FOR_EACH_INPUT.saturating_mul(distinct.count()))
-            .then_some(Ending::NoNewInputs)
+            return Some(Ending::Failure);
         }
+        let patience = self.traits.patience?;
+        if self.has_enough() {
+            return Some(Ending::Cases);
+        }
+        let is_stale = *stale >= patience
+            && *stale >= PATIENCE_FOR_EACH_INPUT.saturating_mul(distinct.count());
+        is_stale.then_some(Ending::NoNewInputs)
     }
 
     /// Says whether the suspicion was settled; if not, a resumed run meets it again.
     fn pursue(&mut self, suspect: &Suspect, queue: &Queue) -> Result<bool> {
         let solution = suspect.solution;
-        let is_old_news = |verdict| pursuit::count_if_known(self.session, solution, verdict);
+        let is_old_news = |verdict| failure::count_if_known(self.session, solution, verdict);
         if !self.open[solution] || suspect.attempt.verdict().is_some_and(is_old_news) {
             return Ok(true);
         }
-        let evidence =
-            match confirm(self.task, &mut self.referee, suspect, &self.session.plan.cancel())? {
-                Finding::Failed(evidence) => *evidence,
-                Finding::Cancelled => return Ok(false),
-                Finding::Passed(_) | Finding::Unjudged => return Ok(true),
-            };
+        let evidence = match self.judge.confirm(suspect)? {
+            Finding::Failed(evidence) => *evidence,
+            finding => return Ok(!matches!(finding, Finding::Cancelled)),
+        };
         if evidence.verdict == Verdict::WrongAnswer {
             self.check_oracle_speaks()?;
         }
@@ -244,24 +230,27 @@ impl Coordinator<'_, '_> {
             queue.stop();
         }
         self.write_down(true);
-        pursuit::pursue(self.session, Lead::new(solution, suspect.origin.clone(), evidence))?;
+        failure::keep(
+            self.session,
+            &ConfirmedFailure::new(solution, evidence, Shrinking::ToTheLeast),
+        )?;
         Ok(true)
     }
 
     fn check_oracle_speaks(&mut self) -> Result<()> {
         if !self.oracle_spoke {
-            probes::check_oracle_speaks(self.task, self.seeds, &self.session.plan.cancel())?;
+            probes::check_oracle_speaks(self.task, self.source, &self.session.plan.cancel())?;
             self.oracle_spoke = true;
         }
         Ok(())
     }
 
-    /// Copies the counts into the report and, if it is about to be saved, the position into the state.
+    /// Copies the counts into the log and, if it is about to be saved, the position into the state.
     fn write_down(&mut self, with_position: bool) {
-        let report = self.session.task_report();
-        self.tally.write_to(report);
-        if self.kind == Kind::Exhaustive {
-            report.distinct = report.cases;
+        let (has_no_repeats, summary) = (self.has_an_end(), self.session.summary());
+        self.tally.write_to(summary);
+        if has_no_repeats {
+            summary.distinct = summary.cases;
         }
         if with_position {
             *self.session.position() = Position {
@@ -277,7 +266,7 @@ impl Coordinator<'_, '_> {
     fn conclude(&mut self, ending: Option<Ending>) -> Result<Option<Ending>> {
         let (task, Tally { cases, skipped, oracle_slow_at, .. }) = (self.task, &self.tally);
         let (cases, distinct) = (*cases, self.tally.distinct.count());
-        if ending.is_none() || self.session.has_failures() {
+        if ending.is_none() || !self.session.log().groups.is_empty() {
             return Ok(ending);
         }
         if cases == 0 {
@@ -297,7 +286,7 @@ impl Coordinator<'_, '_> {
             ending == Some(Ending::NoNewInputs) || (distinct <= 100 && distinct * 5 <= cases);
         let counts =
             format!("only {} in {}", count(distinct, "distinct input"), count(cases, "case"));
-        match &task.generator {
+        match &self.traits.author {
             Some(generator) if is_repetitive || (distinct == 1 && cases > 1) => self.session.warn(
                 format!("{generator} printed {counts}: does it use the seed that it is given?"),
             ),

@@ -6,12 +6,10 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use crate::cases::{Cell, Fate, Traits};
+use crate::store::Frontier;
 
 const RUNGS: usize = 128;
-const SLOW: Duration = Duration::from_millis(50);
-/// A generator's sizes are the user's own choice, and its cases' length says little of their cost.
-const SLOW_FOR_GENERATOR: Duration = Duration::from_millis(500);
 /// The oracle is stopped at this many times the slow mark.
 const SOFT_LIMIT_FACTOR: u32 = 5;
 /// With this many fast cases for each slow one, the slow one was bad luck.
@@ -19,28 +17,6 @@ const FAST_FOR_EACH_SLOW: u64 = 32;
 const COSTLY: Duration = Duration::from_millis(1);
 /// How far costly cases may run ahead of cheap ones.
 const COSTLY_ALLOWANCE: Duration = Duration::from_millis(500);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Cell {
-    pub size: u8,
-    pub magnitude: u8,
-}
-
-/// What a resumed run need not learn again.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Frontier {
-    /// The oracle's least time.
-    least: Option<Duration>,
-    closed: Vec<Cell>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Spec,
-    Generator,
-    /// Nothing is skipped unless the oracle reaches its hard limit.
-    Exhaustive,
-}
 
 /// What workers need of the ladder.
 #[derive(Clone, Debug)]
@@ -61,6 +37,10 @@ impl Gate {
         self.wanted[usize::from(cell.size)] >> cell.magnitude & 1 == 1
     }
 
+    pub fn fate_of_unwanted(&self, cell: Cell) -> Fate {
+        if self.is_closed(cell) { Fate::Skipped } else { Fate::Thinned }
+    }
+
     pub fn wants_any_of(&self, size: u8) -> bool {
         self.wanted[usize::from(size)] != 0
     }
@@ -74,7 +54,7 @@ struct Stats {
 }
 
 pub(super) struct Ladder {
-    kind: Kind,
+    traits: Traits,
     hard_limit: Duration,
     frontier: Frontier,
     /// By size, then by magnitude.
@@ -86,10 +66,10 @@ pub(super) struct Ladder {
 }
 
 impl Ladder {
-    pub fn new(kind: Kind, hard_limit: Duration, frontier: Frontier) -> Self {
+    pub fn new(traits: Traits, hard_limit: Duration, frontier: Frontier) -> Self {
         let open = [u128::MAX; RUNGS];
         let mut ladder = Self {
-            kind,
+            traits,
             hard_limit,
             frontier: Frontier { closed: Vec::new(), ..frontier },
             cells: Vec::new(),
@@ -121,7 +101,7 @@ impl Ladder {
         stats.nanos += nanos;
         stats.fast += u64::from(!is_slow);
         stats.slow += u64::from(is_slow);
-        let closes = is_slow && self.kind != Kind::Exhaustive && {
+        let closes = is_slow && self.traits.slow_oracle.is_some() && {
             let slow = self.stats(cell).slow;
             self.fast_at_or_above(cell) < FAST_FOR_EACH_SLOW * slow
         };
@@ -135,14 +115,13 @@ impl Ladder {
     pub fn update(&mut self, worked: Duration, oracle_least: Option<Duration>) {
         self.all_time += worked;
         self.frontier.least = self.frontier.least.into_iter().chain(oracle_least).min();
-        if let Some(least) = self.frontier.least.filter(|_| self.kind != Kind::Exhaustive) {
-            let base = if self.kind == Kind::Spec { SLOW } else { SLOW_FOR_GENERATOR };
+        if let Some((least, base)) = self.frontier.least.zip(self.traits.slow_oracle) {
             self.gate.slow = base + 2 * least;
             self.gate.oracle_limit = self.hard_limit.min(self.gate.slow * SOFT_LIMIT_FACTOR);
         }
         self.gate.wanted = self.gate.unclosed;
         let costly = Duration::from_nanos(self.costly_nanos);
-        if self.kind == Kind::Spec
+        if self.traits.is_thinned
             && costly > self.all_time.saturating_sub(costly) + COSTLY_ALLOWANCE
         {
             self.thin_out();
@@ -199,15 +178,23 @@ mod tests {
         Cell { size, magnitude }
     }
 
+    fn traits() -> Traits {
+        Traits {
+            slow_oracle: Some(Duration::from_millis(50)),
+            is_thinned: true,
+            ..Traits::default()
+        }
+    }
+
     fn ladder() -> Ladder {
-        Ladder::new(Kind::Spec, Duration::from_secs(10), Frontier::default())
+        Ladder::new(traits(), Duration::from_secs(10), Frontier::default())
     }
 
     #[test]
     fn a_slow_case_closes_what_is_larger_in_both_ways_and_a_resumed_run_remembers() {
         let mut ladder = ladder();
         assert!(ladder.record(cell(10, 3), 80 * MILLISECOND, true));
-        let resumed = Ladder::new(Kind::Spec, Duration::from_secs(10), ladder.frontier().clone());
+        let resumed = Ladder::new(traits(), Duration::from_secs(10), ladder.frontier().clone());
         for gate in [ladder.gate(), resumed.gate()] {
             assert!(gate.is_closed(cell(10, 3)) && gate.is_closed(cell(127, 127)));
             assert!(!gate.is_closed(cell(9, 127)) && !gate.is_closed(cell(127, 2)));

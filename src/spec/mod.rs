@@ -10,6 +10,7 @@ mod graph;
 mod limits;
 mod lower;
 mod model;
+mod prime;
 mod read;
 mod repair;
 mod seen;

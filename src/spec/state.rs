@@ -4,6 +4,7 @@ use super::analysis::{Analysis, Rule};
 use super::domain::{Domain, Range};
 use super::expr::{Cond, Expr, INFINITY, Place, apply};
 use super::model::{BlockId, BlockKind, Model, ROOT, VarId};
+use super::prime::is_prime;
 use super::seen::Seen;
 use super::values::Values;
 
@@ -212,8 +213,4 @@ impl<'m> State<'m> {
             }
         }
     }
-}
-
-pub(crate) fn is_prime(value: i128) -> bool {
-    u64::try_from(value).is_ok_and(primal_check::miller_rabin)
 }

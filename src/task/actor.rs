@@ -6,48 +6,42 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::Role;
 use crate::program::{ExecutionMode, Executor, Function, Program};
-use crate::shrink::{Reduction, Step, by_choices};
+use crate::vocabulary::Role;
+
+/// Which execution mode an executor takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    /// The fastest that is still trusted.
+    Fast,
+    /// The one that verdicts rest on.
+    Fresh,
+}
 
 /// Something that can be executed. The defaults suit a function in our own process.
-pub(crate) trait Runner: Send + Sync {
-    /// Executes in the fastest way that is still trusted.
-    fn executor(&self) -> Box<dyn Executor>;
+pub(crate) trait Executable: Send + Sync {
+    fn executor(&self, pace: Pace) -> Box<dyn Executor>;
 
-    /// Executes in the way that verdicts rest on.
-    fn fresh_executor(&self) -> Box<dyn Executor> {
-        self.executor()
-    }
-
+    /// The mode that [`Pace::Fast`] takes now.
     fn mode(&self) -> ExecutionMode {
         ExecutionMode::InProcess
     }
 
-    /// Stops trusting the way `from`.
+    /// Stops trusting the mode `from`.
     fn demote(&self, _from: ExecutionMode, _why: &str) {}
-
-    /// Changes when the code does, so that a resumed run can tell.
-    fn fingerprint(&self) -> String;
 
     /// What interaction, the sanitizers and watching need.
     fn program(&self) -> Option<&Program> {
         None
     }
-
-    /// For a generator that can: shrinks the best input, which is `seed`'s.
-    fn shrink_case(&self, _seed: u64, _reduction: &mut Reduction) -> Step<bool> {
-        Ok(false)
-    }
 }
 
-impl Runner for Program {
-    fn executor(&self) -> Box<dyn Executor> {
-        Program::executor(self)
-    }
-
-    fn fresh_executor(&self) -> Box<dyn Executor> {
-        Program::fresh_executor(self)
+impl Executable for Program {
+    fn executor(&self, pace: Pace) -> Box<dyn Executor> {
+        match pace {
+            Pace::Fast => Program::executor(self),
+            Pace::Fresh => self.fresh_executor(),
+        }
     }
 
     fn mode(&self) -> ExecutionMode {
@@ -58,43 +52,35 @@ impl Runner for Program {
         Program::demote(self, from, why);
     }
 
-    fn fingerprint(&self) -> String {
-        Program::fingerprint(self)
-    }
-
     fn program(&self) -> Option<&Program> {
         Some(self)
     }
-
-    fn shrink_case(&self, seed: u64, reduction: &mut Reduction) -> Step<bool> {
-        by_choices(reduction, self, seed)
-    }
 }
 
-impl Runner for Function {
-    fn executor(&self) -> Box<dyn Executor> {
+impl Executable for Function {
+    fn executor(&self, _: Pace) -> Box<dyn Executor> {
         Function::executor(self)
     }
-
-    /// Only the bundled functions are ever resumed, and they change with gainsay alone.
-    fn fingerprint(&self) -> String {
-        env!("CARGO_PKG_VERSION").to_owned()
-    }
 }
 
-/// A runner with its name and role. It prints as "the oracle brute.cpp".
+/// An executable with its name and role. It prints as "the oracle brute.cpp".
 #[derive(Clone)]
 pub(crate) struct Actor {
     pub role: Role,
     pub name: String,
     /// It runs under the sanitizers, so its time and memory mean nothing.
     pub sanitized: bool,
-    runner: Arc<dyn Runner>,
+    executable: Arc<dyn Executable>,
 }
 
 impl Actor {
-    pub fn new(role: Role, name: impl Into<String>, runner: impl Runner + 'static) -> Self {
-        Self { role, name: name.into(), sanitized: false, runner: Arc::new(runner) }
+    pub fn new(role: Role, name: impl Into<String>, executable: impl Executable + 'static) -> Self {
+        Self { role, name: name.into(), sanitized: false, executable: Arc::new(executable) }
+    }
+
+    /// Whether the two are one build in one role.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.executable, &other.executable)
     }
 
     /// The same C or C++ program under the sanitizers. This may compile.
@@ -105,10 +91,10 @@ impl Actor {
 }
 
 impl Deref for Actor {
-    type Target = dyn Runner;
+    type Target = dyn Executable;
 
     fn deref(&self) -> &Self::Target {
-        &*self.runner
+        &*self.executable
     }
 }
 

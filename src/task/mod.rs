@@ -1,36 +1,26 @@
-//! A task: where cases come from, the programs, and how they are judged.
+//! A task as plain data: where cases come from, the programs, and how they are judged.
 //!
-//! The engine takes a [`Task`] and knows nothing of where it came from. The command line gets one
-//! from [`Setup`]; the library fills one in by hand.
+//! The engine takes a [`Task`] and knows nothing of where it came from.
 
 mod actor;
-mod config;
-mod folder;
-mod settings;
-mod setup;
-pub(crate) mod units;
-mod watched;
+mod comparison;
+mod fault;
+mod fingerprint;
+#[cfg(test)]
+pub(crate) mod scripted;
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use serde::{Deserialize, Serialize};
+pub(crate) use actor::{Actor, Pace};
+pub(crate) use comparison::{CompareMode, Comparison};
+pub(crate) use fault::{Fault, ending};
 
-pub(crate) use actor::{Actor, Runner};
-pub(crate) use config::Config;
-pub(crate) use settings::{FailureSettings, Settings, Shard, TaskSettings};
-pub(crate) use setup::Setup;
-pub(crate) use watched::Watched;
+use crate::program::{ExecutionMode, Limits};
+use crate::spec::Spec;
+use crate::vocabulary::Seed;
 
-use crate::corpus::content_id;
-use crate::judge::{Comparison, Protocol};
-use crate::program::Limits;
-use crate::spec::{CaseSeed, Spec};
-
-#[derive(Clone)]
 pub(crate) struct Task {
     pub name: String,
     /// With the clauses of `--where`.
@@ -42,6 +32,9 @@ pub(crate) struct Task {
     pub whole_spec: Option<Spec>,
     /// If set, cases come from it, and the spec only validates and shrinks them.
     pub generator: Option<Actor>,
+    /// The same, for a generator in our own process.
+    #[cfg(feature = "proptest")]
+    pub strategy: Option<MakeStrategy>,
     pub sequential_seeds: bool,
     pub solutions: Vec<Actor>,
     pub oracle: Option<Actor>,
@@ -56,6 +49,21 @@ pub(crate) struct Task {
     pub corpus: PathBuf,
     pub samples: Vec<Sample>,
     pub replay_command: ReplayCommand,
+}
+
+/// A way to make the strategy, because many strategies cannot be shared between threads.
+#[cfg(feature = "proptest")]
+pub(crate) type MakeStrategy =
+    Arc<dyn Fn() -> proptest::strategy::BoxedStrategy<String> + Send + Sync>;
+
+/// How checkers, validators and interactors are called.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub(crate) enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Cms,
 }
 
 /// Words the command that runs one case again.
@@ -75,62 +83,6 @@ pub(crate) struct Sample {
     pub answer: PathBuf,
 }
 
-/// A case seed.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Seed {
-    Spec(CaseSeed),
-    Generator(u64),
-}
-
-impl fmt::Display for Seed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Spec(seed) => seed.fmt(f),
-            Self::Generator(seed) => seed.fmt(f),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Role {
-    Solution,
-    Oracle,
-    Generator,
-    Validator,
-    Checker,
-    Interactor,
-}
-
-impl Role {
-    pub const ALL: [Self; 6] = [
-        Self::Solution,
-        Self::Oracle,
-        Self::Generator,
-        Self::Validator,
-        Self::Checker,
-        Self::Interactor,
-    ];
-
-    /// Whether it takes part in an interactive task's dialogue.
-    pub fn talks(self) -> bool {
-        matches!(self, Self::Solution | Self::Interactor)
-    }
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Solution => "solution",
-            Self::Oracle => "oracle",
-            Self::Generator => "generator",
-            Self::Validator => "validator",
-            Self::Checker => "checker",
-            Self::Interactor => "interactor",
-        })
-    }
-}
-
 impl Task {
     /// A task with default limits, and as yet no cases and no programs.
     pub fn new(name: String, corpus: PathBuf, replay_command: ReplayCommand) -> Self {
@@ -140,6 +92,8 @@ impl Task {
             spec_name: None,
             whole_spec: None,
             generator: None,
+            #[cfg(feature = "proptest")]
+            strategy: None,
             sequential_seeds: false,
             solutions: Vec::new(),
             oracle: None,
@@ -162,6 +116,15 @@ impl Task {
         self.solutions.iter().chain(others.into_iter().flatten())
     }
 
+    /// The fastest mode that a program may take in this task.
+    pub fn mode_of(&self, actor: &Actor) -> ExecutionMode {
+        if self.interactor.is_some() && actor.role.talks() {
+            ExecutionMode::Spawn
+        } else {
+            actor.mode()
+        }
+    }
+
     /// Limits for any program but a solution: never tighter than the defaults.
     pub fn helper_limits(&self, time: Duration) -> Limits {
         let default = Limits::default();
@@ -171,23 +134,5 @@ impl Task {
             stack: self.limits.stack.max(default.stack),
             output: self.limits.output.max(default.output),
         }
-    }
-
-    pub fn parse_seed(&self, text: &str) -> Result<Seed> {
-        match &self.generator {
-            Some(generator) => text.parse().map(Seed::Generator).ok().with_context(|| {
-                format!("cases come from {generator}, whose seeds are numbers, and `{text}` is not")
-            }),
-            None => text.parse().map(Seed::Spec).map_err(|message: String| anyhow!(message)),
-        }
-    }
-
-    /// Changes whenever a case or a verdict might, and is the same on every machine.
-    pub fn fingerprint(&self) -> String {
-        let programs: Vec<_> =
-            self.actors().map(|actor| (actor.role, actor.sanitized, actor.fingerprint())).collect();
-        let spec = self.spec.as_ref().map(Spec::text);
-        let rules = (self.protocol, self.comparison, self.limits, self.sequential_seeds);
-        content_id(format!("{programs:?} {spec:?} {rules:?}").as_bytes())
     }
 }

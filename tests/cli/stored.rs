@@ -1,6 +1,6 @@
 //! The corpus, and samples.
 
-use crate::folder::{BUG, Folder, LEAST, c_sum, text};
+use crate::folder::{BUG, Folder, LEAST, c_sum, number, text};
 
 const REPLAY: &str = "replay --json --no-diagnosis";
 
@@ -105,14 +105,21 @@ fn a_corpus_and_a_run_state_of_version_one_still_open() {
     let failure = folder.gainsay(REPLAY).failure();
     assert_eq!(folder.read(text(&failure["input_file"])), LEAST);
 
-    // The fingerprint may change between releases, which costs a resume and no more.
-    folder.run("--out other --cases 1 --corpus unused").passes();
-    let mut state = folder.read_json("night/state.json");
-    state["report"]["tasks"][0]["fingerprint"] =
-        folder.read_json("other/report.json")["tasks"][0]["fingerprint"].clone();
-    folder.write("night/state.json", state.to_string());
+    let state = folder.read_json("night/state.json");
     let old = &state["report"];
     let flags = format!("--out night --keep-going --cases {}", old["cases"].as_u64().unwrap() + 10);
     let report = folder.run(&flags).says("resumed after").exits(1).report();
     assert_eq!(report["failures"][0]["seed"], old["failures"][0]["seed"]);
+    assert!(number(&report["distinct"]) >= number(&old["distinct"]));
+}
+
+#[test]
+fn a_failure_under_the_sanitizers_fails_a_plain_replay_too() {
+    let folder =
+        Folder::solving("int *volatile p = malloc(8); volatile int x = p[n >= 3 ? 2 : 0];");
+    folder.run("--sanitize --where 'n <= 4; a <= 2'").failure();
+    let failure = folder.gainsay(REPLAY).failure();
+    assert!(text(&failure["diagnosis"]).contains("heap-buffer-overflow"), "{failure:#}");
+    folder.write("sol.c", c_sum(""));
+    folder.gainsay(REPLAY).passes();
 }

@@ -2,15 +2,16 @@
 
 use maud::{Markup, html};
 
-use crate::report::{Excerpt, Failure, Report, count};
+use crate::log::{Failure, RunLog};
+use crate::text::{Excerpt, count};
 
-pub(super) fn section(report: &Report) -> Markup {
+pub(super) fn section(log: &RunLog) -> Markup {
     html! {
-        @for (at, group) in report.groups().enumerate() {
-            @let (least, others) = (&group[0], &group[1..]);
+        @for (at, group) in log.groups().enumerate() {
+            @let (least, others) = (group.least(), &group.failures[1..]);
             section.failure id={ "failure-" (at) } {
                 h2 {
-                    @if report.tasks.len() > 1 { (least.task) " " }
+                    @if log.tasks.len() > 1 { (least.task) " " }
                     code { (least.solution) } ": " span.bad { (least.verdict) }
                 }
                 (failure(least))

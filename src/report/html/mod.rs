@@ -4,20 +4,20 @@ mod failures;
 mod plot;
 mod scaling;
 
-use indicatif::HumanCount;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::words::span_of_time;
-use super::{Report, ShardReport, Status, TaskReport, count};
+use crate::log::{RunLog, ShardSummary, Standing, Status, Summary};
+use crate::text::{Grouped, count};
 use plot::{Axis, Line};
 
 const STYLE: &str = include_str!("style.css");
 /// A second defence, behind escaping, against whatever a program prints.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
-pub(super) fn render(report: &Report) -> String {
-    let names: Vec<_> = report.tasks.iter().map(|task| task.name.as_str()).collect();
-    let (status, class) = status(report.status);
+pub(super) fn render(log: &RunLog) -> String {
+    let names: Vec<_> = log.tasks.iter().map(|task| task.summary.name.as_str()).collect();
+    let (status, class) = status(log.status());
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -32,15 +32,15 @@ pub(super) fn render(report: &Report) -> String {
                 header {
                     p.faint { "gainsay report" }
                     h1 { (names.join(", ")) " " span.badge.(class) { (status) } }
-                    (totals(report))
+                    (totals(log))
                 }
-                @if let Some(error) = &report.error { pre.notice.bad { "error: " (error) } }
-                @for warning in &report.warnings { p.notice.odd { (warning) } }
-                (solutions(report))
-                (failures::section(report))
-                @for one in report.tasks.iter().flat_map(|task| &task.scaling) { (scaling::section(one)) }
-                @for task in &report.tasks { (task_section(task, report)) }
-                @if !report.shards.is_empty() { (shards(&report.shards)) }
+                @if let Some(error) = &log.error_message() { pre.notice.bad { "error: " (error) } }
+                @for warning in &log.warnings { p.notice.odd { (warning) } }
+                (solutions(log))
+                (failures::section(log))
+                @for one in log.tasks.iter().flat_map(|task| &task.summary.scaling) { (scaling::section(one)) }
+                @for task in &log.tasks { (task_section(&task.summary, log)) }
+                @if !log.shards.is_empty() { (shards(&log.shards)) }
             }
         }
     };
@@ -57,19 +57,22 @@ fn status(status: Status) -> (&'static str, &'static str) {
     }
 }
 
-fn totals(report: &Report) -> Markup {
-    let number = |number| Some(HumanCount(number).to_string());
+fn totals(log: &RunLog) -> Markup {
+    let number = |number| Some(Grouped(number).to_string());
     let totals = [
-        ("cases", number(report.cases)),
-        ("distinct", number(report.distinct)),
-        ("skipped", number(report.skipped).filter(|_| report.skipped > 0)),
+        ("cases", number(log.cases())),
+        ("distinct", number(log.total(|task| task.distinct))),
         (
-            if report.shards.is_empty() { "time" } else { "time, summed" },
-            Some(span_of_time(report.seconds)),
+            "skipped",
+            number(log.total(|task| task.skipped)).filter(|_| log.total(|task| task.skipped) > 0),
         ),
-        ("seed", report.seed.clone()),
-        ("shard", report.shard.map(|shard| shard.to_string())),
-        ("every input run", report.complete.map(|all| if all { "yes" } else { "no" }.into())),
+        (
+            if log.shards.is_empty() { "time" } else { "time, summed" },
+            Some(span_of_time(log.seconds())),
+        ),
+        ("seed", log.seed.map(|seed| seed.to_string())),
+        ("shard", log.shard.map(|shard| shard.to_string())),
+        ("every input run", log.complete.map(|all| if all { "yes" } else { "no" }.into())),
     ];
     html! {
         dl.totals {
@@ -81,27 +84,27 @@ fn totals(report: &Report) -> Markup {
 }
 
 /// The morning's short list.
-fn solutions(report: &Report) -> Markup {
-    let has_several = report.tasks.len() > 1;
+fn solutions(log: &RunLog) -> Markup {
+    let has_several = log.tasks.len() > 1;
     html! {
         table {
             tr { @if has_several { th { "Task" } } th { "Solution" } th { "Result" } th.number { "Hits" } th.number { "Least input" } }
-            @for (at, group) in report.groups().enumerate() {
+            @for (at, group) in log.groups().enumerate() {
                 tr {
-                    @if has_several { td { (group[0].task) } }
-                    td { code { (group[0].solution) } }
-                    td { a.bad href={ "#failure-" (at) } { (group[0].verdict) } }
-                    td.number { (HumanCount(group.iter().map(|failure| failure.hits).sum())) }
-                    td.number { (count(group[0].input.tokens, "token")) }
+                    @if has_several { td { (group.least().task) } }
+                    td { code { (group.least().solution) } }
+                    td { a.bad href={ "#failure-" (at) } { (group.least().verdict) } }
+                    td.number { (Grouped(group.hits())) }
+                    td.number { (count(group.least().input.tokens, "token")) }
                 }
             }
-            @for task in &report.tasks {
-                @for solution in report.unfailed(task) {
+            @for task in &log.tasks {
+                @for (solution, standing) in log.standings(task).filter(|(_, it)| *it != Standing::Failed) {
                     tr {
-                        @if has_several { td { (task.name) } }
+                        @if has_several { td { (task.summary.name) } }
                         td { code { (solution) } }
                         td colspan="3" {
-                            @if report.has_judged(task) { span.good { "passed" } } @else { span.odd { "no failure so far" } }
+                            @if standing == Standing::Passed { span.good { "passed" } } @else { span.odd { "no failure so far" } }
                         }
                     }
                 }
@@ -110,31 +113,31 @@ fn solutions(report: &Report) -> Markup {
     }
 }
 
-fn task_section(task: &TaskReport, report: &Report) -> Markup {
+fn task_section(task: &Summary, log: &RunLog) -> Markup {
     html! {
         section {
-            h2 { "What was run" @if report.tasks.len() > 1 { " of " (task.name) } }
+            h2 { "What was run" @if log.tasks.len() > 1 { " of " (task.name) } }
             @if !task.sizes.is_empty() {
                 div.pair {
                     figure {
-                        figcaption { "Cases over time" @if !report.shards.is_empty() { ", as if all shards began together" } }
+                        figcaption { "Cases over time" @if !log.shards.is_empty() { ", as if all shards began together" } }
                         (cases_over_time(task))
                     }
                     figure {
-                        figcaption { "Cases by size (log scale); the largest was " (HumanCount(task.largest_size)) }
+                        figcaption { "Cases by size (log scale); the largest was " (Grouped(task.largest_size)) }
                         (sizes(task))
                     }
                 }
             }
             @if let Some(size) = task.oracle_slow_at {
-                p { "The oracle turned slow at size " (HumanCount(size)) ", so larger cases like that were skipped." }
+                p { "The oracle turned slow at size " (Grouped(size)) ", so larger cases like that were skipped." }
             }
             dl.facts {
                 @if let Some(spec) = &task.spec { dt { "spec" } dd { code { (spec) } } }
                 @for program in &task.programs {
                     dt { (program.role) }
                     dd {
-                        code { (program.name) } span.faint { " (" (program.way) ")" }
+                        code { (program.name) } span.faint { " (" (program.mode) ")" }
                         @for note in &program.notes { br; span.faint { (note) } }
                     }
                 }
@@ -143,7 +146,7 @@ fn task_section(task: &TaskReport, report: &Report) -> Markup {
     }
 }
 
-fn cases_over_time(task: &TaskReport) -> Markup {
+fn cases_over_time(task: &Summary) -> Markup {
     let end = task.timeline.last().map_or(0.0, |moment| moment.seconds);
     let (unit, name) = match end {
         7200.0.. => (3600.0, "hours"),
@@ -163,7 +166,7 @@ fn cases_over_time(task: &TaskReport) -> Markup {
     )
 }
 
-fn sizes(task: &TaskReport) -> Markup {
+fn sizes(task: &Summary) -> Markup {
     let largest = task.sizes.iter().map(|size| size.up_to).max().unwrap_or(1);
     let least = task.sizes.iter().map(|size| size.up_to).min().unwrap_or(1).max(1);
     let bounds = std::iter::successors(Some(least), |bound| bound.checked_mul(2));
@@ -173,7 +176,7 @@ fn sizes(task: &TaskReport) -> Markup {
     plot::histogram("size, at most", "cases", &bars)
 }
 
-fn shards(shards: &[ShardReport]) -> Markup {
+fn shards(shards: &[ShardSummary]) -> Markup {
     html! {
         section {
             h2 { "Shards" }
@@ -186,7 +189,7 @@ fn shards(shards: &[ShardReport]) -> Markup {
                         td { code { (shard.folder) } }
                         td { (shard.seed.as_deref().unwrap_or_default()) }
                         td.(class) { (word) }
-                        td.number { (HumanCount(shard.cases)) }
+                        td.number { (Grouped(shard.cases)) }
                         td.number { (span_of_time(shard.seconds)) }
                     }
                 }

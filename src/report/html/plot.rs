@@ -1,6 +1,6 @@
 //! Plots as inline SVG. Their colours come from the page's style sheet.
 
-use indicatif::HumanCount;
+use crate::text::Grouped;
 use maud::{Markup, html};
 
 const WIDTH: f64 = 480.0;
@@ -103,7 +103,7 @@ pub(super) fn histogram(x_name: &str, y_name: &'static str, bars: &[(u64, u64)])
         @for (at, &(bound, count)) in bars.iter().enumerate().filter(|(_, bar)| bar.1 > 0) {
             @let top = y.y(count as f64).min(BOTTOM - 2.0);
             rect x=(tenths(middle(at) - width / 2.0)) y=(top) width=(width) height=(tenths(BOTTOM - top)) {
-                title { (x_name) " " (HumanCount(bound)) ": " (HumanCount(count)) }
+                title { (x_name) " " (Grouped(bound)) ": " (Grouped(count)) }
             }
         }
     };

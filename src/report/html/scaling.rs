@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::plot::{self, Axis, Line};
+use crate::log::{ScalePoint, Scaling};
 use crate::report::scaling::COLUMNS;
-use crate::report::{ScalePoint, Scaling};
 
 pub(super) fn section(scaling: &Scaling) -> Markup {
     let mebibytes = |bytes: u64| bytes as f64 / f64::from(1 << 20);

@@ -1,7 +1,7 @@
 //! Sampling from raw words. It is ours, and not rand's, because a seed must keep its meaning.
 
-use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 /// A stream of choices: a fuzzer's bytes while they last, and ChaCha after them.
 pub(crate) struct RandomStream<'b> {

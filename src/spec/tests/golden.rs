@@ -1,7 +1,5 @@
 //! What a seed gives is a promise. If a test here fails, add a generator version; do not edit the test.
 
-use sha2::{Digest, Sha256};
-
 use super::spec;
 use crate::spec::CaseSeed;
 
@@ -30,7 +28,7 @@ fn digest(text: &str) -> String {
         generator.write(CaseSeed::g1(size, randomness), &mut cases).unwrap();
     }
     generator.write("7".parse().unwrap(), &mut cases).unwrap();
-    Sha256::digest(&cases)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+    hmac_sha256::Hash::hash(&cases)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[test]

@@ -11,8 +11,9 @@ use crate::spec::generate::profile::{Profile, VarRole};
 use crate::spec::generate::random::RandomStream;
 use crate::spec::limits;
 use crate::spec::model::{BlockId, BlockKind, Model, VarId};
+use crate::spec::prime::is_prime;
 use crate::spec::source::{Cause, Retry, ValueSource, Walked};
-use crate::spec::state::{State, is_prime};
+use crate::spec::state::State;
 
 /// Buffers that outlive a case.
 pub(super) struct Scratch {

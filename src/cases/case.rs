@@ -1,0 +1,114 @@
+//! One case, and how it went.
+
+use serde::{Deserialize, Serialize};
+
+use crate::spec::size_rung;
+use crate::vocabulary::{Origin, Verdict};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    pub input: Vec<u8>,
+    pub origin: Origin,
+    /// Its greatest length if a spec made it, and otherwise its bytes.
+    pub size: u64,
+    pub cell: Cell,
+    pub history: Option<Box<History>>,
+}
+
+/// Cases that should cost about the same: a rung of sizes, and one of the values' magnitudes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Cell {
+    pub size: u8,
+    pub magnitude: u8,
+}
+
+/// What is known of a case before it runs.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct History {
+    /// It counts only where the oracle gives none.
+    pub answer: Option<Vec<u8>>,
+    /// The seed that once made it, and how a solution failed on it then.
+    pub seed: Option<String>,
+    pub verdict: Option<Verdict>,
+    pub is_shrunk: bool,
+    /// The failure showed under the sanitizers.
+    pub is_sanitized: bool,
+    /// The oracle is never asked.
+    pub is_beyond_oracle: bool,
+}
+
+impl Cell {
+    pub fn of_size(size: u64) -> Self {
+        Self { size: size_rung(size) as u8, magnitude: 0 }
+    }
+}
+
+impl Case {
+    pub fn new(input: Vec<u8>, origin: Origin) -> Self {
+        let size = input.len() as u64;
+        Self::sized(input, origin, size)
+    }
+
+    pub fn sized(input: Vec<u8>, origin: Origin, size: u64) -> Self {
+        Self { input, origin, size, cell: Cell::of_size(size), history: None }
+    }
+
+    pub fn with_history(self, history: History) -> Self {
+        Self { history: Some(Box::new(history)), ..self }
+    }
+
+    pub fn history(&self) -> &History {
+        const NONE: &History = &History {
+            answer: None,
+            seed: None,
+            verdict: None,
+            is_shrunk: false,
+            is_sanitized: false,
+            is_beyond_oracle: false,
+        };
+        self.history.as_deref().unwrap_or(NONE)
+    }
+
+    /// What it becomes by shrinking. Even a short input may have values that the oracle cannot
+    /// count up to, so it stays beyond the oracle.
+    pub fn shrunk_to(&self, input: Vec<u8>) -> Self {
+        let is_beyond_oracle = self.history().is_beyond_oracle;
+        Self::new(input, self.origin.clone())
+            .with_history(History { is_beyond_oracle, ..History::default() })
+    }
+
+    pub fn seed(&self) -> Option<String> {
+        match self.origin {
+            Origin::Seed(seed) => Some(seed.to_string()),
+            _ => self.history().seed.clone(),
+        }
+    }
+}
+
+/// How one case of a search went.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct CaseResult {
+    pub fate: Fate,
+    pub cell: Cell,
+    /// The oracle was slow on it, twice.
+    pub is_slow: bool,
+    pub size: u64,
+    pub hash: u64,
+    /// What it cost in all.
+    pub nanos: u64,
+}
+
+/// Whether a case was judged, and if not, why.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Fate {
+    #[default]
+    Compared,
+    /// It was run, and was too much for the oracle or for a sanitized solution.
+    TooCostly,
+    /// Its cell is closed, or its seed gave no input.
+    Skipped,
+    /// The validator or `--where` leaves it out.
+    Refused,
+    /// Its cell is costly, and has had its share of the time.
+    Thinned,
+}

@@ -1,0 +1,177 @@
+//! Where cases come from. [`source_of`] is the one place that chooses.
+
+mod case;
+mod exhaustive;
+mod generated;
+mod numbered;
+mod sampled;
+mod shaped;
+#[cfg(feature = "proptest")]
+mod strategy;
+
+use std::ops::Range;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+pub(crate) use case::{Case, CaseResult, Cell, Fate, History};
+pub(crate) use sampled::Sampled;
+pub(crate) use shaped::{Recipe, Shaped};
+
+use crate::program::Cancel;
+use crate::shrink::{self, Reduction, Step};
+use crate::spec::scramble;
+use crate::task::{Fault, Pace, Task};
+use crate::vocabulary::{Origin, Seed};
+
+/// Gives a case for each index. The workers of a search share one.
+pub(crate) trait CaseSource: Sync {
+    fn traits(&self) -> Traits;
+
+    /// One worker's means of making cases.
+    fn cursor(&self, pace: Pace) -> Box<dyn Cursor + '_>;
+
+    /// Is told how each case went, in the order of the indices.
+    fn learn(&self, _index: u64, _result: &CaseResult) {}
+
+    fn parse_seed(&self, text: &str) -> Result<Seed> {
+        bail!("these cases have no seeds, so `{text}` names none")
+    }
+
+    /// The case that a seed gives now, in a fresh process; `None` if it is cancelled.
+    fn case_of(&self, seed: Seed, _cancel: &Cancel) -> Result<Option<Case>> {
+        bail!("these cases have no seeds, so `{seed}` names none")
+    }
+
+    /// Shrinks a case that no spec can read. Says whether its means were more than luck.
+    fn shrink(&self, _origin: &Origin, _reduction: &mut Reduction) -> Step {
+        Ok(false)
+    }
+}
+
+pub(crate) trait Cursor {
+    /// Makes the case of the first index, and as many more as one batch takes; nothing if it is
+    /// cancelled. A source that knows a case's size beforehand makes it only if it `is_wanted`.
+    fn draw(
+        &mut self,
+        indices: Range<u64>,
+        is_wanted: &dyn Fn(Cell) -> bool,
+        cancel: &Cancel,
+    ) -> Result<Vec<Drawn>>;
+}
+
+/// What one index gives.
+pub(crate) enum Drawn {
+    Case(Case),
+    Unwanted(Cell),
+    /// There is no case here; with the reason, if the user should hear of it.
+    Gap(Option<String>),
+    /// There is none here, nor at any later index.
+    End,
+}
+
+/// What a search must know of a source.
+#[derive(Clone, Default)]
+pub(crate) struct Traits {
+    /// Who is at fault for an invalid case. With none, such a case is only left out.
+    pub author: Option<String>,
+    /// The validator sees every case, and not only those that go wrong.
+    pub validates_all: bool,
+    /// An oracle that takes this long closes the larger cases. With none, all are run.
+    pub slow_oracle: Option<Duration>,
+    /// Costly cases may be left out in favour of cheap ones.
+    pub is_thinned: bool,
+    /// After so many cases in a row that are not new, no more are expected. With none, the
+    /// source never repeats itself, and has an end.
+    pub patience: Option<u64>,
+}
+
+/// Which of a task's cases are meant.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stream {
+    pub seed: u64,
+    pub shard: Option<u64>,
+    /// Every input of the spec, in order.
+    pub is_exhaustive: bool,
+    /// No earlier index will be asked for.
+    pub first_index: u64,
+}
+
+impl Stream {
+    fn key(self) -> u64 {
+        let key = scramble(self.seed);
+        self.shard.map_or(key, |shard| scramble(scramble(key).wrapping_add(shard)))
+    }
+}
+
+pub(crate) fn source_of(task: &Task, stream: Stream) -> Result<Box<dyn CaseSource + '_>> {
+    let program = task.generator.as_ref().map(|it| generated::source(task, it, stream));
+    #[cfg(feature = "proptest")]
+    let program = program.or(task.strategy.as_ref().map(|it| strategy::source(it, stream)));
+    if stream.is_exhaustive && (program.is_some() || stream.shard.is_some()) {
+        bail!(
+            "--exhaustive lists a spec's inputs in one order: it takes no generator and no --shard"
+        );
+    }
+    if task.sequential_seeds && stream.shard.is_some() {
+        bail!(
+            "with --sequential-seeds every shard would run the same cases: leave one of them out"
+        );
+    }
+    match (program, &task.spec) {
+        (Some(source), _) => Ok(source),
+        (None, Some(spec)) if stream.is_exhaustive => Ok(exhaustive::source(spec, stream)),
+        (None, Some(spec)) => Ok(Box::new(Sampled::new(spec, stream))),
+        (None, None) => bail!(
+            "{} has nothing to make cases from: write an input.spec (`gainsay init --from \
+             sample.in` drafts one), name a generator gen.py, or pass --spec or --gen",
+            task.name
+        ),
+    }
+}
+
+/// Shrinks by the spec, or else by the source's own means. Says whether those were more than luck.
+pub(crate) fn shrink(task: &Task, origin: &Origin, reduction: &mut Reduction) -> Step {
+    match &task.spec {
+        Some(spec) if shrink::by_spec(reduction, spec)? => Ok(true),
+        _ => source_of(task, Stream::default())?.shrink(origin, reduction),
+    }
+}
+
+/// The cases of a source in order, made one at a time, until it ends or is cancelled.
+pub(crate) fn each<'a>(
+    source: &'a dyn CaseSource,
+    pace: Pace,
+    cancel: &'a Cancel,
+) -> impl Iterator<Item = Result<Drawn>> + 'a {
+    let mut cursor = source.cursor(pace);
+    let draw = move |index| cursor.draw(index..index + 1, &|_| true, cancel);
+    (0..)
+        .map(draw)
+        .map_while(|drawn| drawn.map(|mut one| one.pop()).transpose())
+        .take_while(|drawn| !matches!(drawn, Ok(Drawn::End)))
+}
+
+/// What the spec makes of an input that it did not generate.
+pub(crate) enum Fit {
+    Valid,
+    /// Valid, but for `--where`.
+    Excluded,
+    Invalid(Fault),
+}
+
+pub(crate) fn fit(task: &Task, input: &[u8]) -> Fit {
+    let Some(Err(error)) = task.spec.as_ref().map(|spec| spec.read(input)) else {
+        return Fit::Valid;
+    };
+    match task.whole_spec.as_ref().map_or(Err(error), |whole| whole.read(input)) {
+        Ok(_) => Fit::Excluded,
+        Err(error) => Fit::Invalid(Fault::new(format!("the spec refuses it: {error}"))),
+    }
+}
+
+/// Programs may count on the exact layout, so an input that a person typed is given in that.
+pub(crate) fn as_the_spec_writes(task: &Task, input: Vec<u8>) -> Vec<u8> {
+    let rewritten = task.spec.as_ref().and_then(|spec| Some(spec.write(&spec.read(&input).ok()?)));
+    rewritten.unwrap_or(input)
+}

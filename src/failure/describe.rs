@@ -1,0 +1,86 @@
+//! Puts the evidence of a failure into the log's terms.
+
+use crate::judge::{Attempt, Evidence, Ruling};
+use crate::log::Failure;
+use crate::program::{End, Speaker, sanitizer_finding};
+use crate::task::{Task, ending};
+use crate::text::{Excerpt, printable};
+use crate::vocabulary::Verdict;
+
+const INPUT_LINES: usize = 14;
+const OUTPUT_LINES: usize = 6;
+const DIALOGUE_LINES: usize = 14;
+
+/// The failure, as yet with no seed, no file and no replay command.
+pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
+    let Evidence { solution, attempt, answer, other, .. } = evidence;
+    let execution = &attempt.execution;
+    let was_compared = matches!(attempt.ruling, Ruling::Wrong(Verdict::WrongAnswer, None));
+    let compared = answer.as_deref().filter(|_| was_compared);
+    let difference =
+        compared.and_then(|answer| task.comparison.difference(answer, &execution.stdout));
+    let mut message = match (&attempt.ruling, compared.zip(difference.as_ref())) {
+        (Ruling::Wrong(_, Some(words)), _) => words.clone(),
+        (_, Some((answer, difference))) => difference.describe(answer, &execution.stdout),
+        _ => how_it_ended(task, attempt),
+    };
+    if was_compared && execution.stdout.is_empty() && solution.program().is_some() {
+        message += ". If it writes to a named file, set output_file in gainsay.toml";
+    }
+    if let Some(other) = other {
+        let then = match other.verdict() {
+            None => "passed".into(),
+            Some(Verdict::WrongAnswer) => "gave another wrong answer".into(),
+            Some(_) => ending(&other.execution),
+        };
+        message = format!("two executions differ. One {then}; the other: {message}");
+    }
+    let output = |bytes: &[u8], mark| Excerpt::new(bytes, OUTPUT_LINES, mark);
+    let input = Excerpt::new(&evidence.case.input, INPUT_LINES, None);
+    let finding = sanitizer_finding(&execution.stderr).filter(|_| solution.sanitized);
+    let has_stderr = finding.is_none() && !execution.stderr.trim_ascii().is_empty();
+    Failure {
+        task: task.name.clone(),
+        solution: solution.name.clone(),
+        verdict: evidence.verdict,
+        seed: None,
+        shrink_runs: 0,
+        input_file: None,
+        hits: 1,
+        message: printable(message.as_bytes()),
+        unshrunk_tokens: input.tokens,
+        input,
+        expected: answer.as_ref().map(|it| output(it, difference.clone().map(|it| it.expected))),
+        output: output(&execution.stdout, difference.map(|it| it.output)),
+        other_output: other.as_ref().map(|other| output(&other.execution.stdout, None)),
+        stderr: has_stderr.then(|| Excerpt::tail(&execution.stderr, OUTPUT_LINES)),
+        dialogue: task.interactor.as_ref().map(|_| dialogue(&attempt.dialogue)),
+        diagnosis: finding.map(|finding| printable(finding.as_bytes())),
+        note: None,
+        replay: String::new(),
+    }
+}
+
+fn how_it_ended(task: &Task, attempt: &Attempt) -> String {
+    let megabytes = |bytes: u64| bytes as f64 / f64::from(1 << 20);
+    match attempt.execution.end {
+        End::Timeout => {
+            let hint = if task.interactor.is_some() { ": does it flush its output?" } else { "" };
+            format!("it was still running after {:?}{hint}", task.limits.time)
+        }
+        End::MemoryLimit => format!("it needed more than {} MiB", megabytes(task.limits.memory)),
+        End::OutputLimit => format!("it printed more than {} MiB", megabytes(task.limits.output)),
+        _ => format!("it {}", ending(&attempt.execution)),
+    }
+}
+
+fn dialogue(turns: &[(Speaker, Vec<u8>)]) -> Excerpt {
+    let mut text = Vec::new();
+    for (speaker, said) in turns {
+        let arrow = if *speaker == Speaker::Solution { b"< " } else { b"> " };
+        for line in said.strip_suffix(b"\n").unwrap_or(said).split(|&byte| byte == b'\n') {
+            text.extend([arrow, line, b"\n"].concat());
+        }
+    }
+    Excerpt::tail(&text, DIALOGUE_LINES)
+}

@@ -1,0 +1,195 @@
+//! What happens to a confirmed failure, whichever command found it: it is saved, shrunk, saved
+//! again, recorded and diagnosed.
+
+mod describe;
+mod diagnose;
+mod record;
+mod reduce;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+
+use crate::cases::{self, Stream};
+use crate::digest::content_id;
+use crate::judge::Evidence;
+use crate::log::Failure;
+use crate::session::{Event, Session};
+use crate::store::{Corpus, Record};
+use crate::task::Locator;
+use crate::text::{Excerpt, printable};
+use crate::vocabulary::{Origin, Seed, Verdict};
+use describe::describe;
+use reduce::Reduced;
+
+/// Failures of known kinds get one part in this many of the run's time.
+const TIME_SHARE: u32 = 10;
+
+pub(crate) struct ConfirmedFailure {
+    /// Its place among the task's solutions.
+    pub solution: usize,
+    pub evidence: Evidence,
+    pub shrinking: Shrinking,
+    /// Candidates that were run to come by this input.
+    pub runs: u64,
+    /// What the user should know of how it was found.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shrinking {
+    Never,
+    ToTheLeast,
+    /// A large input that shrinks only a little fails by its size, as in a stack overflow. Cut to
+    /// the very edge, it would fail only now and then.
+    OnlyByMuch,
+}
+
+impl ConfirmedFailure {
+    pub fn new(solution: usize, evidence: Evidence, shrinking: Shrinking) -> Self {
+        Self { solution, evidence, shrinking, runs: 0, notes: Vec::new() }
+    }
+}
+
+/// Counts a hit and says so, if its kind is known and known kinds have had their share of the time.
+pub(crate) fn count_if_known(session: &mut Session, solution: usize, verdict: Verdict) -> bool {
+    let has_time = session.on_known_failures * TIME_SHARE < session.started.elapsed();
+    if has_time && !session.cancel().is_due() {
+        return false;
+    }
+    // A flaky solution's single executions look like any other failure.
+    [verdict, Verdict::Flaky].into_iter().any(|verdict| {
+        session.log().group(solution, verdict).map(|group| group.failures[0].hits += 1).is_some()
+    })
+}
+
+/// If the failure cannot be saved, it is still recorded, and then that is the error.
+pub(crate) fn keep(session: &mut Session, confirmed: &ConfirmedFailure) -> Result<()> {
+    let (task, started) = (session.task(), Instant::now());
+    let ConfirmedFailure { solution, evidence: found, .. } = confirmed;
+    let is_news = session.log().group(*solution, found.verdict).is_none();
+
+    // The id is this run's own, so that nobody else's entry is touched when it is removed.
+    let first_saved = match &found.case.origin {
+        Origin::File(path) => Ok(path.clone()),
+        _ => {
+            let id = format!("{}-{}", content_id(&found.case.input), session.state.id);
+            save(session, &id, found, found, false)
+        }
+    };
+    let reduced = shrink(session, confirmed, is_news);
+    let least = reduced.evidence.as_ref().unwrap_or(found);
+    // A stored input that did not shrink stays where it is. One that was cut off moves now.
+    let stays = match &found.case.origin {
+        Origin::File(path) => {
+            reduced.evidence.is_none() && !(reduced.is_finished && is_own(session, path))
+        }
+        _ => false,
+    };
+    let id = content_id(&least.case.input);
+    let path = match &first_saved {
+        Ok(path) if stays => path.clone(),
+        _ => Corpus(&task.corpus).path_of(&id),
+    };
+    let notes = Vec::from_iter(confirmed.notes.iter().chain(&reduced.note).map(String::as_str));
+    let mut failure = Failure {
+        seed: found.case.seed(),
+        shrink_runs: confirmed.runs + reduced.runs,
+        unshrunk_tokens: Excerpt::new(&found.case.input, 1, None).tokens,
+        note: (!notes.is_empty()).then(|| printable(notes.join("; ").as_bytes())),
+        input_file: Some(path.display().to_string()),
+        ..describe(task, least)
+    };
+
+    let mut saved = Ok(());
+    if record::make_room(session, *solution, &mut failure) {
+        if !stays {
+            saved = save(session, &id, least, found, reduced.is_finished).map(drop);
+        }
+        let file = if saved.is_ok() { Some(path.as_path()) } else { first_saved.as_deref().ok() };
+        failure.input_file = file.map(|path| path.display().to_string());
+        failure.replay = replay_command(session, found, file);
+        saved = saved.and(record::announce(session, *solution, failure, least));
+    }
+    if let Some(first) = first_saved.ok().filter(|first| saved.is_ok() && *first != path) {
+        record::remove_unless_listed(session, &first);
+    }
+    if !is_news {
+        session.on_known_failures += started.elapsed();
+    }
+    saved.context("a failure could not be saved")
+}
+
+/// Writes a corpus entry with all that a replay needs in order to fail alike.
+fn save(
+    session: &Session,
+    id: &str,
+    least: &Evidence,
+    found: &Evidence,
+    is_shrunk: bool,
+) -> Result<PathBuf> {
+    let beyond_oracle = found.case.history().is_beyond_oracle;
+    let record = Record {
+        // With no oracle to ask, no later run could shrink it.
+        shrunk: is_shrunk || beyond_oracle,
+        beyond_oracle,
+        sanitized: least.solution.sanitized,
+        owner: Some(session.state.id.clone()),
+        ..Record::new(&least.solution.name, least.verdict, found.case.seed())
+    };
+    // Another solution's answer is stored only if the failure rests on it.
+    let answer =
+        least.answer.as_deref().filter(|_| !beyond_oracle || least.verdict == Verdict::WrongAnswer);
+    Corpus(&session.task().corpus).save(
+        id,
+        &least.case.input,
+        answer,
+        Some(&found.case.input),
+        record,
+    )
+}
+
+fn shrink(session: &mut Session, confirmed: &ConfirmedFailure, is_news: bool) -> Reduced {
+    let (found, plan) = (&confirmed.evidence, session.plan);
+    let Some(budget) = plan.shrink_time.filter(|_| confirmed.shrinking != Shrinking::Never) else {
+        return Reduced::default();
+    };
+    if is_news {
+        let (solution, origin) = (&found.solution.name, &found.case.origin.to_string());
+        session.tell(Event::Shrinking { solution, verdict: found.verdict, origin });
+    }
+    // The run's end does not stop a shrink, unless the failure is of a kind already reported.
+    let cancel = if is_news { plan.cancel() } else { session.cancel() };
+    match reduce::reduce(session.task(), found, budget, &cancel) {
+        Ok(reduced) if confirmed.shrinking == Shrinking::OnlyByMuch => reduced.if_by_much(found),
+        Ok(reduced) => reduced,
+        Err(error) => Reduced {
+            note: Some(format!("it could not be shrunk: {error:#}")),
+            ..Reduced::default()
+        },
+    }
+}
+
+fn is_own(session: &Session, path: &Path) -> bool {
+    path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(&session.state.id))
+}
+
+fn replay_command(session: &Session, found: &Evidence, file: Option<&Path>) -> String {
+    let task = session.task();
+    // A generator in a language whose clock we cannot pin may print something else next time.
+    let repeats = |seed| {
+        let source = cases::source_of(task, Stream::default());
+        let again = source.and_then(|source| source.case_of(seed, &session.plan.cancel()));
+        again.is_ok_and(|again| again.is_some_and(|again| again.input == found.case.input))
+    };
+    match (&found.case.origin, file) {
+        (&Origin::Seed(seed), _)
+            if file.is_none() || matches!(seed, Seed::Spec(_)) || repeats(seed) =>
+        {
+            (task.replay_command)(Locator::Seed(seed))
+        }
+        (_, Some(file)) => (task.replay_command)(Locator::File(file)),
+        (_, None) => String::new(),
+    }
+}

@@ -1,0 +1,107 @@
+//! Shrinks a confirmed failure by whatever means the task has, and confirms the result.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::cases;
+use crate::judge::{Evidence, Finding, Judge, Policy, Prior, ShrinkPredicate};
+use crate::program::{Cancel, End, ExecutionMode};
+use crate::shrink::{self, Effort, Predicate, Reduction, input_size};
+use crate::task::{Actor, Pace, Task};
+use crate::vocabulary::{Role, Verdict};
+
+/// After an interrupt, how long the best input so far may take to confirm.
+const LAST_CHANCE: Duration = Duration::from_millis(600);
+/// To shrink by much is to shrink by this factor, or to this many bytes.
+const LEAST_GAIN: usize = 4;
+const SMALL_INPUT: usize = 1000;
+
+#[derive(Default)]
+pub(super) struct Reduced {
+    /// `None` if nothing smaller fails.
+    pub evidence: Option<Evidence>,
+    pub runs: u64,
+    /// Whether more time would have been of no use.
+    pub is_finished: bool,
+    /// Why a smaller input may fail too.
+    pub note: Option<String>,
+}
+
+impl Reduced {
+    pub fn if_by_much(self, found: &Evidence) -> Self {
+        let most = SMALL_INPUT.max(found.case.input.len() / LEAST_GAIN);
+        match &self.evidence {
+            Some(least) if least.verdict == found.verdict && least.case.input.len() <= most => self,
+            _ => Self { evidence: None, runs: 0, ..self },
+        }
+    }
+}
+
+/// `cancel` is due on an interrupt.
+pub(super) fn reduce(
+    task: &Task,
+    found: &Evidence,
+    budget: Duration,
+    cancel: &Cancel,
+) -> Result<Reduced> {
+    let (mut reduced, original) = (Reduced::default(), &found.case.input);
+    if found.solution.mode() == ExecutionMode::InProcess
+        && matches!(found.attempt.execution.end, End::Timeout | End::Signalled(_))
+    {
+        let note = "it is not shrunk, since each try would leave a thread behind".to_owned();
+        return Ok(Reduced { note: Some(note), ..reduced });
+    }
+    let in_budget = Cancel { deadline: Some(Instant::now() + budget), ..cancel.clone() };
+    // If haste led astray, start again the slow way.
+    for pace in [Pace::Fast, Pace::Fresh] {
+        let mut predicate = ShrinkPredicate::like(task, found, pace, &in_budget);
+        let is_fast = pace == Pace::Fast && runs_fast(task, found);
+        let effort = if is_fast { Effort::Thorough } else { Effort::Brief };
+        let mut reduction = Reduction::new(original.clone(), &mut predicate, &in_budget, effort);
+        let had_means = shrink::finish(cases::shrink(task, &found.case.origin, &mut reduction))?;
+        let input = reduction.into_best();
+        reduced.runs += predicate.runs;
+        reduced.is_finished = !in_budget.is_due();
+        reduced.note =
+            (had_means == Some(false)).then(|| "an input.spec would shrink it further".into());
+        let is_settled = if input_size(&input) < input_size(original) {
+            reduced.evidence = confirm(task, found, input, cancel);
+            reduced.evidence.is_some()
+        } else {
+            // A failure that no fast path shows would never shrink on one.
+            pace == Pace::Fresh || predicate.first_failing(&[original])?.is_some()
+        };
+        if is_settled || in_budget.is_due() {
+            break;
+        }
+    }
+    if !reduced.is_finished {
+        let cause = if cancel.is_due() { "was interrupted" } else { "ran out of --shrink-time" };
+        reduced.note = Some(format!("shrinking {cause}, so a smaller input may fail too"));
+    }
+    Ok(reduced)
+}
+
+fn runs_fast(task: &Task, found: &Evidence) -> bool {
+    let helpers = task.actors().filter(|actor| actor.role != Role::Solution);
+    let is_fast = |it: &Actor| task.mode_of(it) != ExecutionMode::Spawn;
+    helpers.chain([&found.solution]).chain(found.policy.oracle()).all(is_fast)
+}
+
+/// The shrunk input's failure in fresh processes at the real limits, if it is of the same kind.
+fn confirm(task: &Task, found: &Evidence, input: Vec<u8>, cancel: &Cancel) -> Option<Evidence> {
+    let last_chance = Cancel { flags: Vec::new(), deadline: Some(Instant::now() + LAST_CHANCE) };
+    let mut judge = Judge::new(task, if cancel.is_due() { last_chance } else { cancel.clone() });
+    let policy = Policy { validates_first: true, ..found.policy.clone() };
+    let prior = if found.verdict == Verdict::Timeout { Prior::Timeout } else { Prior::Doubt };
+    match judge.judge(&found.case.shrunk_to(input), &found.solution, &policy, prior).ok()? {
+        Finding::Failed(it)
+            if it.verdict == found.verdict
+                || [it.verdict, found.verdict].contains(&Verdict::Flaky) =>
+        {
+            Some(*it)
+        }
+        _ => None,
+    }
+}

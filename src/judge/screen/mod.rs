@@ -1,0 +1,251 @@
+//! Runs batches of cases on the fast paths, and picks out those that the judge should see.
+
+mod oracle;
+mod recheck;
+mod validate;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::confirm::FastModes;
+use super::executors::{Executors, Question, Started};
+use super::{Attempt, Policy, Ruling, Suspect};
+use crate::cases::{Case, CaseResult, Fate, Traits};
+use crate::program::Cancel;
+use crate::task::{Actor, Fault, Pace, Task};
+use crate::vocabulary::{Origin, Verdict};
+
+/// An execution that the end of the run cut off after this long may have been a timeout.
+const SUSPICIOUS_WAIT: Duration = Duration::from_millis(400);
+/// About what it takes to make a byte of input. Reading the clock for each case would cost more.
+const NANOS_PER_BYTE: u64 = 8;
+
+pub(crate) struct Screener<'t> {
+    task: &'t Task,
+    policy: Policy,
+    traits: Traits,
+    fast: Executors<'t>,
+    fresh: Executors<'t>,
+    cancel: Cancel,
+    started: Instant,
+    rechecking: Duration,
+}
+
+/// How one batch is screened.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules<'a> {
+    /// The solutions that are still being tested.
+    pub open: &'a [bool],
+    /// A wrong answer or a crash does not end the batch.
+    pub keep_going: bool,
+    pub slow_oracle: Duration,
+    pub oracle_limit: Duration,
+}
+
+/// A case on its way through. It is run only while its fate is to be compared.
+pub(crate) struct Slot {
+    pub case: Case,
+    pub result: CaseResult,
+    is_validated: bool,
+}
+
+/// What came of a batch. It reaches as far as its shortest stage does.
+#[derive(Default)]
+pub(crate) struct Screening {
+    /// How many slots have their final results.
+    pub reach: usize,
+    pub next: Next,
+    /// In the order of their slots.
+    pub anomalies: Vec<(usize, Anomaly)>,
+    pub warning: Option<String>,
+    pub oracle_least: Option<Duration>,
+    /// The oracle printed something.
+    pub oracle_spoke: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Next {
+    #[default]
+    GoOn,
+    /// What was seen may close a cell or a solution, so further work could be wasted.
+    Wait,
+    Stop,
+}
+
+/// Something wrong with a case.
+pub(crate) enum Anomaly {
+    Suspect(Box<Suspect>),
+    /// The set-up is at fault, unless the case turns out to lie beyond the oracle.
+    Fault(anyhow::Error),
+}
+
+/// One pass over a batch. The cases and their results are apart, so that a stage can read the
+/// one while it writes the other.
+struct Round<'b> {
+    cases: Vec<&'b Case>,
+    results: Vec<&'b mut CaseResult>,
+    rules: Rules<'b>,
+    found: Screening,
+}
+
+impl Slot {
+    pub fn new(hash: u64, case: Case) -> Self {
+        let nanos = case.input.len() as u64 * NANOS_PER_BYTE;
+        let result =
+            CaseResult { cell: case.cell, size: case.size, hash, nanos, ..CaseResult::default() };
+        Self { case, result, is_validated: false }
+    }
+
+    /// Stands for an index that has no case.
+    pub fn empty(fate: Fate) -> Self {
+        let case = Case::new(Vec::new(), Origin::Given);
+        Self { case, result: CaseResult { fate, ..CaseResult::default() }, is_validated: true }
+    }
+}
+
+impl Screening {
+    fn cut(&mut self, reach: usize, next: Next) {
+        if reach < self.reach || (reach == self.reach && self.next == Next::GoOn) {
+            (self.reach, self.next) = (reach, next);
+        }
+    }
+
+    fn blame(&mut self, at: usize, case: &Case, fault: Fault) {
+        self.anomalies.push((at, Anomaly::Fault(fault.on(&case.origin, &case.input))));
+        self.cut(at + 1, Next::Wait);
+    }
+}
+
+impl Round<'_> {
+    /// Whether a slot is within reach, and nothing has stood in its way so far.
+    fn is_live(&self, at: usize) -> bool {
+        at < self.found.reach
+            && self.results[at].fate == Fate::Compared
+            && self.found.anomalies.iter().all(|(other, _)| *other != at)
+    }
+
+    fn blame(&mut self, at: usize, fault: Fault) {
+        self.found.blame(at, self.cases[at], fault);
+    }
+}
+
+impl<'t> Screener<'t> {
+    /// `traits` are those of the cases' source.
+    pub fn new(task: &'t Task, traits: Traits, cancel: Cancel) -> Self {
+        Self {
+            task,
+            policy: Policy::of(task),
+            traits,
+            fast: Executors::new(task, Pace::Fast),
+            fresh: Executors::new(task, Pace::Fresh),
+            cancel,
+            started: Instant::now(),
+            rechecking: Duration::ZERO,
+        }
+    }
+
+    /// For a caller that cannot keep a screener, and so keeps its executors in between.
+    pub fn swap_executors(&mut self, kept: &mut Started) {
+        std::mem::swap(&mut self.fast.started, kept);
+    }
+
+    /// Deals with the first slot at least, unless it is cancelled.
+    pub fn screen(&mut self, slots: &mut [Slot], rules: Rules) -> Result<Screening> {
+        let mut found = Screening { reach: slots.len(), ..Screening::default() };
+        if self.traits.validates_all {
+            self.validate_all(slots, &mut found)?;
+        }
+        let (cases, results) = slots.iter_mut().map(|slot| (&slot.case, &mut slot.result)).unzip();
+        let mut round = Round { cases, results, rules, found };
+        let live: Vec<_> = (0..round.found.reach).filter(|&at| round.is_live(at)).collect();
+
+        let task = self.task;
+        let mode_of = |actor: &Option<Actor>| actor.as_ref().and_then(|it| self.fast.fast_mode(it));
+        let modes = FastModes {
+            solution: None,
+            oracle: mode_of(&task.oracle),
+            checker: mode_of(&task.checker),
+        };
+        let answers = self.ask_oracle(&mut round, &live)?;
+        let (asked, questions): (Vec<usize>, Vec<Question>) = (live.iter().enumerate())
+            .filter(|&(_, &at)| round.is_live(at))
+            .map(|(nth, &at)| {
+                let answer = answers.get(nth).map(|it| &*it.stdout);
+                (at, self.policy.question(&round.cases[at].input, answer))
+            })
+            .unzip();
+        for solution in (0..task.solutions.len()).filter(|&solution| rules.open[solution]) {
+            let modes =
+                FastModes { solution: self.fast.fast_mode(&task.solutions[solution]), ..modes };
+            let count = asked.partition_point(|&at| at < round.found.reach);
+            self.try_solution(&mut round, (solution, modes), &asked[..count], &questions)?;
+        }
+        self.recheck(&mut round, &asked, &questions)?;
+
+        let mut found = round.found;
+        found.anomalies.retain(|(at, _)| *at < found.reach);
+        found.anomalies.sort_by_key(|(at, _)| *at);
+        Ok(found)
+    }
+
+    fn try_solution(
+        &mut self,
+        round: &mut Round,
+        (solution, modes): (usize, FastModes),
+        asked: &[usize],
+        questions: &[Question],
+    ) -> Result<()> {
+        let (actor, mut done) = (&self.task.solutions[solution], 0);
+        while asked.get(done).is_some_and(|&at| at < round.found.reach) {
+            let rest = &questions[done..asked.len()];
+            let attempts = self.fast.attempt(actor, rest, &self.task.limits, &self.cancel)?;
+            for (attempt, question) in attempts.into_iter().zip(rest) {
+                let at = asked[done];
+                done += 1;
+                round.results[at].nanos += attempt.execution.time.as_nanos() as u64;
+                if !matches!(attempt.ruling, Ruling::Right) && at < round.found.reach {
+                    self.suspect(round, at, (solution, modes), question, attempt)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Deals with an attempt that was not ruled right.
+    fn suspect(
+        &mut self,
+        round: &mut Round,
+        at: usize,
+        (solution, modes): (usize, FastModes),
+        question: &Question,
+        attempt: Attempt,
+    ) -> Result<()> {
+        match attempt.ruling {
+            Ruling::Cancelled => {
+                if attempt.execution.time >= SUSPICIOUS_WAIT {
+                    round.found.warning = Some(format!(
+                        "{} had been running for {:.1} s on {} when the run ended",
+                        self.task.solutions[solution].name,
+                        attempt.execution.time.as_secs_f64(),
+                        round.cases[at].origin
+                    ));
+                }
+                round.found.cut(at, Next::Stop);
+            }
+            Ruling::Unjudged => round.results[at].fate = Fate::TooCostly,
+            _ if !self.is_valid(round, at)? => {}
+            _ => {
+                let is_cheap =
+                    matches!(attempt.verdict(), Some(Verdict::WrongAnswer | Verdict::Crash));
+                if !(round.rules.keep_going && is_cheap) {
+                    round.found.cut(at + 1, Next::Wait);
+                }
+                let (case, answer) = (round.cases[at].clone(), question.answer.map(<[u8]>::to_vec));
+                let suspect = Suspect { solution, case, answer, attempt, modes };
+                round.found.anomalies.push((at, Anomaly::Suspect(Box::new(suspect))));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! The oracle's stage of a batch.
+
+use anyhow::Result;
+
+use super::{Next, Round, Screener};
+use crate::cases::Fate;
+use crate::judge::executors::first;
+use crate::program::{End, Execution};
+use crate::task::{Actor, Fault};
+
+impl Screener<'_> {
+    /// The answers to the first of the `live` slots; none if there is no oracle.
+    pub(super) fn ask_oracle(
+        &mut self,
+        round: &mut Round,
+        live: &[usize],
+    ) -> Result<Vec<Execution>> {
+        let Some(oracle) = self.task.oracle.as_ref().filter(|_| !live.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let inputs: Vec<_> = live.iter().map(|&at| &*round.cases[at].input).collect();
+        let mut answers = self.fast.ask(oracle, &inputs, round.rules.oracle_limit, &self.cancel)?;
+        if let Some(&unasked) = live.get(answers.len()) {
+            round.found.cut(unasked, Next::GoOn);
+        }
+        for (answer, &at) in answers.iter_mut().zip(live) {
+            round.results[at].nanos += answer.time.as_nanos() as u64;
+            if answer.end != End::Exited(0) || answer.time > round.rules.slow_oracle {
+                self.doubt_answer(round, at, oracle, answer)?;
+            }
+            let found = &mut round.found;
+            if at >= found.reach {
+                break;
+            }
+            if answer.end == End::Exited(0) {
+                found.oracle_least =
+                    Some(found.oracle_least.map_or(answer.time, |it| it.min(answer.time)));
+                found.oracle_spoke = found.oracle_spoke || !answer.stdout.trim_ascii().is_empty();
+            }
+        }
+        Ok(answers)
+    }
+
+    /// Looks again at a case on which the oracle was slow or failed.
+    fn doubt_answer(
+        &mut self,
+        round: &mut Round,
+        at: usize,
+        oracle: &Actor,
+        answer: &mut Execution,
+    ) -> Result<()> {
+        if answer.end != End::Cancelled && !self.is_valid(round, at)? {
+            return Ok(());
+        }
+        let (input, limit) = (&*round.cases[at].input, round.rules.oracle_limit);
+        let has_crashed = |it: &Execution| it.end.is_by_itself() && it.end != End::Exited(0);
+        let is_settled = matches!(answer.end, End::Declined | End::Cancelled)
+            || (answer.end == End::Timeout && limit >= self.task.oracle_timeout);
+        match self.fast.fast_mode(oracle) {
+            _ if is_settled => {}
+            Some(mode) if answer.end != End::Exited(0) => {
+                let again = first(self.fresh.ask(oracle, &[input], limit, &self.cancel)?)?;
+                if has_crashed(answer) && again.end == End::Exited(0) {
+                    oracle.demote(mode, "it failed there, and not in a fresh process");
+                }
+                *answer = again;
+            }
+            _ if has_crashed(answer) => {}
+            _ => *answer = first(self.fast.ask(oracle, &[input], limit, &self.cancel)?)?,
+        }
+        match answer.end {
+            End::Cancelled => round.found.cut(at, Next::Stop),
+            End::Exited(0) if answer.time <= round.rules.slow_oracle => {}
+            _ if has_crashed(answer) => round.blame(at, Fault::of(oracle, answer)),
+            end => {
+                round.results[at].is_slow = true;
+                if end != End::Exited(0) {
+                    round.results[at].fate = Fate::TooCostly;
+                }
+                round.found.cut(at + 1, Next::Wait);
+            }
+        }
+        Ok(())
+    }
+}

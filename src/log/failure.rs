@@ -1,0 +1,71 @@
+//! Failures as they are reported, and their groups.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::Excerpt;
+use crate::vocabulary::Verdict;
+
+/// How many inputs a search keeps for one solution and verdict.
+pub(crate) const MOST_IN_A_GROUP: usize = 10;
+
+/// A confirmed failure. Its texts hold no control characters but line breaks and tabs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    pub task: String,
+    pub solution: String,
+    pub verdict: Verdict,
+    pub seed: Option<String>,
+    pub shrink_runs: u64,
+    /// `None` only if it could not be saved.
+    pub input_file: Option<String>,
+    /// Failing cases that are counted under this entry.
+    pub hits: u64,
+    /// The first difference, the checker's words, or how the program ended.
+    pub message: String,
+    pub input: Excerpt,
+    /// How many tokens the input had when it was found.
+    pub unshrunk_tokens: u64,
+    pub expected: Option<Excerpt>,
+    pub output: Excerpt,
+    /// For `flaky`: what another execution printed.
+    pub other_output: Option<Excerpt>,
+    pub stderr: Option<Excerpt>,
+    /// With an interactor: lines that start with `>` (to the solution) or `<` (from it).
+    pub dialogue: Option<Excerpt>,
+    /// What the sanitizers found.
+    pub diagnosis: Option<String>,
+    /// Why the input may not be the smallest.
+    pub note: Option<String>,
+    pub replay: String,
+}
+
+impl Failure {
+    pub fn size(&self) -> (u64, u64, &str) {
+        (self.input.tokens, self.input.bytes, &self.input.text)
+    }
+}
+
+/// The failures of one solution and verdict.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    /// Its place among the task's solutions.
+    pub solution: usize,
+    pub verdict: Verdict,
+    /// Smallest first, and never empty.
+    pub failures: Vec<Failure>,
+}
+
+impl Group {
+    pub fn least(&self) -> &Failure {
+        &self.failures[0]
+    }
+
+    pub fn hits(&self) -> u64 {
+        self.failures.iter().fold(0, |sum, failure| failure.hits.saturating_add(sum))
+    }
+
+    /// The failure that has this input file.
+    pub fn entry(&mut self, file: &Option<String>) -> Option<&mut Failure> {
+        self.failures.iter_mut().find(|failure| failure.input_file == *file)
+    }
+}

@@ -1,0 +1,29 @@
+//! Runs cases that are given, not searched for: samples, the corpus, or the one that a user names.
+
+mod single;
+mod stored;
+
+pub(crate) use single::Single;
+pub(crate) use stored::{check_corpus, check_samples};
+
+use anyhow::Result;
+
+use crate::log::{Ending, RunLog};
+use crate::session::{Job, Purpose, Session};
+
+/// Runs the whole corpus, and reports every entry that fails.
+pub(crate) fn corpus(job: Job) -> RunLog {
+    run(job, stored::replay_corpus)
+}
+
+/// Runs one case.
+pub(crate) fn single(job: Job, case: &Single) -> RunLog {
+    run(job, |session| single::run(session, case))
+}
+
+fn run(job: Job, work: impl Fn(&mut Session) -> Result<()>) -> RunLog {
+    Session::run(job, Purpose::Replay, |session| {
+        work(session)?;
+        Ok(Some(Ending::AllInputs).filter(|_| !session.plan.is_interrupted()))
+    })
+}

@@ -1,0 +1,137 @@
+//! Runs one case that the user names.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use super::stored;
+use crate::cases::{self, Case, Fit, Stream, as_the_spec_writes, fit};
+use crate::failure::{self, ConfirmedFailure, Shrinking};
+use crate::judge::{Answer, Finding, Judge, Policy, Prior, ShrinkPredicate};
+use crate::program::Cancel;
+use crate::session::Session;
+use crate::shrink::{self, Effort, Predicate, Reduction};
+use crate::spec::Spec;
+use crate::store::files::read_tidily;
+use crate::task::Fault;
+use crate::vocabulary::{Origin, Seed};
+
+/// How long the oracle gets on an input from outside, before smaller parts of it are tried first.
+const FIRST_ORACLE_TIME: Duration = Duration::from_secs(1);
+
+pub(crate) enum Single {
+    /// If it fails, it is shrunk and saved as in a run.
+    Seed(Seed),
+    /// It is run as a corpus entry is.
+    Replay(PathBuf),
+    /// It must fail, and is shrunk and saved.
+    Shrink(PathBuf),
+    /// The same, for a case that is in no file.
+    Case(Case),
+}
+
+pub(super) fn run(session: &mut Session, single: &Single) -> Result<()> {
+    let (task, cancel) = (session.task(), session.cancel());
+    let case = match single {
+        Single::Replay(path) => return stored::replay_file(session, path),
+        Single::Seed(seed) => {
+            match cases::source_of(task, Stream::default())?.case_of(*seed, &cancel)? {
+                Some(case) => case,
+                None => return Ok(()),
+            }
+        }
+        Single::Shrink(_) if cases::source_of(task, Stream::default()).is_err() => bail!(
+            "shrinking needs to know what a valid input is: write an input.spec, or pass --spec"
+        ),
+        Single::Shrink(path) => {
+            Case::new(as_the_spec_writes(task, read_tidily(path)?), Origin::File(path.clone()))
+        }
+        Single::Case(case) => case.clone(),
+    };
+    let (mut judge, policy) = (Judge::new(task, cancel), Policy::of(task));
+    let refusal = match fit(task, &case.input) {
+        Fit::Valid => judge.refusal(&case)?,
+        Fit::Excluded => Some(Fault::new("--where leaves it out".into())),
+        Fit::Invalid(refusal) => Some(refusal),
+    };
+    if let Some(refusal) = refusal {
+        let what = format!("the input is not valid: {}", refusal.what);
+        return Err(Fault { what, ..refusal }.on(&case.origin, &case.input));
+    }
+    let hasty = Policy { oracle_time: policy.oracle_time.min(FIRST_ORACLE_TIME), ..policy.clone() };
+    if let Some((spec, budget)) = task.spec.as_ref().zip(session.plan.shrink_time)
+        && !matches!(single, Single::Seed(_))
+        && matches!(judge.answer(&case, &hasty)?, Answer::OracleTooSlow)
+    {
+        for solution in 0..task.solutions.len() {
+            descend(session, spec, solution, &case, budget / 2)?;
+        }
+    }
+    let mut is_unanswered = false;
+    for (solution, actor) in task.solutions.iter().enumerate() {
+        if session.log().has_failed(solution) {
+            continue;
+        }
+        match judge.judge(&case, actor, &policy, Prior::Doubt)? {
+            Finding::Failed(it) => {
+                failure::keep(
+                    session,
+                    &ConfirmedFailure::new(solution, *it, Shrinking::ToTheLeast),
+                )?;
+            }
+            Finding::Passed(_) => session.summary().replayed = 1,
+            finding => is_unanswered |= matches!(finding, Finding::Unanswered),
+        }
+    }
+    let origin = &case.origin;
+    if !session.log().groups.is_empty() {
+        session.summary().replayed = 1;
+    } else if let Some(oracle) = task.oracle.as_ref().filter(|_| is_unanswered) {
+        bail!("{origin} is too much for {oracle}: raise --oracle-timeout, or pass --no-oracle");
+    } else if matches!(single, Single::Shrink(_)) && !session.plan.is_interrupted() {
+        session.warn(format!("no solution fails on {origin}, so there is nothing to shrink"));
+    }
+    Ok(())
+}
+
+/// Looks for a wrong answer on a part of an input that is too much for the oracle. Until one is
+/// found, the shrinker is told that too much means failing.
+fn descend(
+    session: &mut Session,
+    spec: &Spec,
+    solution: usize,
+    whole: &Case,
+    time: Duration,
+) -> Result<()> {
+    struct UntilFailure<'t>(ShrinkPredicate<'t>, Arc<AtomicBool>);
+    impl Predicate for UntilFailure<'_> {
+        fn first_failing(&mut self, inputs: &[&[u8]]) -> Result<Option<usize>> {
+            let failing = self.0.first_failing(inputs)?;
+            self.1.store(self.0.last_failing.is_some(), Ordering::Relaxed);
+            Ok(failing)
+        }
+    }
+    let (task, found) = (session.task(), Arc::default());
+    let actor = &task.solutions[solution];
+    let until = Cancel {
+        flags: vec![Arc::clone(&session.plan.interrupt), Arc::clone(&found)],
+        deadline: Some(Instant::now() + time),
+    };
+    let mut predicate = UntilFailure(ShrinkPredicate::within_reach(task, actor, &until), found);
+    let mut reduction = Reduction::new(whole.input.clone(), &mut predicate, &until, Effort::Passes);
+    shrink::finish(shrink::by_spec(&mut reduction, spec))?;
+    let ShrinkPredicate { last_failing: Some(part), runs, .. } = predicate.0 else { return Ok(()) };
+
+    let (part, policy) = (Case::new(part, Origin::Given), Policy::of(task));
+    let finding = Judge::new(task, session.cancel()).judge(&part, actor, &policy, Prior::Doubt)?;
+    let Finding::Failed(evidence) = finding else { return Ok(()) };
+    let origin = &whole.origin;
+    session.warn(format!(
+        "{origin} is too much for the oracle, so the failure is that of a part of it"
+    ));
+    let confirmed = ConfirmedFailure::new(solution, *evidence, Shrinking::ToTheLeast);
+    failure::keep(session, &ConfirmedFailure { runs, ..confirmed })
+}

@@ -1,0 +1,80 @@
+//! Has one solution judged on large cases, against the first solution where that can be trusted.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::cases::Case;
+use crate::judge::{Evidence, Finding, Judge, Policy, Prior, Reference, Ruling, own_time};
+use crate::program::{Cancel, Limits};
+use crate::task::{Actor, Task};
+
+pub(super) struct ScaleFailure {
+    /// The one that was measured, or the first.
+    pub solution: usize,
+    pub evidence: Box<Evidence>,
+}
+
+pub(super) struct Measurer<'t> {
+    judge: Judge<'t>,
+    solution: usize,
+    actor: Actor,
+    /// For a solution on its own. A validator is often slower than the solution, so until it has
+    /// refused an input it is asked only about those that fail.
+    policy: Policy,
+    /// The first solution, and the size up to which its answers are taken as right.
+    pub reference: Option<(&'t Actor, u64)>,
+}
+
+impl<'t> Measurer<'t> {
+    /// `actor` is a build of the task's solution of that number.
+    pub fn new(
+        task: &'t Task,
+        solution: usize,
+        actor: Actor,
+        limits: Limits,
+        cancel: Cancel,
+    ) -> Self {
+        let policy = Policy {
+            reference: Reference::Nothing,
+            limits,
+            validates_first: false,
+            allows_for_crowding: true,
+            ..Policy::of(task)
+        };
+        Self { judge: Judge::new(task, cancel), solution, actor, policy, reference: None }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.actor.name
+    }
+
+    /// The finding, and the solution that it is about.
+    pub fn measure(&mut self, case: &Case) -> Result<(usize, Finding)> {
+        let mut policy = self.policy.clone();
+        if let Some((first, up_to)) = self.reference.filter(|&(_, up_to)| case.size <= up_to) {
+            match self.judge.judge(case, first, &policy, Prior::Nothing)? {
+                Finding::Passed(attempt) => {
+                    policy.reference = Reference::Program(first.clone());
+                    self.judge.take_as_answer(case, first, attempt.execution);
+                }
+                // It is known to break a limit.
+                Finding::Failed(_) if up_to < u64::MAX => {}
+                finding => return Ok((0, self.note(finding))),
+            }
+        }
+        let finding = self.judge.judge(case, &self.actor, &policy, Prior::Nothing)?;
+        Ok((self.solution, self.note(finding)))
+    }
+
+    fn note(&mut self, finding: Finding) -> Finding {
+        self.policy.validates_first |= matches!(finding, Finding::Refused);
+        finding
+    }
+
+    /// Runs a case again for its time alone.
+    pub fn time_again(&mut self, case: &Case) -> Result<Option<Duration>> {
+        let attempt = self.judge.observe(case, &self.actor, &self.policy)?;
+        Ok(matches!(attempt.ruling, Ruling::Right).then(|| own_time(&attempt.execution)))
+    }
+}

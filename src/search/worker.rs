@@ -1,0 +1,167 @@
+//! A worker: takes chunks of indices, draws their cases and has them screened.
+
+use std::mem;
+use std::ops::Range;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::ladder::Gate;
+use super::queue::{Queue, StopGuard};
+use crate::cases::{CaseResult, CaseSource, Cell, Cursor, Drawn, Fate};
+use crate::judge::{Anomaly, Next, Rules, Screener, Screening, Slot};
+use crate::store::HashKind;
+use crate::task::{Pace, Task};
+
+/// Long enough to hide the cost of handing a chunk over, and short enough to react in.
+const CHUNK_TIME: Duration = Duration::from_millis(15);
+const LONGEST_CHUNK: u64 = 1 << 14;
+/// Small enough to stay in the processor's cache.
+const LONGEST_BATCH: u64 = 512;
+
+/// The results of consecutive indices.
+#[derive(Default)]
+pub(super) struct ChunkResult {
+    pub start: u64,
+    pub results: Vec<CaseResult>,
+    /// By their places in `results`.
+    pub anomalies: Vec<(usize, Anomaly)>,
+    /// Why the index after the last could not be run.
+    pub error: Option<anyhow::Error>,
+    /// The source has no case after these.
+    pub is_last: bool,
+    pub warning: Option<String>,
+    pub worked: Duration,
+    pub oracle_least: Option<Duration>,
+    /// The oracle printed something.
+    pub oracle_spoke: bool,
+}
+
+pub(super) struct Worker<'w> {
+    queue: &'w Queue,
+    cursor: Box<dyn Cursor + 'w>,
+    screener: Screener<'w>,
+    hash: HashKind,
+    /// Cases that have been drawn, one for each of the next indices, and whether more can follow.
+    batch: Vec<Slot>,
+    is_dry: bool,
+    chunk: ChunkResult,
+}
+
+impl<'w> Worker<'w> {
+    pub fn new(
+        task: &'w Task,
+        source: &'w dyn CaseSource,
+        queue: &'w Queue,
+        hash: HashKind,
+    ) -> Self {
+        Self {
+            queue,
+            cursor: source.cursor(Pace::Fast),
+            screener: Screener::new(task, source.traits(), queue.cancel.clone()),
+            hash,
+            batch: Vec::new(),
+            is_dry: false,
+            chunk: ChunkResult::default(),
+        }
+    }
+
+    pub fn work(mut self, results: &Sender<ChunkResult>) {
+        let on_panic = StopGuard(self.queue);
+        let mut len = 1;
+        while let Some(worked) = self.queue.claim(len).and_then(|it| self.run_chunk(it, results)) {
+            let fitting = len as f64 * CHUNK_TIME.div_duration_f64(worked);
+            len = (fitting as u64).clamp(len / 2, len * 2).clamp(1, LONGEST_CHUNK);
+        }
+        mem::forget(on_panic);
+    }
+
+    /// Gives the time that it took, or `None` if the worker must end.
+    fn run_chunk(
+        &mut self,
+        indices: Range<u64>,
+        results: &Sender<ChunkResult>,
+    ) -> Option<Duration> {
+        let (mut worked, mut since) = (Duration::ZERO, Instant::now());
+        self.chunk.start = indices.start;
+        loop {
+            let next = self.step(indices.end).unwrap_or_else(|error| {
+                self.chunk.error = Some(error);
+                Next::Stop
+            });
+            let start = self.next_index();
+            if next == Next::GoOn && start < indices.end && since.elapsed() < 4 * CHUNK_TIME {
+                continue;
+            }
+            let mut chunk =
+                mem::replace(&mut self.chunk, ChunkResult { start, ..Default::default() });
+            chunk.worked = since.elapsed();
+            worked += chunk.worked;
+            results.send(chunk).ok().filter(|()| next != Next::Stop)?;
+            if next == Next::Wait {
+                self.queue.wait_for_commit(start);
+            }
+            if start == indices.end {
+                return Some(worked);
+            }
+            since = Instant::now();
+        }
+    }
+
+    /// Moves some cases from the batch to the chunk's results, drawing more if there are none.
+    fn step(&mut self, end: u64) -> Result<Next> {
+        let policy = self.queue.policy();
+        let gate = &policy.gate;
+        if self.batch.is_empty() && !self.is_dry && !self.queue.cancel.is_due() {
+            self.draw(end, gate)?;
+        }
+        if self.batch.is_empty() || self.queue.cancel.is_due() {
+            self.chunk.is_last = self.is_dry && self.batch.is_empty();
+            return Ok(Next::Stop);
+        }
+        for Slot { result, .. } in &mut self.batch {
+            if result.fate == Fate::Compared && !gate.wants(result.cell) {
+                result.fate = gate.fate_of_unwanted(result.cell);
+            }
+        }
+        let rules = Rules {
+            open: &policy.open,
+            keep_going: policy.keep_going,
+            slow_oracle: gate.slow,
+            oracle_limit: gate.oracle_limit,
+        };
+        let Screening { reach, next, anomalies, warning, oracle_least, oracle_spoke } =
+            self.screener.screen(&mut self.batch, rules)?;
+        let (base, chunk) = (self.chunk.results.len(), &mut self.chunk);
+        chunk.anomalies.extend(anomalies.into_iter().map(|(at, anomaly)| (base + at, anomaly)));
+        chunk.results.extend(self.batch.drain(..reach).map(|slot| slot.result));
+        chunk.warning = warning;
+        chunk.oracle_least = chunk.oracle_least.into_iter().chain(oracle_least).min();
+        chunk.oracle_spoke |= oracle_spoke;
+        Ok(next)
+    }
+
+    fn draw(&mut self, end: u64, gate: &Gate) -> Result<()> {
+        let start = self.next_index();
+        let is_wanted = |cell: Cell| gate.wants_any_of(cell.size);
+        for drawn in self.cursor.draw(
+            start..end.min(start + LONGEST_BATCH),
+            &is_wanted,
+            &self.queue.cancel,
+        )? {
+            match drawn {
+                Drawn::Case(case) => self.batch.push(Slot::new(self.hash.of(&case.input), case)),
+                Drawn::Unwanted(cell) => self.batch.push(Slot::empty(gate.fate_of_unwanted(cell))),
+                Drawn::Gap(_) => self.batch.push(Slot::empty(Fate::Skipped)),
+                Drawn::End => self.is_dry = true,
+            }
+        }
+        Ok(())
+    }
+
+    /// The index of the batch's first slot.
+    fn next_index(&self) -> u64 {
+        self.chunk.start + self.chunk.results.len() as u64
+    }
+}

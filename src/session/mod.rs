@@ -1,0 +1,299 @@
+//! One run from start to end, whatever the command: its log, its clock, and who is told of it.
+
+mod event;
+mod plan;
+mod resume;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+pub(crate) use event::{Event, Observer};
+pub(crate) use plan::{Plan, unless_interrupted};
+
+use crate::log::{Ending, ProgramSummary, RunLog, Summary, TaskLog};
+use crate::program::{Cancel, ExecutionMode};
+use crate::store::{Corpus, OutFolder, Position, RunState};
+use crate::task::{Actor, Task};
+use crate::text::{explain, printable};
+
+const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+const MOST_WARNINGS: usize = 50;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// The only one that can be resumed.
+    Search,
+    /// Every program runs in fresh processes.
+    Scale,
+    /// Only given cases are run, so there is no seed and no time limit.
+    Replay,
+}
+
+/// All that a session starts from.
+pub(crate) struct Job<'a> {
+    pub tasks: &'a [Task],
+    pub plan: &'a Plan,
+    pub out: Option<&'a OutFolder>,
+    pub observer: Observer<'a>,
+}
+
+pub(crate) struct Session<'a> {
+    tasks: &'a [Task],
+    pub plan: &'a Plan,
+    pub purpose: Purpose,
+    out: Option<&'a OutFolder>,
+    observer: Observer<'a>,
+    pub state: RunState,
+    /// The task at hand, and its clock; `None` between tasks.
+    at: usize,
+    clock: Option<Clock>,
+    saved: Instant,
+    /// When this process began the run, and how long it has since spent on failures of known kinds.
+    pub started: Instant,
+    pub on_known_failures: Duration,
+}
+
+struct Clock {
+    since: Instant,
+    before: Duration,
+    budget: Option<Duration>,
+}
+
+impl<'a> Session<'a> {
+    /// Does `work` for each task that has not ended. It gives no ending if it is interrupted.
+    pub fn run(
+        job: Job<'a>,
+        purpose: Purpose,
+        mut work: impl FnMut(&mut Self) -> Result<Option<Ending>>,
+    ) -> RunLog {
+        let mut session = Self::new(job, purpose);
+        if let Err(error) = session.resume() {
+            return RunLog::of_error(&error);
+        }
+        let result = (0..session.tasks.len()).try_for_each(|at| {
+            session.at = at;
+            if session.summary().ending.is_none() && !session.plan.is_interrupted() {
+                session.begin()?;
+                let ending = work(&mut session)?;
+                session.end(ending);
+            }
+            Ok(())
+        });
+        session.finish(result)
+    }
+
+    fn new(Job { tasks, plan, out, observer }: Job<'a>, purpose: Purpose) -> Self {
+        let suffix = match purpose {
+            Purpose::Scale => "-scale",
+            Purpose::Search if plan.exhaustive => "-exhaustive",
+            _ => "",
+        };
+        let log = |task: &Task| {
+            let (name, spec) = (task.name.clone(), task.spec_name.clone());
+            let fingerprint = task.fingerprint() + suffix;
+            TaskLog {
+                summary: Summary { name, spec, fingerprint, ..Summary::default() },
+                groups: Vec::new(),
+            }
+        };
+        let seed = || plan.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        let state = RunState::new(RunLog {
+            seed: (purpose != Purpose::Replay).then(seed),
+            shard: plan.shard,
+            tasks: tasks.iter().map(log).collect(),
+            ..RunLog::default()
+        });
+        let now = Instant::now();
+        Self {
+            tasks,
+            plan,
+            purpose,
+            out,
+            observer,
+            state: RunState { finished: purpose != Purpose::Search, ..state },
+            at: 0,
+            clock: None,
+            saved: now,
+            started: now,
+            on_known_failures: Duration::ZERO,
+        }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.state.log.seed.unwrap_or_default()
+    }
+
+    pub fn task(&self) -> &'a Task {
+        &self.tasks[self.at]
+    }
+
+    pub fn log(&mut self) -> &mut TaskLog {
+        &mut self.state.log.tasks[self.at]
+    }
+
+    pub fn summary(&mut self) -> &mut Summary {
+        &mut self.log().summary
+    }
+
+    pub fn position(&mut self) -> &mut Position {
+        &mut self.state.positions[self.at]
+    }
+
+    /// Which solutions are still to be tested.
+    pub fn open_solutions(&self) -> Vec<bool> {
+        let log = &self.state.log.tasks[self.at];
+        let is_open = |solution| self.plan.keep_going || !log.has_failed(solution);
+        (0..self.task().solutions.len()).map(is_open).collect()
+    }
+
+    /// What is left of the task's time, if that has a limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        let clock = self.clock.as_ref()?;
+        Some(clock.budget?.saturating_sub(clock.before + clock.since.elapsed()))
+    }
+
+    /// Due when the run is interrupted, or the task's time is up.
+    pub fn cancel(&self) -> Cancel {
+        Cancel {
+            deadline: self.time_left().map(|left| Instant::now() + left),
+            ..self.plan.cancel()
+        }
+    }
+
+    /// Does something that the task's clock does not count, such as compiling.
+    pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = work();
+        self.clock.iter_mut().for_each(|clock| clock.since += started.elapsed());
+        result
+    }
+
+    /// A C or C++ program under the sanitizers. If it cannot be built so, that is a warning.
+    pub fn with_sanitizers(&mut self, actor: &Actor) -> Option<Actor> {
+        let (plain, cancel) = (actor.clone(), self.plan.cancel());
+        let built =
+            self.off_the_clock(|| unless_interrupted(&cancel, move || plain.with_sanitizers()));
+        built?.unwrap_or_else(|error| {
+            self.warn(format!("{} is not run under the sanitizers: {error:#}", actor.name));
+            None
+        })
+    }
+
+    pub fn tell(&mut self, event: Event) {
+        (self.observer)(event);
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        let (warnings, warning) = (&mut self.state.log.warnings, printable(warning.as_bytes()));
+        if !warnings.contains(&warning) && warnings.len() < MOST_WARNINGS {
+            (self.observer)(Event::Warning(&warning));
+            warnings.push(warning);
+        }
+    }
+
+    fn begin(&mut self) -> Result<()> {
+        let (tasks, at) = (&self.state.log.tasks, self.at);
+        let spent = Duration::from_secs_f64(
+            tasks[..at].iter().fold(0.0, |sum, it| sum + it.summary.seconds),
+        );
+        // What is left of the time is shared evenly among the tasks that are left.
+        let budget = self.plan.time.filter(|_| self.purpose != Purpose::Replay).map(|time| {
+            let even = time.saturating_sub(spent) / (tasks.len() - at) as u32;
+            // A long shrink in an earlier task must not leave this one unrun.
+            even.max(time / tasks.len() as u32 / 4)
+        });
+        let before = Duration::from_secs_f64(tasks[at].summary.seconds);
+        self.clock = Some(Clock { since: Instant::now(), before, budget });
+        self.refresh();
+        let log = &self.state.log;
+        (self.observer)(Event::Started { task: &log.tasks[at].summary, seed: log.seed });
+        self.save()
+    }
+
+    /// Reports progress.
+    pub fn tick(&mut self) {
+        self.refresh();
+        let task = &self.state.log.tasks[self.at].summary;
+        let by_time =
+            self.clock.as_ref().and_then(|it| it.budget).map(|it| task.seconds / it.as_secs_f64());
+        let by_cases = self.plan.cases.map(|cases| task.cases as f64 / cases as f64);
+        let spent = by_time.into_iter().chain(by_cases).reduce(f64::max);
+        (self.observer)(Event::Progress { task, spent });
+    }
+
+    fn end(&mut self, ending: Option<Ending>) {
+        self.refresh();
+        self.clock = None;
+        let task = &mut self.state.log.tasks[self.at].summary;
+        task.ending = ending;
+        if task.cases == 0 && ending.is_some() {
+            (task.cases, task.distinct) = (task.replayed, task.replayed);
+        }
+        (self.observer)(Event::Ended(task));
+    }
+
+    pub fn is_save_due(&self) -> bool {
+        self.out.is_some() && self.saved.elapsed() >= SAVE_INTERVAL
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        self.refresh();
+        let result = self.out.map_or(Ok(()), |out| out.write(&self.state));
+        self.saved = Instant::now();
+        result
+    }
+
+    /// Brings the clock and the programs' execution modes in the log up to date.
+    fn refresh(&mut self) {
+        let Some(Clock { since, before, .. }) = self.clock else { return };
+        let (task, is_fresh) = (self.task(), self.purpose == Purpose::Scale);
+        let program = |actor: &Actor| ProgramSummary {
+            role: actor.role,
+            name: actor.name.clone(),
+            mode: if is_fresh { ExecutionMode::Spawn } else { task.mode_of(actor) }.to_string(),
+            notes: actor.program().filter(|_| !is_fresh).map(|it| it.notes()).unwrap_or_default(),
+        };
+        let summary = self.summary();
+        summary.programs = task.actors().map(program).collect();
+        summary.seconds = (before + since.elapsed()).as_secs_f64();
+        summary.extend_timeline();
+    }
+
+    fn finish(mut self, result: Result<()>) -> RunLog {
+        self.refresh();
+        self.clock = None;
+        let RunState { log, finished, positions, .. } = &mut self.state;
+        let mut endings = log.tasks.iter().map(|task| task.summary.ending);
+        log.is_over = !self.plan.is_interrupted();
+        *finished |= log.is_over && result.is_ok();
+        if self.purpose == Purpose::Search && self.plan.exhaustive {
+            let has_listed_all = endings.all(|ending| ending == Some(Ending::AllInputs));
+            log.complete = Some(has_listed_all && !positions.iter().any(|it| it.has_gaps));
+        }
+        // The signal may have reached a program too, so an error after it proves nothing.
+        let result = result.and(self.pin_entries());
+        self.state.log.error =
+            result.err().filter(|_| self.state.log.is_over).as_ref().map(explain);
+        if let Err(error) = self.save() {
+            self.state.log.error.get_or_insert_with(|| explain(&error));
+        }
+        self.state.log
+    }
+
+    /// The summary shows the first of each group, and a finished run gives up all of its entries.
+    fn pin_entries(&mut self) -> Result<()> {
+        let RunState { log, printed, finished, .. } = &mut self.state;
+        for (task, log) in self.tasks.iter().zip(&log.tasks) {
+            let shown = if *finished { usize::MAX } else { 1 };
+            let failures = log.groups.iter().flat_map(|group| group.failures.iter().take(shown));
+            for file in failures.filter_map(|failure| failure.input_file.as_ref()) {
+                if !printed.contains(file) {
+                    printed.push(file.clone());
+                    Corpus(&task.corpus).pin(file.as_ref())?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! Reads `gainsay.toml`. Its keys are the flags, and go through the same parser.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::path::Path;
+use std::{fs, io};
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
+use toml::{Table, Value};
+
+use super::Settings;
+use crate::program::{LanguageConfig, Toolchain};
+use crate::text;
+
+pub(super) const FILE_NAME: &str = "gainsay.toml";
+const LANGUAGE_KEYS: [&str; 5] = ["extensions", "compiler", "flags", "compile", "run"];
+
+pub(crate) struct Config {
+    pub settings: Settings,
+    pub toolchain: Toolchain,
+}
+
+impl Config {
+    /// The folder's file, with its paths made to open from the current folder; or the defaults.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE_NAME);
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            other => other.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        let text = text::decode(&bytes).replace("\r\n", "\n");
+        let mut config =
+            Self::parse(&text.replace('\r', "\n")).with_context(|| path.display().to_string())?;
+        let Settings { task, search, .. } = &mut config.settings;
+        for path in [&mut task.spec, &mut task.corpus, &mut search.out].into_iter().flatten() {
+            *path = folder.join(&path);
+        }
+        Ok(config)
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut table: Table = text.parse()?;
+        let languages = table.remove("languages").map(languages).transpose()?;
+        let command = Settings::augment_args(Command::new("gainsay")).no_binary_name(true);
+        let mut words = Vec::new();
+        for (key, value) in &table {
+            let own = flag_words(find_flag(&command, key)?, key, value)?;
+            command.clone().try_get_matches_from(&own).map_err(|error| {
+                anyhow!("`{key} = {value}` cannot be used: {}", complaint(&error))
+            })?;
+            words.extend(own);
+        }
+        let matches =
+            command.try_get_matches_from(words).map_err(|error| anyhow!(complaint(&error)))?;
+        Ok(Self {
+            settings: Settings::from_arg_matches(&matches)?,
+            toolchain: Toolchain::new(&languages.unwrap_or_default())?,
+        })
+    }
+}
+
+fn find_flag<'a>(command: &'a Command, key: &str) -> Result<&'a Arg> {
+    let long = match key {
+        "generator" => "gen".to_owned(),
+        "solutions" => "solution".to_owned(),
+        _ => key.replace('_', "-"),
+    };
+    command.get_arguments().find(|flag| flag.get_long() == Some(&long)).ok_or_else(|| {
+        let longs = command.get_arguments().filter_map(Arg::get_long);
+        let keys: Vec<_> = longs.chain(["languages"]).map(|long| long.replace('-', "_")).collect();
+        unknown_key(key, keys.iter().map(String::as_str).collect())
+    })
+}
+
+fn unknown_key(key: &str, known: Vec<&str>) -> anyhow::Error {
+    match text::nearest(key, known.iter().copied()) {
+        Some(nearest) => anyhow!("unknown key `{key}`: did you mean `{nearest}`?"),
+        None => anyhow!("unknown key `{key}`: the keys are {}", known.join(", ")),
+    }
+}
+
+fn flag_words(flag: &Arg, key: &str, value: &Value) -> Result<Vec<String>> {
+    let long = flag.get_long().unwrap_or(key);
+    let with_value = |value: &Value| match value {
+        Value::String(text) => Ok(format!("--{long}={text}")),
+        Value::Integer(_) | Value::Float(_) => Ok(format!("--{long}={value}")),
+        _ => bail!("`{key}` takes a string or a number, not `{value}`"),
+    };
+    match (flag.get_action(), value) {
+        (ArgAction::SetTrue, &Value::Boolean(on)) => {
+            Ok(on.then(|| format!("--{long}")).into_iter().collect())
+        }
+        (ArgAction::SetTrue, _) => bail!("`{key}` takes true or false, not `{value}`"),
+        (ArgAction::Append, Value::Array(values)) => values.iter().map(with_value).collect(),
+        _ => Ok(vec![with_value(value)?]),
+    }
+}
+
+/// The parser's reason, without its advice on the command line.
+fn complaint(error: &clap::Error) -> String {
+    match (error.source(), error.kind(), error.get(ContextKind::ValidValue)) {
+        (Some(cause), ..) => cause.to_string(),
+        (_, ErrorKind::InvalidValue, Some(valid)) if !valid.to_string().is_empty() => {
+            format!("write one of {valid}")
+        }
+        _ => error.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1),
+    }
+}
+
+fn languages(value: Value) -> Result<BTreeMap<String, LanguageConfig>> {
+    let Value::Table(tables) = value else {
+        bail!("`languages` holds one table for each language, such as [languages.cpp]");
+    };
+    let language = |table: Value| {
+        let mut keys = table.as_table().into_iter().flat_map(Table::keys);
+        match keys.find(|key| !LANGUAGE_KEYS.contains(&key.as_str())) {
+            Some(key) => Err(unknown_key(key, LANGUAGE_KEYS.to_vec())),
+            None => Ok(table.try_into()?),
+        }
+    };
+    let named = tables.into_iter().map(|(name, table)| {
+        let config = language(table).with_context(|| format!("in [languages.{name}]"))?;
+        Ok((name, config))
+    });
+    named.collect()
+}

@@ -1,0 +1,61 @@
+//! From the settings to the plan of a run.
+
+use std::env;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, Result, bail};
+
+use super::settings::{FailureSettings, Settings, Shard};
+use crate::session::Plan;
+
+const SHARD_VARIABLES: [&str; 3] = ["SLURM_ARRAY_TASK_ID", "JOB_COMPLETION_INDEX", "PARALLEL_SEQ"];
+
+impl FailureSettings {
+    pub fn plan(&self, interrupt: Arc<AtomicBool>) -> Plan {
+        let default = Plan::default();
+        Plan {
+            shrink_time: self.shrink_time.or(default.shrink_time).filter(|_| !self.no_shrink),
+            diagnose: !self.no_diagnosis,
+            interrupt,
+            ..default
+        }
+    }
+}
+
+impl Settings {
+    pub fn plan(&self, interrupt: Arc<AtomicBool>) -> Result<Plan> {
+        let (search, default) = (&self.search, self.failure.plan(interrupt));
+        let shard = match search.shard {
+            Some(Shard::Auto) if search.seed.is_none() => {
+                bail!("--shard auto needs --seed, so that all shards belong to one run")
+            }
+            Some(Shard::Auto) => Some(shard_from_scheduler()?),
+            Some(Shard::Number(number)) => Some(number),
+            None => None,
+        };
+        let has_other_end = search.cases.is_some() || search.exhaustive;
+        Ok(Plan {
+            seed: search.seed,
+            shard,
+            cases: search.cases,
+            time: search.time.or(default.time.filter(|_| !has_other_end)),
+            exhaustive: search.exhaustive,
+            jobs: search.jobs.map_or(default.jobs, usize::from),
+            keep_going: search.keep_going,
+            ..default
+        })
+    }
+}
+
+fn shard_from_scheduler() -> Result<u64> {
+    let set = |name| env::var(name).ok().filter(|value| !value.is_empty()).map(|it| (name, it));
+    let (name, value) = SHARD_VARIABLES.into_iter().find_map(set).with_context(|| {
+        format!("--shard auto found none of {}: give a number instead", SHARD_VARIABLES.join(", "))
+    })?;
+    value
+        .trim()
+        .parse()
+        .ok()
+        .with_context(|| format!("{name} is `{value}`, which is not a shard's number"))
+}

@@ -1,0 +1,17 @@
+//! What is kept on disk: the corpus, the run state and the output folder.
+
+mod corpus;
+mod distinct;
+pub(crate) mod files;
+mod findings;
+mod merge;
+mod out_folder;
+mod state;
+mod stored_cases;
+
+pub(crate) use corpus::{Corpus, Record};
+pub(crate) use distinct::{Distinct, HashKind};
+pub(crate) use merge::merge;
+pub(crate) use out_folder::{OutFolder, Renderer};
+pub(crate) use state::{Frontier, Position, RunState};
+pub(crate) use stored_cases::StoredCases;

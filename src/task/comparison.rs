@@ -1,0 +1,212 @@
+//! Compares an output with the answer.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use crate::text::{self, printable};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+const LONGEST_QUOTE: usize = 40;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum CompareMode {
+    #[default]
+    Tokens,
+    Exact,
+    /// By tokens, with this absolute or relative error allowed in reals.
+    Float(f64),
+}
+
+impl FromStr for CompareMode {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let error = text.strip_prefix("float:").and_then(|error| error.parse::<f64>().ok());
+        match (text, error) {
+            ("tokens", _) => Ok(Self::Tokens),
+            ("exact", _) => Ok(Self::Exact),
+            (_, Some(error)) if error.is_finite() && error >= 0.0 => Ok(Self::Float(error)),
+            _ => {
+                Err("write tokens, exact, or float with the error allowed, such as float:1e-6"
+                    .into())
+            }
+        }
+    }
+}
+
+impl fmt::Display for CompareMode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tokens => f.write_str("tokens"),
+            Self::Exact => f.write_str("exact"),
+            Self::Float(error) => write!(f, "float:{error:e}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Comparison {
+    pub mode: CompareMode,
+    pub ignore_case: bool,
+}
+
+/// Where two outputs first differ. A range is empty where that output has ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Difference {
+    pub expected: Range<usize>,
+    pub output: Range<usize>,
+}
+
+impl Comparison {
+    pub fn matches(&self, expected: &[u8], output: &[u8]) -> bool {
+        expected == output || self.difference(expected, output).is_none()
+    }
+
+    pub fn difference(&self, expected: &[u8], output: &[u8]) -> Option<Difference> {
+        let in_tokens = self.token_difference(expected, output);
+        if self.mode != CompareMode::Exact || in_tokens.is_some() {
+            return in_tokens;
+        }
+        let is_same =
+            |(a, b): &(&u8, &u8)| a == b || (self.ignore_case && a.eq_ignore_ascii_case(b));
+        let at = expected.iter().zip(output).take_while(is_same).count();
+        let byte = |bytes: &[u8]| at..(at + 1).min(bytes.len());
+        (at < expected.len().max(output.len()))
+            .then(|| Difference { expected: byte(expected), output: byte(output) })
+    }
+
+    fn token_difference(&self, expected: &[u8], output: &[u8]) -> Option<Difference> {
+        let start = |bytes: &[u8]| 3 * usize::from(bytes.starts_with(BYTE_ORDER_MARK));
+        let (mut wanted, mut got) = (0..start(expected), 0..start(output));
+        loop {
+            (wanted, got) = (next_token(expected, wanted.end), next_token(output, got.end));
+            if wanted.is_empty() && got.is_empty() {
+                return None;
+            }
+            if !self.tokens_match(&expected[wanted.clone()], &output[got.clone()]) {
+                return Some(Difference { expected: wanted, output: got });
+            }
+        }
+    }
+
+    fn tokens_match(&self, wanted: &[u8], got: &[u8]) -> bool {
+        if wanted == got || (self.ignore_case && wanted.eq_ignore_ascii_case(got)) {
+            return true;
+        }
+        let CompareMode::Float(error) = self.mode else { return false };
+        if let (Some(wanted), Some(got)) = (integer(wanted), integer(got)) {
+            return wanted == got;
+        }
+        let real = |token| str::from_utf8(token).ok()?.parse::<f64>().ok();
+        let (Some(a), Some(b)) = (real(wanted), real(got)) else { return false };
+        if a.is_finite() && b.is_finite() {
+            // The slack keeps 0.000001 against 0.000002 within 1e-6, whatever binary rounding does.
+            return (a - b).abs() <= (error + f64::EPSILON) * a.abs().max(1.0);
+        }
+        let is_word = |token: &[u8]| !token.iter().any(u8::is_ascii_digit);
+        is_word(wanted) && is_word(got) && (a == b || (a.is_nan() && b.is_nan()))
+    }
+}
+
+impl Difference {
+    /// Such as "line 1: expected `5`, got `4`".
+    pub fn describe(&self, expected: &[u8], output: &[u8]) -> String {
+        let (wanted, got) = (&expected[self.expected.clone()], &output[self.output.clone()]);
+        let (line, _) = text::line_and_column(output, self.output.start);
+        // Spacing is looked at only once all tokens match.
+        let kind = if wanted.iter().chain(got).any(u8::is_ascii_whitespace) {
+            " (only the spacing differs)"
+        } else if wanted.eq_ignore_ascii_case(got) {
+            " (--ignore-case would accept it)"
+        } else {
+            ""
+        };
+        format!("line {line}: expected {}, got {}{kind}", quote(wanted), quote(got))
+    }
+}
+
+fn quote(token: &[u8]) -> String {
+    match token {
+        [] => "the end of the output".into(),
+        b" " => "a space".into(),
+        b"\t" => "a tab".into(),
+        b"\n" => "a line break".into(),
+        _ if token.len() > LONGEST_QUOTE => format!("`{}…`", printable(&token[..LONGEST_QUOTE])),
+        _ => format!("`{}`", printable(token)),
+    }
+}
+
+/// The first token at or after `from`; or, if there is none, an empty range at `from`.
+fn next_token(bytes: &[u8], from: usize) -> Range<usize> {
+    let Some(gap) = bytes[from..].iter().position(|byte| !byte.is_ascii_whitespace()) else {
+        return from..from;
+    };
+    let start = from + gap;
+    let len = bytes[start..].iter().position(u8::is_ascii_whitespace);
+    start..len.map_or(bytes.len(), |len| start + len)
+}
+
+/// Whether an integer of any length is negative, and its digits without leading zeros.
+fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
+    let digits = token.strip_prefix(b"-").or(token.strip_prefix(b"+")).unwrap_or(token);
+    let significant = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
+    (!digits.is_empty() && digits.iter().all(u8::is_ascii_digit))
+        .then(|| (token[0] == b'-' && !significant.is_empty(), significant))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn matches(mode: &str, expected: &str, output: &str) -> bool {
+        let comparison = Comparison { mode: mode.parse().unwrap(), ignore_case: false };
+        comparison.matches(expected.as_bytes(), output.as_bytes())
+    }
+
+    #[test]
+    fn tokens_ignore_spacing_and_nothing_else() {
+        assert!(matches("tokens", "1 2\n", "\u{feff}1\t2 \r\n\n"));
+        assert!(matches("tokens", "", "\n"));
+        for output in ["1", "1 2 3", "12", "1 02", ""] {
+            assert!(!matches("tokens", "1 2\n", output), "{output}");
+        }
+    }
+
+    #[test]
+    fn reals_may_be_off_by_an_absolute_or_a_relative_error() {
+        let cases = [
+            ("0.000001", "0.000002", true),
+            ("0.000001", "0.0000021", false),
+            ("1000000000.0", "1000000900", true),
+            ("1000000000.0", "1000001100", false),
+            ("1000000000", "1000000001", false),
+            ("0", "-0", true),
+            ("1", "1.0000001", true),
+            ("nan", "-nan", true),
+            ("nan", "1.0", false),
+            ("1.0", "nan", false),
+            ("inf", "inf", true),
+            ("inf", "-inf", false),
+            ("inf", "1e999", false),
+            ("inf", "1e300", false),
+            ("YES", "yes", false),
+        ];
+        for (expected, output, is_right) in cases {
+            assert_eq!(matches("float:1e-6", expected, output), is_right, "{expected} {output}");
+        }
+    }
+
+    #[test]
+    fn an_invisible_difference_is_put_into_words() {
+        let exact = Comparison { mode: CompareMode::Exact, ignore_case: false };
+        let describe = |expected: &[u8], output: &[u8]| {
+            exact.difference(expected, output).unwrap().describe(expected, output)
+        };
+        assert_eq!(
+            describe(b"1\n", b"1 \n"),
+            "line 1: expected a line break, got a space (only the spacing differs)"
+        );
+        assert_eq!(describe(b"1\n2\n", b"1\n2\0\n"), "line 2: expected `2`, got `2\\x00`");
+    }
+}
