@@ -7,6 +7,7 @@ mod plan;
 mod settings;
 pub(crate) mod units;
 mod watched;
+mod weakness;
 
 use std::path::{Path, PathBuf};
 use std::{fs, thread};
@@ -117,6 +118,7 @@ impl Setup {
                 self.place()
             );
         }
+        task.weaknesses = weakness::weaknesses(&task);
         Ok(task)
     }
 

@@ -2,6 +2,7 @@
 
 mod language;
 mod outline;
+mod untouched;
 
 use clap::ValueEnum;
 
@@ -9,6 +10,12 @@ use crate::spec::Spec;
 pub(crate) use language::Language;
 use language::Syntax;
 use outline::{ReadStep, TokenKind, outline};
+pub(crate) use untouched::is_untouched;
+
+const READING_HINT: &str = "Read the input here.";
+const SOLUTION_HINT: &str = "Print your solution's answer in place of this.";
+const ORACLE_HINT: &str =
+    "Print the answer in place of this, found in the plainest way, however slow.";
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 pub(crate) enum StarterShape {
@@ -74,12 +81,12 @@ impl Starter {
         let mut code = Code { syntax, lines: Vec::new(), depth: syntax.depth };
         match spec.and_then(outline) {
             Some(steps) => code.steps(&steps),
-            None => code.comment("Read the input here."),
+            None => code.comment(READING_HINT),
         }
         code.lines.push(String::new());
         code.comment(match self {
-            Self::Solution => "Print your solution's answer in place of this.",
-            _ => "Print the answer in place of this, found in the plainest way, however slow.",
+            Self::Solution => SOLUTION_HINT,
+            _ => ORACLE_HINT,
         });
         let file_name = self.file_name(language);
         match self {

@@ -37,6 +37,8 @@ pub(crate) struct Task {
     pub strategy: Option<MakeStrategy>,
     pub sequential_seeds: bool,
     pub solutions: Vec<Actor>,
+    /// A solution's index, and why its passing would show little.
+    pub weaknesses: Vec<(usize, String)>,
     pub oracle: Option<Actor>,
     pub validator: Option<Actor>,
     pub checker: Option<Actor>,
@@ -96,6 +98,7 @@ impl Task {
             strategy: None,
             sequential_seeds: false,
             solutions: Vec::new(),
+            weaknesses: Vec::new(),
             oracle: None,
             validator: None,
             checker: None,
