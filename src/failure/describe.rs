@@ -27,6 +27,11 @@ pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
     if was_compared && execution.stdout.is_empty() && solution.program().is_some() {
         message += ". If it writes to a named file, set output_file in gainsay.toml";
     }
+    if attempt.verdict() == Some(Verdict::Crash)
+        && let Some(shortfall) = solution.program().and_then(|it| it.stack_shortfall(&task.limits))
+    {
+        message += &format!("; {shortfall}");
+    }
     if let Some(other) = other {
         let then = match other.verdict() {
             None => "passed".into(),

@@ -5,11 +5,15 @@ use std::ffi::OsString;
 use std::process::Command;
 use std::time::Duration;
 
+use rustix::process::{Resource, getrlimit};
+
 use super::execution::{Call, Limits};
 
 const SEED_PLACEHOLDER: &str = "{seed}";
 /// What a fresh JVM may spend on starting, beyond the time limit.
 const JVM_START_UP: Duration = Duration::from_millis(300);
+/// The JVM refuses to start with a larger stack.
+const JVM_MOST_STACK: u64 = 1 << 30;
 /// How many times slower a sanitized program may be.
 const SANITIZER_SLOWDOWN: u32 = 20;
 
@@ -76,7 +80,7 @@ impl Launch {
         if self.runtime == Runtime::Jvm {
             // The JVM refuses to start outside these ranges.
             let heap = limits.memory.clamp(8 << 20, 1 << 40) >> 20;
-            let stack = limits.stack.clamp(256 << 10, 1 << 30) >> 10;
+            let stack = limits.stack.clamp(256 << 10, JVM_MOST_STACK) >> 10;
             command.args([format!("-Xmx{heap}m"), format!("-Xss{stack}k")]);
         }
         command.args(start).envs(self.environment.iter().cloned());
@@ -84,6 +88,16 @@ impl Launch {
             command.arg(std::ffi::OsStr::from_bytes(bytes));
         });
         command
+    }
+
+    pub fn stack_shortfall(&self, limits: &Limits) -> Option<String> {
+        let (most, why) = match self.runtime {
+            Runtime::Jvm => (JVM_MOST_STACK, "a JVM allows no more"),
+            _ => (getrlimit(Resource::Stack).maximum?, "`ulimit -Hs` allows no more"),
+        };
+        let [given, asked] = [most, limits.stack].map(|bytes| bytes as f64 / f64::from(1 << 20));
+        (most < limits.stack)
+            .then(|| format!("the stack is only {given:.0} MiB, not {asked:.0} MiB, as {why}"))
     }
 
     /// The limits that we enforce from outside, given those that the program is judged by.

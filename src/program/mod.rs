@@ -114,6 +114,11 @@ impl Program {
             .map(Some)
     }
 
+    /// Says so, and why, if the program gets less stack than the limits ask.
+    pub fn stack_shortfall(&self, limits: &Limits) -> Option<String> {
+        self.launch().stack_shortfall(limits)
+    }
+
     fn launch(&self) -> &Launch {
         &self.built.launch
     }

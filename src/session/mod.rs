@@ -208,6 +208,11 @@ impl<'a> Session<'a> {
         self.refresh();
         let log = &self.state.log;
         (self.observer)(Event::Started { task: &log.tasks[at].summary, seed: log.seed });
+        let task = self.task();
+        for shortfall in task.actors().filter_map(|it| it.program()?.stack_shortfall(&task.limits))
+        {
+            self.warn(format!("{shortfall}: deep recursion may crash a right program"));
+        }
         self.save()
     }
 

@@ -11,6 +11,7 @@ mod folder;
 mod generators;
 mod habits;
 mod init;
+mod limits;
 mod merge;
 mod misbehaviour;
 mod overnight;
