@@ -9,7 +9,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
-use super::Exit;
+use super::{Exit, job_control};
 use crate::log::{RunLog, Status};
 use crate::program::Cancel;
 use crate::report::{self, Terminal};
@@ -40,6 +40,8 @@ impl<'a> Named<'a> {
 
 impl Context {
     pub fn new(matches: &ArgMatches) -> Self {
+        // Without it, Ctrl-Z still stops us.
+        let _ = job_control::stop_programs_with_us();
         let task_flags = matches.subcommand().map(|(_, own)| task_flags(own)).unwrap_or_default();
         Self { task_flags, interrupt: Arc::default(), signal: Arc::default() }
     }

@@ -4,6 +4,7 @@ mod completions;
 mod context;
 mod generate;
 mod init;
+mod job_control;
 mod list;
 mod merge;
 mod replay;

@@ -16,8 +16,6 @@ pub(crate) struct Policy {
     pub oracle_time: Duration,
     /// If not, the validator is asked only about a case that goes wrong.
     pub validates_first: bool,
-    /// A timeout gets its second try with the time that other work took from the first.
-    pub allows_for_crowding: bool,
 }
 
 /// What a solution's output is held against.
@@ -38,7 +36,6 @@ impl Policy {
             limits: task.limits,
             oracle_time: task.oracle_timeout,
             validates_first: true,
-            allows_for_crowding: false,
         }
     }
 

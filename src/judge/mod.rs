@@ -23,7 +23,6 @@ pub(crate) use confirm::Suspect;
 pub(crate) use executors::Started;
 pub(crate) use finding::{Answer, Attempt, Evidence, Finding, Policy, Prior, Reference, Ruling};
 pub(crate) use predicate::ShrinkPredicate;
-pub(crate) use repeat::own_time;
 pub(crate) use screen::{Anomaly, Next, Rules, Screener, Screening, Slot};
 
 use crate::cases::Case;

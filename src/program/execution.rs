@@ -57,6 +57,7 @@ impl Default for Limits {
 pub(crate) enum End {
     Exited(i32),
     Signalled(i32),
+    /// Its own time passed the limit.
     Timeout,
     MemoryLimit,
     OutputLimit,
@@ -83,10 +84,9 @@ pub(crate) struct Execution {
     pub stderr: Vec<u8>,
     /// The file that [`Call::collect`] names, if the program wrote it.
     pub collected: Option<Vec<u8>>,
-    /// Wall time.
+    /// The program's own: what it ran, slept and was blocked. Waiting for a core or for an interactor,
+    /// being stopped, and an interpreter's start are left out.
     pub time: Duration,
-    /// Processor time, which only a fresh process reports.
-    pub cpu_time: Option<Duration>,
     /// Peak resident bytes, which only a fresh process reports.
     pub memory: Option<u64>,
 }
@@ -100,7 +100,6 @@ impl Execution {
             stderr: Vec::new(),
             collected: None,
             time: Duration::ZERO,
-            cpu_time: None,
             memory: None,
         }
     }

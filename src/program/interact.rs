@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
+use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -10,13 +11,14 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::folder::Folder;
 use super::process::{Supervised, TICK, non_blocking, wait_for};
+use super::stopwatch::Stopwatch;
 use super::{Call, Cancel, End, Execution, Limits, Program};
 
 /// The most that is recorded of a dialogue, and of each side's output.
 const RECORD_BOUND: usize = 64 << 10;
 /// How much we hold for a side that is slow to read.
 const BACKLOG_BOUND: usize = 1 << 20;
-/// How much longer than the solution the interactor may run.
+/// How much longer than the solution the interactor may take, after each thing that it is told.
 const INTERACTOR_EXTRA_TIME: Duration = Duration::from_secs(5);
 /// An interactor that prints a rejection and exits may be overtaken by the crash that this causes.
 /// So it gets this long to end by itself, before it learns that the solution has failed.
@@ -46,15 +48,18 @@ pub(crate) fn interact(
     limits: &Limits,
     cancel: &Cancel,
 ) -> Result<Interaction> {
-    let solution_limits = solution.launch().enforced_when_fresh(limits);
+    let solution_limits = solution.launch().enforced(limits);
     let interactor_limits = Limits {
         time: solution_limits.time.saturating_add(INTERACTOR_EXTRA_TIME),
         memory: limits.memory.max(Limits::default().memory),
         stack: limits.stack.max(Limits::default().stack),
         output: limits.output.max(Limits::default().output),
     };
-    let mut judge = Side::start(interactor, interactor_call, &interactor_limits)?;
-    let mut player = Side::start(solution, &Call::default(), limits)?;
+    // Both are measured before either starts, as nobody would watch the first meanwhile.
+    let start_ups = [interactor, solution].map(|it| it.launch().start_up_time(cancel));
+    let [judge_start_up, player_start_up] = start_ups;
+    let mut judge = Side::start(interactor, interactor_call, &interactor_limits, judge_start_up?)?;
+    let mut player = Side::start(solution, &Call::default(), limits, player_start_up?)?;
     let mut dialogue = Dialogue::default();
     let mut interactor_ended_first = false;
 
@@ -71,8 +76,12 @@ pub(crate) fn interact(
         if judge_was_running && judge.running.is_none() {
             interactor_ended_first = judge.input.is_some();
         }
-        judge.relay(&mut player, |bytes| dialogue.record(Speaker::Interactor, bytes));
-        player.relay(&mut judge, |bytes| dialogue.record(Speaker::Solution, bytes));
+        let told = judge.relay(&mut player, |bytes| dialogue.record(Speaker::Interactor, bytes));
+        let asked = player.relay(&mut judge, |bytes| dialogue.record(Speaker::Solution, bytes));
+        if asked && let Some(running) = &mut judge.running {
+            running.allow(interactor.launch().enforced(&interactor_limits).time);
+        }
+        charge_waiting(player.stopwatch(), judge.stopwatch(), told || asked);
 
         if let Some((execution, _)) = &judge.ended {
             player.show_the_end(&judge);
@@ -107,6 +116,20 @@ pub(crate) fn interact(
     })
 }
 
+/// A wait for the other side counts only if nothing can come of it. A deadlock is the solution's.
+/// A side that has ended is `None`.
+fn charge_waiting(player: Option<&mut Stopwatch>, judge: Option<&mut Stopwatch>, has_moved: bool) {
+    match (player, judge) {
+        (Some(player), Some(judge)) if has_moved => {
+            player.excuse_listening();
+            judge.excuse_listening();
+        }
+        (Some(player), Some(judge)) if judge.is_listening() => player.count_listening(),
+        (Some(alone), None) | (None, Some(alone)) => alone.count_listening(),
+        _ => {}
+    }
+}
+
 struct Side {
     running: Option<Supervised>,
     ended: Option<(Execution, Instant)>,
@@ -123,19 +146,22 @@ struct Side {
 }
 
 impl Side {
-    fn start(program: &Program, call: &Call<'_>, limits: &Limits) -> Result<Self> {
+    fn start(
+        program: &Program,
+        call: &Call<'_>,
+        limits: &Limits,
+        start_up: Duration,
+    ) -> Result<Self> {
         let launch = program.launch();
         let folder = Folder::new()?;
         folder.prepare(launch, call)?;
         let mut command = launch.fresh_command(call, limits);
         let (streams, input, output) = pipes().context("cannot make a pipe")?;
         command.current_dir(folder.path());
+        let mut running = Supervised::start(command, streams, &launch.enforced(limits), start_up)?;
+        running.stopwatch.converse_through(vec![input.metadata()?.ino(), output.metadata()?.ino()]);
         Ok(Self {
-            running: Some(Supervised::start(
-                command,
-                streams,
-                &launch.enforced_when_fresh(limits),
-            )?),
+            running: Some(running),
             ended: None,
             input: Some(input),
             output: Some(output),
@@ -145,6 +171,10 @@ impl Side {
             transcript: Vec::new(),
             folder,
         })
+    }
+
+    fn stopwatch(&mut self) -> Option<&mut Stopwatch> {
+        self.running.as_mut().map(|running| &mut running.stopwatch)
     }
 
     fn wait_on<'a>(&'a self, other: &'a Self, descriptors: &mut Vec<PollFd<'a>>) -> Duration {
@@ -165,8 +195,10 @@ impl Side {
         Ok(())
     }
 
-    /// Passes on what this side has said, as far as that can be done without blocking.
-    fn relay(&mut self, other: &mut Self, mut record: impl FnMut(&[u8])) {
+    /// Passes on what this side has said, as far as that can be done without blocking. Says whether
+    /// anything moved.
+    fn relay(&mut self, other: &mut Self, mut record: impl FnMut(&[u8])) -> bool {
+        let before = (self.said, self.backlog.len());
         let mut buffer = [0; 1 << 14];
         while let Some(mut pipe) =
             self.output.as_ref().filter(|_| self.backlog.len() < BACKLOG_BOUND)
@@ -184,7 +216,7 @@ impl Side {
             }
         }
         if self.backlog.is_empty() {
-            return;
+            return false;
         }
         match other.input.as_ref().map(|mut pipe| pipe.write(&self.backlog)) {
             Some(Ok(count)) => drop(self.backlog.drain(..count)),
@@ -192,6 +224,7 @@ impl Side {
             // Nobody listens, which is not the speaker's fault.
             _ => self.backlog.clear(),
         }
+        (self.said, self.backlog.len()) != before
     }
 
     /// Closes this side's input, once it has been given all that the other said.

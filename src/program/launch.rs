@@ -8,10 +8,9 @@ use std::time::Duration;
 use rustix::process::{Resource, getrlimit};
 
 use super::execution::{Call, Limits};
+use super::start_up::StartUp;
 
 const SEED_PLACEHOLDER: &str = "{seed}";
-/// What a fresh JVM may spend on starting, beyond the time limit.
-const JVM_START_UP: Duration = Duration::from_millis(300);
 /// The JVM refuses to start with a larger stack.
 const JVM_MOST_STACK: u64 = 1 << 30;
 /// How many times slower a sanitized program may be.
@@ -27,6 +26,7 @@ pub(super) struct Launch {
     pub arguments: Vec<OsString>,
     pub environment: Vec<(&'static str, OsString)>,
     pub runtime: Runtime,
+    pub start_up: StartUp,
     pub generator: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -115,13 +115,5 @@ impl Launch {
                 output: limits.output,
             },
         }
-    }
-
-    pub fn enforced_when_fresh(&self, limits: &Limits) -> Limits {
-        let mut enforced = self.enforced(limits);
-        if self.runtime == Runtime::Jvm {
-            enforced.time = enforced.time.saturating_add(JVM_START_UP);
-        }
-        enforced
     }
 }

@@ -15,7 +15,9 @@ mod process;
 mod server;
 mod source;
 mod spawn;
+mod start_up;
 mod steered;
+mod stopwatch;
 #[cfg(test)]
 pub(crate) mod tests;
 mod toolchain;
@@ -32,6 +34,8 @@ pub(crate) use execution::{
 };
 pub(crate) use function::Function;
 pub(crate) use interact::{Speaker, interact};
+#[cfg(feature = "cli")]
+pub(crate) use process::suspend;
 pub(crate) use source::ProgramSource;
 pub(crate) use steered::{Choice, Recording, SteeredGenerator};
 pub(crate) use toolchain::{LanguageConfig, Toolchain};

@@ -9,8 +9,7 @@ use anyhow::{Context, Result};
 use super::build::Built;
 use super::execution::{BATCH_TIME, Call, Cancel, Execution, Executor, Limits};
 use super::folder::{Folder, read_output};
-
-use super::process::{Supervised, anonymous_file, wait_for};
+use super::process::{Supervised, anonymous_file};
 
 pub(super) struct Spawner {
     built: Arc<Built>,
@@ -41,17 +40,10 @@ impl Spawner {
         let mut command = launch.fresh_command(call, limits);
         command.current_dir(folder.path());
 
-        let mut running = Supervised::start(command, streams, &launch.enforced_when_fresh(limits))?;
-        let stop = loop {
-            let mut descriptors = Vec::new();
-            let time = running.wait_on(&mut descriptors);
-            wait_for(&mut descriptors, time);
-            let size = output.metadata()?.len().max(folder.output_size(launch));
-            if let Some(stop) = running.check(size, cancel) {
-                break stop;
-            }
-        };
-        let mut execution = running.finish(stop)?;
+        let start_up = launch.start_up_time(cancel)?;
+        let running = Supervised::start(command, streams, &launch.enforced(limits), start_up)?;
+        let size = || Ok(output.metadata()?.len().max(folder.output_size(launch)));
+        let mut execution = running.wait(size, cancel)?;
         read_output(&output, limits, &mut execution).context("cannot read a program's output")?;
         folder.collect(launch, call, limits, &mut execution);
         Ok(execution)

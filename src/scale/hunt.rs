@@ -11,10 +11,9 @@ use super::growth::{FITTED_POINTS, Timing};
 use super::measurer::{Measurer, ScaleFailure};
 use crate::cases::Recipe;
 use crate::digest::quick_hash;
-use crate::judge::{Finding, own_time};
+use crate::judge::Finding;
 use crate::program::Execution;
 use crate::spec::Shape;
-use crate::vocabulary::Verdict;
 
 const LEAST_SIZE: u64 = 4;
 /// The most that one of the smaller sizes gets of the time that is left.
@@ -179,11 +178,7 @@ impl<'h, 's, 'a> Hunt<'h, 's, 'a> {
             return Ok(());
         }
         let timing = |execution: &Execution, verdict| {
-            let time = if verdict == Some(Verdict::Timeout) {
-                execution.time
-            } else {
-                own_time(execution)
-            };
+            let time = execution.time;
             Timing { recipe, size, bytes, time, memory: execution.memory, runs: 1, verdict }
         };
         let timing = match self.measurer.measure(&case)? {

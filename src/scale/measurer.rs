@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::cases::Case;
-use crate::judge::{Evidence, Finding, Judge, Policy, Prior, Reference, Ruling, own_time};
+use crate::judge::{Evidence, Finding, Judge, Policy, Prior, Reference, Ruling};
 use crate::program::{Cancel, Limits};
 use crate::task::{Actor, Task};
 
@@ -39,7 +39,6 @@ impl<'t> Measurer<'t> {
             reference: Reference::Nothing,
             limits,
             validates_first: false,
-            allows_for_crowding: true,
             ..Policy::of(task)
         };
         Self { judge: Judge::new(task, cancel), solution, actor, policy, reference: None }
@@ -75,6 +74,6 @@ impl<'t> Measurer<'t> {
     /// Runs a case again for its time alone.
     pub fn time_again(&mut self, case: &Case) -> Result<Option<Duration>> {
         let attempt = self.judge.observe(case, &self.actor, &self.policy)?;
-        Ok(matches!(attempt.ruling, Ruling::Right).then(|| own_time(&attempt.execution)))
+        Ok(matches!(attempt.ruling, Ruling::Right).then_some(attempt.execution.time))
     }
 }

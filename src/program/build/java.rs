@@ -11,6 +11,7 @@ use super::{BuildRecord, Built, HAS_SERVERS, Job, key_of, run_tool, unpack};
 use crate::program::cache::CacheEntry;
 use crate::program::execution::ExecutionMode;
 use crate::program::launch::{Launch, Runtime};
+use crate::program::start_up::StartUp;
 use crate::program::toolchain::find_tool;
 
 const FILES: [(&str, &str); 5] = embed!["java": "Channel.java", "Execution.java", "Hooks.java", "Redirector.java", "Server.java"];
@@ -57,8 +58,9 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let (classes, main) = (entry.path.join("classes"), OsString::from(record.main_class));
     let fresh = start(&classes, std::slice::from_ref(&main));
     let environment = vec![(LOCALE.0, LOCALE.1.into())];
+    let start_up = StartUp::of(start(&classes, &["-version".into()]));
     let mut built = Built {
-        launch: Launch { fresh, environment, runtime: Runtime::Jvm, ..Launch::default() },
+        launch: Launch { fresh, environment, runtime: Runtime::Jvm, start_up, ..Launch::default() },
         dependencies: job.absolute(&record.includes),
         _entries: vec![entry],
         ..Built::default()

@@ -9,6 +9,7 @@ use super::{Built, Job, key_of, run_tool, unpack};
 use crate::program::execution::ExecutionMode;
 use crate::program::launch::{Launch, Runtime};
 use crate::program::source::SourceKind;
+use crate::program::start_up::StartUp;
 use crate::program::toolchain::find_tool;
 
 const FILES: [(&str, &str); 8] = embed!["python":
@@ -44,6 +45,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
 
     let mut start: Vec<OsString> = vec![interpreter.into()];
     start.extend(job.language.flags.iter().map(Into::into));
+    let start_up = StartUp::of([&start[..], &["-c".into(), "".into()]].concat());
     let script = OsString::from(&job.source.file);
     let through_runtime = [runtime.path.join("gainsay_main.py").into(), script.clone()];
     let server = [&start[..], &through_runtime].concat();
@@ -65,6 +67,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
             server,
             environment,
             runtime: Runtime::Python,
+            start_up,
             ..Launch::default()
         },
         fast_modes: is_supported

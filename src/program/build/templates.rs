@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::{BINARY, BuildRecord, Built, Job, run_tool};
 use crate::program::cache::Key;
 use crate::program::launch::Launch;
+use crate::program::start_up::StartUp;
 use crate::program::toolchain::find_tool;
 
 pub(super) fn build(job: &Job<'_>, compile: Option<&[String]>, run: &[String]) -> Result<Built> {
@@ -24,7 +25,9 @@ pub(super) fn build(job: &Job<'_>, compile: Option<&[String]>, run: &[String]) -
         }
         Ok(BuildRecord::default())
     })?;
-    let launch = Launch { fresh: expand(job, run, &entry.path)?, ..Launch::default() };
+    let fresh = expand(job, run, &entry.path)?;
+    let start_up = StartUp::without_source(&fresh, &job.source.file);
+    let launch = Launch { fresh, start_up, ..Launch::default() };
     Ok(Built { launch, _entries: vec![entry], ..Built::default() })
 }
 

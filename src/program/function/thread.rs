@@ -8,15 +8,17 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use rustix::time::{ClockId, clock_gettime};
 
 use super::containment::{self, Containment};
 use super::overflow::RESERVE_BYTES;
 use super::throttle::Throttle;
 use super::{Body, Function};
 use crate::program::execution::{BATCH_TIME, Call, Cancel, End, Execution, Limits};
+use crate::program::stopwatch::{BRIEF, GRAIN, Stopwatch, Subject, own_time};
 
 /// How often a waiting caller looks for a hang, a fatal signal or a cancellation.
-const WATCH_INTERVAL: Duration = Duration::from_millis(10);
+const WATCH_INTERVAL: Duration = Duration::from_millis(5);
 
 /// The status with which a Rust program ends after a panic.
 const PANICKED: End = End::Exited(101);
@@ -47,6 +49,9 @@ struct Batch {
     outputs: Vec<u8>,
     finished: Vec<Finished>,
     running_since: Option<Instant>,
+    thread: Subject,
+    /// For the running call, once it has taken long.
+    stopwatch: Option<Stopwatch>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -94,11 +99,13 @@ impl FunctionThread {
             }
             let time = batch.running_since.map(|since| since.elapsed()).unwrap_or_default();
             let (end, message) = match self.shared.fatal_signal.load(Ordering::Acquire) {
-                0 if time > limits.time => (End::Timeout, ""),
+                0 if time > BRIEF && batch.has_passed(time) => (End::Timeout, ""),
                 0 if cancel.is_due() => (End::Cancelled, ""),
                 0 => continue,
                 signal => (End::Signalled(signal), containment::explain(signal)),
             };
+            let time = own_time(time, Duration::ZERO, batch.stopwatch.as_ref());
+            let time = if end == End::Timeout { time.max(limits.time) } else { time };
             batch.turn = Turn::Closed;
             if let Some(thread) = self.thread.take().filter(|_| !end.is_by_itself()) {
                 self.shared.throttle.slow_down(thread);
@@ -125,12 +132,14 @@ impl Shared {
     fn serve(&self, function: &Function, stack: usize) {
         let containment = Containment::of_this_thread(&self.fatal_signal, stack);
         let _attached = self.throttle.attach_this_thread();
+        self.lock().thread = Subject::this_thread();
         let mut body = (function.make_body)();
         let mut output = String::new();
         loop {
             let waited = self.changed.wait_while(self.lock(), |batch| batch.turn == Turn::Caller);
             let mut batch = waited.unwrap_or_else(PoisonError::into_inner);
             let mut since = Instant::now();
+            let mut used = processor_time();
             let batch_over = since + BATCH_TIME;
             let inputs = mem::take(&mut batch.inputs);
             while batch.turn == Turn::Function {
@@ -143,8 +152,18 @@ impl Shared {
                     return;
                 }
                 let now = Instant::now();
+                let wall_time = now - since;
+                // To ask the kernel costs more than a brief call does.
+                let ran = if wall_time > GRAIN {
+                    processor_time().saturating_sub(used)
+                } else {
+                    wall_time
+                };
+                used += ran;
                 batch = self.lock();
-                batch.finish(end, &output, now - since, now >= batch_over);
+                let time = own_time(wall_time, ran, batch.stopwatch.as_ref());
+                batch.stopwatch = None;
+                batch.finish(end, &output, time, now >= batch_over);
                 since = now;
             }
             batch.inputs = inputs;
@@ -155,6 +174,11 @@ impl Shared {
             self.changed.notify_one();
         }
     }
+}
+
+/// Of this thread.
+fn processor_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
 fn call(body: &mut Body, input: &[u8], output: &mut String, containment: &Containment) -> End {
@@ -181,6 +205,12 @@ impl Batch {
         self.limits = *limits;
         self.running_since = None;
         self.turn = if calls.is_empty() { Turn::Caller } else { Turn::Function };
+    }
+
+    /// Whether the running call's own time is above the limit.
+    fn has_passed(&mut self, wall_time: Duration) -> bool {
+        let start = || Stopwatch::joining(self.thread.clone(), wall_time);
+        self.stopwatch.get_or_insert_with(start).has_passed(self.limits.time)
     }
 
     fn next_input(&self) -> Range<usize> {
@@ -223,6 +253,6 @@ impl Execution {
             PANICKED | End::Declined | End::Signalled(_) => (Vec::new(), output.to_vec()),
             _ => (output.to_vec(), Vec::new()),
         };
-        Self { end, stdout, stderr, collected: None, time, cpu_time: None, memory: None }
+        Self { end, stdout, stderr, collected: None, time, memory: None }
     }
 }

@@ -14,7 +14,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use rustix::process::{Resource, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process_group, setrlimit};
 
 const PREFIX: &str = "gainsay-scratch-";
 const GROUPS_FILE: &str = "groups";
@@ -102,6 +102,17 @@ impl Janitor {
         }
         in_use[line] = true;
         Listing { janitor: self, line }
+    }
+
+    /// Sends the signal to every group that is listed.
+    pub(super) fn signal_all(signal: Signal) {
+        let Some(Ok(janitor)) = JANITOR.get() else { return };
+        // Meanwhile none of them is reaped, so no id can pass to a stranger.
+        let _lines = janitor.lines_in_use.lock().unwrap_or_else(PoisonError::into_inner);
+        let list = fs::read_to_string(janitor.folder.join(GROUPS_FILE)).unwrap_or_default();
+        for group in list.split_whitespace().filter_map(|it| Pid::from_raw(it.parse().ok()?)) {
+            let _ = kill_process_group(group, signal);
+        }
     }
 
     fn blank(&self, line: usize) {

@@ -6,6 +6,7 @@ mod linux;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 mod supervised;
+mod suspend;
 #[cfg(target_os = "linux")]
 mod vfork;
 
@@ -31,6 +32,9 @@ pub(super) use platform::{anonymous_file, peak_memory};
 #[cfg(not(target_os = "linux"))]
 use portable as platform;
 pub(super) use supervised::Supervised;
+#[cfg(feature = "cli")]
+pub(crate) use suspend::suspend;
+pub(super) use suspend::suspensions;
 
 /// How often a running program is checked against its limits.
 pub(super) const TICK: Duration = Duration::from_millis(5);
@@ -63,6 +67,7 @@ impl Process {
         limits: &Limits,
         extra: Option<[RawFd; 3]>,
     ) -> Result<Self> {
+        let _starting = suspend::put_off();
         let listing = Janitor::get()?.reserve_line();
         let (pen, limits) = (listing.pen(), *limits);
         let prepare = move || {

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
 
-use super::{Process, TICK, non_blocking, peak_memory};
+use super::{Process, TICK, non_blocking, peak_memory, wait_for};
+use crate::program::stopwatch::{Stopwatch, Subject};
 use crate::program::{Cancel, End, Execution, Limits};
 
 /// How runtimes say that an allocation was refused.
@@ -24,7 +25,9 @@ const OUT_OF_MEMORY: [&str; 5] = [
 pub(in crate::program) struct Supervised {
     process: Process,
     limits: Limits,
-    started: Instant,
+    pub stopwatch: Stopwatch,
+    /// How much of the stopwatch's time is not the program's own.
+    start_up: Duration,
     stderr: Option<File>,
     excerpt: Excerpt,
     sampled_at: Duration,
@@ -32,30 +35,64 @@ pub(in crate::program) struct Supervised {
 }
 
 impl Supervised {
-    pub fn start(command: Command, [stdin, stdout]: [OwnedFd; 2], limits: &Limits) -> Result<Self> {
+    pub fn start(
+        command: Command,
+        [stdin, stdout]: [OwnedFd; 2],
+        limits: &Limits,
+        start_up: Duration,
+    ) -> Result<Self> {
         let (reader, writer) = io::pipe().context("cannot make a pipe")?;
+        let started = Instant::now();
+        let process = Process::start(command, [stdin, stdout, writer.into()], limits, None)?;
         Ok(Self {
+            stopwatch: Stopwatch::from_birth(Subject::Family(process.id()), started),
+            start_up,
             stderr: Some(non_blocking(reader)?),
-            process: Process::start(command, [stdin, stdout, writer.into()], limits, None)?,
+            process,
             limits: *limits,
-            started: Instant::now(),
             excerpt: Excerpt::default(),
             sampled_at: Duration::ZERO,
             sampled_memory: 0,
         })
     }
 
+    /// Sees the execution to its end. The caller fills in the outputs.
+    pub fn wait(
+        mut self,
+        output_size: impl Fn() -> io::Result<u64>,
+        cancel: &Cancel,
+    ) -> Result<Execution> {
+        loop {
+            let mut descriptors = Vec::new();
+            let time = self.wait_on(&mut descriptors);
+            wait_for(&mut descriptors, time);
+            if let Some(stop) = self.check(output_size()?, cancel) {
+                return self.finish(stop);
+            }
+        }
+    }
+
+    /// From now on, it may take this much more time.
+    pub fn allow(&mut self, time: Duration) {
+        self.limits.time = self.own_time(Duration::ZERO).saturating_add(time);
+    }
+
+    fn own_time(&self, processor_time: Duration) -> Duration {
+        self.stopwatch.own_time(processor_time).saturating_sub(self.start_up)
+    }
+
     /// Adds what to wait on, and says for how long at most, before the next [`Self::check`].
     pub fn wait_on<'a>(&'a self, descriptors: &mut Vec<PollFd<'a>>) -> Duration {
         descriptors.extend(self.stderr.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN)));
+        let tick = self.stopwatch.until_next_look().min(TICK);
         match self.process.end_signal() {
             Some(signal) => {
                 descriptors.push(PollFd::from_borrowed_fd(signal, PollFlags::IN));
-                TICK
+                tick
             }
             // A closed standard error most often means that the end is moments away.
-            None if self.stderr.is_none() => (self.started.elapsed() / 8).min(TICK),
-            None => TICK,
+            None if self.stderr.is_none() => (self.stopwatch.wall_time() / 8).min(tick),
+            None => tick,
         }
     }
 
@@ -65,7 +102,7 @@ impl Supervised {
         if self.process.has_ended() {
             return Some(Stop::ByItself);
         }
-        let elapsed = self.started.elapsed();
+        let elapsed = self.stopwatch.wall_time();
         if elapsed >= self.sampled_at + TICK / 2 {
             self.sampled_at = elapsed;
             self.sampled_memory = self.sampled_memory.max(peak_memory(self.process.id()));
@@ -73,7 +110,10 @@ impl Supervised {
         let reasons = [
             (self.sampled_memory > self.limits.memory, End::MemoryLimit),
             (output_size > self.limits.output, End::OutputLimit),
-            (elapsed > self.limits.time, End::Timeout),
+            (
+                self.stopwatch.has_passed(self.limits.time.saturating_add(self.start_up)),
+                End::Timeout,
+            ),
             (cancel.is_due(), End::Cancelled),
         ];
         reasons.into_iter().find_map(|(applies, end)| applies.then_some(Stop::ByUs(end)))
@@ -81,8 +121,9 @@ impl Supervised {
 
     /// Ends the process and its children. The caller fills in the outputs.
     pub fn finish(mut self, stop: Stop) -> Result<Execution> {
-        let time = self.started.elapsed();
+        let wall_time = self.stopwatch.wall_time();
         let remains = self.process.finish().context("cannot wait for a program")?;
+        let time = self.own_time(remains.cpu_time);
         self.drain_stderr();
         let stderr = self.excerpt.into_bytes();
         let measured = self.sampled_memory.max(remains.peak_memory.unwrap_or(0));
@@ -95,14 +136,15 @@ impl Supervised {
             {
                 End::MemoryLimit
             }
+            _ if time > self.limits.time => End::Timeout,
             (_, end) => end,
         };
         // A brief process may end before any sample, and then its page faults are the best guide.
         let touched = remains.page_faults.saturating_mul(4096).min(self.limits.memory);
-        let is_brief = remains.peak_memory.is_none() && time < 4 * TICK;
+        let is_brief = remains.peak_memory.is_none() && wall_time < 4 * TICK;
         let memory = Some(if is_brief { measured.max(touched) } else { measured });
-        let cpu_time = Some(remains.cpu_time);
-        Ok(Execution { end, stdout: Vec::new(), stderr, collected: None, time, cpu_time, memory })
+        let time = if end == End::Timeout { time.max(self.limits.time) } else { time };
+        Ok(Execution { end, stdout: Vec::new(), stderr, collected: None, time, memory })
     }
 
     /// Reads a bounded amount, so that a flood cannot keep us from checking the limits.

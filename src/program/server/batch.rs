@@ -8,6 +8,7 @@ use crate::program::launch::Launch;
 use crate::program::{Call, End, Execution};
 
 const HEAD: usize = 32;
+const REPLY_HEAD: usize = 40;
 
 pub(super) fn argument_count(launch: &Launch, call: &Call<'_>) -> usize {
     let mut count = 0;
@@ -63,7 +64,8 @@ fn write_request(
 }
 
 pub(super) enum Reply {
-    Finished(Execution),
+    /// With wall time in place of its own.
+    Finished { execution: Execution, processor_time: Duration },
     /// The server cannot tell how a fresh process would have ended.
     Undecided,
 }
@@ -72,7 +74,7 @@ pub(super) enum Reply {
 pub(super) fn read_replies(channel: &Channel) -> impl Iterator<Item = Reply> {
     let mut offset = REPLIES;
     std::iter::from_fn(move || {
-        let [kind, code, nanoseconds, size] = channel.read_words(offset)?;
+        let [kind, code, nanoseconds, size, processor_nanoseconds] = channel.read_words(offset)?;
         let (code, size) = (u8::try_from(code).ok()?.into(), u32::try_from(size).ok()? as usize);
         let end = match kind {
             1 => End::Exited(code),
@@ -85,26 +87,21 @@ pub(super) fn read_replies(channel: &Channel) -> impl Iterator<Item = Reply> {
             5 => return Some(Reply::Undecided),
             _ => return None,
         };
-        let stdout = channel.read_bytes(offset + HEAD, kept_output(end, size))?;
-        offset = (offset + HEAD + size).next_multiple_of(8);
+        let stdout = channel.read_bytes(offset + REPLY_HEAD, kept_output(end, size))?;
+        offset = (offset + REPLY_HEAD + size).next_multiple_of(8);
         let time = Duration::from_nanos(nanoseconds);
         let (stderr, collected, memory) = (Vec::new(), None, None);
-        Some(Reply::Finished(Execution {
-            end,
-            stdout,
-            stderr,
-            collected,
-            time,
-            cpu_time: None,
-            memory,
-        }))
+        Some(Reply::Finished {
+            execution: Execution { end, stdout, stderr, collected, time, memory },
+            processor_time: Duration::from_nanos(processor_nanoseconds),
+        })
     })
 }
 
 /// What the execution whose reply is at `offset` had printed when it was ended.
 pub(super) fn read_unfinished_output(channel: &Channel, offset: usize, end: End) -> Vec<u8> {
     let output = |[_, _, _, size]: [u64; 4]| {
-        channel.read_bytes(offset + HEAD, kept_output(end, size as usize))
+        channel.read_bytes(offset + REPLY_HEAD, kept_output(end, size as usize))
     };
     channel.read_words(offset).and_then(output).unwrap_or_default()
 }

@@ -8,7 +8,7 @@ mod channel;
 use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
 use std::os::fd::AsRawFd;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags};
@@ -18,6 +18,7 @@ use super::execution::{BATCH_TIME, Call, Cancel, End, Execution, ExecutionMode, 
 use super::folder::{Folder, read_output};
 use super::launch::Launch;
 use super::process::{Process, TICK, anonymous_file, non_blocking, peak_memory, wait_for};
+use super::stopwatch::{BRIEF, Stopwatch, Subject, own_time};
 use batch::Reply;
 use channel::{Channel, Field, REPLIES, REQUESTS, SIZE};
 
@@ -35,6 +36,13 @@ pub(super) struct Server {
     mode: ExecutionMode,
     argument_count: usize,
     limits: Limits,
+    /// The executions of this batch that have taken long enough to be watched.
+    watched: Vec<Watched>,
+}
+
+struct Watched {
+    index: u64,
+    stopwatch: Stopwatch,
 }
 
 pub(super) enum BatchEnd {
@@ -79,7 +87,7 @@ impl Server {
         let extra = [their_wake.as_raw_fd(), their_woken.as_raw_fd(), channel.descriptor()];
         let process = Process::start(command, streams, &launch.enforced(limits), Some(extra))?;
         drop((their_wake, their_woken));
-        let server = Self {
+        let mut server = Self {
             process: Some(process),
             channel,
             wake,
@@ -89,6 +97,7 @@ impl Server {
             mode,
             argument_count: batch::argument_count(launch, call),
             limits: *limits,
+            watched: Vec::new(),
         };
         match server.wait(&launch.enforced(limits), cancel) {
             Wakening::Finished => Ok(server),
@@ -159,12 +168,14 @@ impl Server {
         for (field, value) in fields {
             self.channel.set(field, value);
         }
+        self.watched.clear();
         // If the server is gone, waiting for it will tell.
         let _ = self.wake.write(&[0]);
     }
 
-    fn wait(&self, limits: &Limits, cancel: &Cancel) -> Wakening {
-        let mut idle_since = Instant::now();
+    fn wait(&mut self, limits: &Limits, cancel: &Cancel) -> Wakening {
+        // Counted in ticks, of which none pass while we are stopped.
+        let mut idle = Duration::ZERO;
         loop {
             wait_for(&mut [PollFd::new(&self.woken, PollFlags::IN)], TICK);
             match (&self.woken).read(&mut [0]) {
@@ -184,7 +195,8 @@ impl Server {
                 End::Cancelled
             } else if !is_running {
                 let has_ended = self.process.as_ref().is_none_or(Process::has_ended);
-                if has_ended || idle_since.elapsed() > PATIENCE {
+                idle += TICK;
+                if has_ended || idle > PATIENCE {
                     return Wakening::Gone;
                 }
                 continue;
@@ -192,14 +204,30 @@ impl Server {
                 End::MemoryLimit
             } else if time > TICK && size() > limits.output {
                 End::OutputLimit
-            } else if time > limits.time {
+            } else if time > BRIEF && self.has_passed(index, time, limits.time) {
                 End::Timeout
             } else {
-                idle_since = Instant::now();
+                idle = Duration::ZERO;
                 continue;
             };
+            let time = own_time(time, Duration::ZERO, self.stopwatch(index));
+            let time = if end == End::Timeout { time.max(limits.time) } else { time };
             return Wakening::Interrupted { index, end, time };
         }
+    }
+
+    /// Whether the running execution's own time is above `limit`.
+    fn has_passed(&mut self, index: u64, wall_time: Duration, limit: Duration) -> bool {
+        if self.watched.last().is_none_or(|last| last.index != index) {
+            let subject = self.process.as_ref().map(|it| Subject::Family(it.id()));
+            let stopwatch = Stopwatch::joining(subject.unwrap_or_default(), wall_time);
+            self.watched.push(Watched { index, stopwatch });
+        }
+        self.watched.last_mut().is_some_and(|last| last.stopwatch.has_passed(limit))
+    }
+
+    fn stopwatch(&self, index: u64) -> Option<&Stopwatch> {
+        self.watched.iter().find(|it| it.index == index).map(|it| &it.stopwatch)
     }
 
     fn receive(
@@ -211,12 +239,13 @@ impl Server {
     ) -> BatchEnd {
         let done = self.channel.get(Field::Done).min(count as u64);
         let mut replies = batch::read_replies(&self.channel);
-        for _ in 0..done {
-            let mut execution = match replies.next() {
-                Some(Reply::Finished(execution)) => execution,
+        for index in 0..done {
+            let (mut execution, processor_time) = match replies.next() {
+                Some(Reply::Finished { execution, processor_time }) => (execution, processor_time),
                 Some(Reply::Undecided) => return BatchEnd::NeedsFreshProcess,
                 None => return BatchEnd::Broken("it overwrote its server's memory".into()),
             };
+            execution.time = own_time(execution.time, processor_time, self.stopwatch(index));
             if execution.time > limits.time && execution.end.is_by_itself() {
                 execution.end = End::Timeout;
             }

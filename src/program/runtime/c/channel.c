@@ -96,7 +96,11 @@ static bool folder_is_empty(void) {
 
 static uint64_t whole_words(uint64_t size) { return (size + 7) & ~(uint64_t)7; }
 
-void gainsay_finish_call(enum ending ending, int code, long peak_kilobytes) {
+static uint64_t nanoseconds(struct timeval time) {
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
+}
+
+void gainsay_finish_call(enum ending ending, int code, const struct rusage *usage) {
     struct channel *channel = gainsay_channel;
     struct request *request = current_request();
     struct reply *reply = current_reply();
@@ -110,10 +114,13 @@ void gainsay_finish_call(enum ending ending, int code, long peak_kilobytes) {
         /* gainsay empties the folder between batches. */
         is_last = is_last || (channel->done + 1 < channel->count && !folder_is_empty());
     }
-    if ((uint64_t)peak_kilobytes * 1024 > channel->memory_limit) ending = UNDECIDED;
+    if ((uint64_t)usage->ru_maxrss * 1024 > channel->memory_limit) ending = UNDECIDED;
     reply->ending = ending;
     reply->code = code;
     reply->nanoseconds = now - channel->started_at;
+    uint64_t used = nanoseconds(usage->ru_utime) + nanoseconds(usage->ru_stime);
+    reply->processor_nanoseconds = used - channel->processor_time;
+    channel->processor_time = used;
     channel->next_request +=
         sizeof *request + whole_words(request->arguments_size + request->input_size);
     channel->next_reply += sizeof *reply + whole_words(reply->output_size);

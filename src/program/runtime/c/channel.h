@@ -8,6 +8,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/resource.h>
 
 enum { WAKE_FD = 200, WOKEN_FD, CHANNEL_FD, FOLDER_FD, STDIN_COPY, STDOUT_COPY, STDERR_COPY };
 enum { CHANNEL_SIZE = 32 << 20 };
@@ -20,10 +21,11 @@ struct channel {
     uint64_t output_limit, memory_limit, time_limit;
     uint64_t stop_at;                  /* start no further execution after this time */
     uint64_t next_request, next_reply; /* offsets into the channel */
-    /* These two are between the fork server and its child. */
+    /* These three are between the fork server and its child. */
     uint64_t streams_are_files;
     uint64_t unsupported_call; /* the number of the system call that ended rewinding, plus one */
-    uint64_t unused[20];
+    uint64_t processor_time;   /* what the child had used when its last execution ended */
+    uint64_t unused[19];
     char objection[256]; /* why the program cannot stay in this mode */
 };
 
@@ -35,7 +37,7 @@ struct request {
 enum ending { EXITED = 1, SIGNALLED, OUTPUT_LIMIT, MEMORY_LIMIT, UNDECIDED };
 
 struct reply {
-    uint64_t ending, code, nanoseconds, output_size;
+    uint64_t ending, code, nanoseconds, output_size, processor_nanoseconds;
     char output[];
 };
 
@@ -62,4 +64,5 @@ void gainsay_await_call(void);
 void gainsay_begin_call(void);
 /* Makes descriptors 0 and 1 hold the input, and the output so far. */
 void gainsay_move_streams_to_files(uint64_t input_position);
-void gainsay_finish_call(enum ending ending, int code, long peak_kilobytes);
+/* `usage` is that of the process that ran the program, over all of its life. */
+void gainsay_finish_call(enum ending ending, int code, const struct rusage *usage);

@@ -57,11 +57,11 @@ static void await_child(pid_t child) {
         return;
     }
     if (WIFSIGNALED(status)) {
-        gainsay_finish_call(SIGNALLED, WTERMSIG(status), usage.ru_maxrss);
+        gainsay_finish_call(SIGNALLED, WTERMSIG(status), &usage);
     } else {
         /* Aborting makes such calls too, and that is no reason to slow down. */
         if (channel->unsupported_call) object_to_system_call(channel->unsupported_call - 1);
-        gainsay_finish_call(EXITED, WEXITSTATUS(status), usage.ru_maxrss);
+        gainsay_finish_call(EXITED, WEXITSTATUS(status), &usage);
     }
     channel->unsupported_call = 0;
     /* Orphans come to us. They could write into the next output, so have the group killed. */
@@ -77,6 +77,7 @@ static void serve(void) {
     bool rewinds = gainsay_rewind && strcmp(mode, "rewind") == 0;
     for (;;) {
         gainsay_await_call();
+        gainsay_channel->processor_time = 0;
         pid_t child = fork();
         if (child < 0) quit(1);
         if (child == 0) break;

@@ -68,7 +68,7 @@ static long finish_and_restart(long ending, long code, long unused, long also_un
     struct rewinder *rewinder = gainsay_rewinder;
     struct rusage usage;
     kernel(SYS_getrusage, RUSAGE_THREAD, &usage);
-    gainsay_finish_call(ending, code, usage.ru_maxrss);
+    gainsay_finish_call(ending, code, &usage);
     /* The peak never falls, so it would be held against every later execution. */
     if ((uint64_t)usage.ru_maxrss * 1024 > gainsay_channel->memory_limit) quit(0);
     if (rewinder->must_retire) quit(0);

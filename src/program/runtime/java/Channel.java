@@ -16,7 +16,7 @@ final class Channel {
     static final String STDIN = "/proc/self/fd/0", STDOUT = "/proc/self/fd/1";
     static final int EXITED = 1, TOO_MUCH_OUTPUT = 3, UNDECIDED = 5;
 
-    private static final int SIZE = 32 << 20, HEAD = 32, OBJECTION = 256;
+    private static final int SIZE = 32 << 20, HEAD = 32, REPLY_HEAD = 40, OBJECTION = 256;
     private static final int COUNT = 0, DONE = 8, STARTED_AT = 16, OUTPUT_LIMIT = 32;
     private static final int TIME_LIMIT = 48, STOP_AT = 56, NEXT_REQUEST = 64, NEXT_REPLY = 72;
 
@@ -61,17 +61,17 @@ final class Channel {
     }
 
     /** Takes the first `size` bytes of standard output. */
-    void finishCall(int ending, int status, long size) throws IOException {
+    void finishCall(int ending, int status, long size, long processorTime) throws IOException {
         long now = System.nanoTime(), elapsed = now - memory.getLong(STARTED_AT);
         int reply = (int) memory.getLong(NEXT_REPLY);
-        int taken = (int) Math.min(size, SIZE - reply - HEAD);
-        output.read(slice(reply + HEAD, taken), 0);
+        int taken = (int) Math.min(size, SIZE - reply - REPLY_HEAD);
+        output.read(slice(reply + REPLY_HEAD, taken), 0);
         output.truncate(0);
         if (taken < size) ending = UNDECIDED;
         if (Long.compareUnsigned(size, memory.getLong(OUTPUT_LIMIT)) > 0) ending = TOO_MUCH_OUTPUT;
         memory.putLong(reply, ending).putLong(reply + 8, status & 0xff);
-        memory.putLong(reply + 16, elapsed).putLong(reply + 24, taken);
-        memory.putLong(NEXT_REPLY, (reply + HEAD + taken + 7) & ~7);
+        memory.putLong(reply + 16, elapsed).putLong(reply + 24, taken).putLong(reply + 32, processorTime);
+        memory.putLong(NEXT_REPLY, (reply + REPLY_HEAD + taken + 7) & ~7);
 
         long done = memory.getLong(DONE) + 1;
         String[] files = new File(".").list(); // gainsay empties the folder between batches

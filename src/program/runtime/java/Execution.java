@@ -9,12 +9,15 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 
 /** One run of the program, with classes, streams and a main thread of its own. */
 final class Execution {
     /** How long a program's threads have to unwind after it calls exit. */
     private static final long UNWINDING_MILLISECONDS = 200;
+    /** gainsay takes a shorter wall time as it is. */
+    private static final long BRIEF_NANOSECONDS = 5_000_000;
     /** Older JVMs keep every group for ever, so there is only one. */
     private static final ThreadGroup THREADS = new ThreadGroup("main") {
         @Override
@@ -25,6 +28,8 @@ final class Execution {
 
     volatile int status;
     volatile long outputSize;
+    /** Of the main thread, in nanoseconds, or 0 if it was brief. gainsay watches the others. */
+    volatile long processorTime;
     volatile boolean ranOutOfMemory;
     volatile String objection;
     private volatile boolean hasExited;
@@ -43,7 +48,11 @@ final class Execution {
             System.setErr(new PrintStream(new BufferedOutputStream(err)));
 
             ClassLoader loader = new FreshLoader(classes);
-            Thread main = new Thread(THREADS, () -> callMain(loader, mainClass, arguments), "main");
+            long started = System.nanoTime();
+            Thread main = new Thread(THREADS, () -> {
+                callMain(loader, mainClass, arguments);
+                if (System.nanoTime() - started > BRIEF_NANOSECONDS) processorTime = threadTime();
+            }, "main");
             main.setContextClassLoader(loader);
             main.start();
             awaitThreads();
@@ -80,6 +89,16 @@ final class Execution {
         ranOutOfMemory = failure instanceof OutOfMemoryError;
         Thread thread = Thread.currentThread();
         thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+    }
+
+    private static long threadTime() {
+        try (FileInputStream figures = new FileInputStream("/proc/thread-self/schedstat")) {
+            byte[] bytes = new byte[64];
+            String text = new String(bytes, 0, figures.read(bytes), StandardCharsets.US_ASCII);
+            return Long.parseLong(text.substring(0, text.indexOf(' ')));
+        } catch (IOException | RuntimeException unknown) {
+            return 0;
+        }
     }
 
     private void awaitThreads() throws InterruptedException {

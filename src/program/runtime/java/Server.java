@@ -47,7 +47,7 @@ public final class Server {
             if (execution.objection != null) channel.object(execution.objection);
             boolean isInDoubt = execution.ranOutOfMemory || execution.objection != null;
             int ending = isInDoubt ? Channel.UNDECIDED : Channel.EXITED;
-            channel.finishCall(ending, execution.status, execution.outputSize);
+            channel.finishCall(ending, execution.status, execution.outputSize, execution.processorTime);
             // Running out of memory may have left one of the JDK's own classes half made.
             if (isInDoubt) return;
 

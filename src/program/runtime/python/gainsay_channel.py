@@ -8,13 +8,17 @@ from time import monotonic_ns
 
 from gainsay_script import STREAM_COPIES
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from resource import struct_rusage
+
 WAKE_FD, WOKEN_FD, CHANNEL_FD = 200, 201, 202
 STDIN, STDOUT, _ = STREAM_COPIES
 SIZE = 32 << 20
-HEAD = 32
+HEAD, REPLY_HEAD = 32, 40
 OBJECTION = 256
 COUNT, DONE, STARTED_AT, WORKER, OUTPUT_LIMIT, MEMORY_LIMIT, TIME_LIMIT, STOP_AT = range(8)
-NEXT_REQUEST, NEXT_REPLY = 8, 9
+NEXT_REQUEST, NEXT_REPLY, PROCESSOR_TIME = 8, 9, 12
 EXITED, SIGNALLED, TOO_MUCH_OUTPUT, UNDECIDED = 1, 2, 3, 5
 
 
@@ -57,23 +61,27 @@ class Channel:
         words[STARTED_AT] = monotonic_ns()
         return arguments, seed
 
-    def finish_call(self, ending: int, code: int, peak_kilobytes: int) -> None:
+    def finish_call(self, ending: int, code: int, usage: struct_rusage) -> None:
+        """`usage` is that of the process that ran the script, over all of its life."""
         words = self.words
         now, reply = monotonic_ns(), words[NEXT_REPLY]
         size = os.lseek(STDOUT, 0, os.SEEK_END)
-        output = os.pread(STDOUT, min(size, SIZE - reply - HEAD), 0)
+        output = os.pread(STDOUT, min(size, SIZE - reply - REPLY_HEAD), 0)
         os.ftruncate(STDOUT, 0)
         os.lseek(STDOUT, 0, os.SEEK_SET)
-        if len(output) < size or peak_kilobytes * 1024 > words[MEMORY_LIMIT]:
+        if len(output) < size or usage.ru_maxrss * 1024 > words[MEMORY_LIMIT]:
             ending = UNDECIDED
         if size > words[OUTPUT_LIMIT]:
             ending = TOO_MUCH_OUTPUT
 
         elapsed = now - words[STARTED_AT]
-        for index, word in enumerate((ending, code, elapsed, len(output)), reply // 8):
+        total = int((usage.ru_utime + usage.ru_stime) * 1e9)
+        used, words[PROCESSOR_TIME] = max(total - words[PROCESSOR_TIME], 0), total
+        for index, word in enumerate((ending, code, elapsed, len(output), used), reply // 8):
             words[index] = word
-        self.memory[reply + HEAD : reply + HEAD + len(output)] = output
-        words[NEXT_REPLY] = (reply + HEAD + len(output) + 7) & ~7
+        start = reply + REPLY_HEAD
+        self.memory[start : start + len(output)] = output
+        words[NEXT_REPLY] = (start + len(output) + 7) & ~7
         if (
             now >= words[STOP_AT]
             or ending > SIGNALLED

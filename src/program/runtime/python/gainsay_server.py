@@ -7,7 +7,15 @@ import os
 import resource
 import sys
 
-from gainsay_channel import EXITED, MEMORY_LIMIT, SIGNALLED, UNDECIDED, WORKER, Channel
+from gainsay_channel import (
+    EXITED,
+    MEMORY_LIMIT,
+    PROCESSOR_TIME,
+    SIGNALLED,
+    UNDECIDED,
+    WORKER,
+    Channel,
+)
 from gainsay_script import RESTORABLE, Script, cache_compiled_modules
 from gainsay_state import State
 
@@ -36,6 +44,7 @@ def serve(script: Script, rewinds: bool) -> NoReturn:
 
     while True:
         channel.await_call()
+        channel.words[PROCESSOR_TIME] = 0
         child = os.fork()
         if child == 0 and rewinds and not channel.has_objection():
             rewind(script, channel)
@@ -70,9 +79,9 @@ def await_child(channel: Channel, child: int) -> None:
         if status != 0:
             channel.object(f"its state could not be restored (wait status {status})")
     elif os.WIFSIGNALED(status):
-        channel.finish_call(SIGNALLED, os.WTERMSIG(status), usage.ru_maxrss)
+        channel.finish_call(SIGNALLED, os.WTERMSIG(status), usage)
     else:
-        channel.finish_call(EXITED, os.WEXITSTATUS(status), usage.ru_maxrss)
+        channel.finish_call(EXITED, os.WEXITSTATUS(status), usage)
 
 
 def adopt_orphans() -> bool:
@@ -104,15 +113,16 @@ def rewind(script: Script, channel: Channel) -> NoReturn:
             state.prepare()
             status = script.shut_down(script.run(*call), state.restore_modules)
             state.restore()
-            peak = get_usage(resource.RUSAGE_SELF).ru_maxrss
+            usage = get_usage(resource.RUSAGE_SELF)
+            peak = usage.ru_maxrss
             # What the script did may have made this execution itself differ from a fresh one.
             is_in_doubt = script.ran_out_of_memory or channel.has_objection()
-            channel.finish_call(UNDECIDED if is_in_doubt else EXITED, status, peak)
+            channel.finish_call(UNDECIDED if is_in_doubt else EXITED, status, usage)
             if is_in_doubt or peak > min(most_kilobytes, channel.words[MEMORY_LIMIT] >> 10):
                 break
     except BaseException as error:
         channel.object(f"its state could not be restored ({error!r})")
         if channel.is_running():
-            channel.finish_call(UNDECIDED, 0, 0)
+            channel.finish_call(UNDECIDED, 0, get_usage(resource.RUSAGE_SELF))
     finally:
         leave(0)
