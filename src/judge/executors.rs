@@ -162,7 +162,8 @@ impl<'t> Executors<'t> {
                 Ruling::Wrong(Verdict::WrongAnswer, Some(words))
             }
             (Ruling::Right, Ruling::Right) if protocol == Protocol::Testlib => {
-                let written = talk.interactor.collected.as_deref().unwrap_or_default();
+                let written = talk.interactor.collected.iter().flatten().next();
+                let written = written.map_or(&[][..], |it| it.1);
                 first(self.check(&[(Question { answer: None, ..*question }, written)], cancel)?)?
             }
             (Ruling::Right, judged) => judged,

@@ -92,7 +92,7 @@ impl Protocol {
     }
 
     fn feedback(self, execution: &Execution) -> &[u8] {
-        execution.collected.as_deref().filter(|_| self == Self::Kattis).unwrap_or_default()
+        execution.collected.as_ref().and_then(|it| it.get(JUDGE_MESSAGE)).map_or(&[], |it| it)
     }
 
     fn words(self, judge: &Actor, execution: &Execution) -> String {

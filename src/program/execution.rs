@@ -1,5 +1,6 @@
 //! What one execution takes and gives, in any mode.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -30,7 +31,8 @@ pub(crate) struct Call<'a> {
     pub stdin: &'a [u8],
     /// Files in the working folder, by relative name. A name that ends in `/` is an empty folder.
     pub files: &'a [(&'a str, &'a [u8])],
-    /// A file of the working folder to read back into [`Execution::collected`].
+    /// A file of the working folder to read back into [`Execution::collected`]. A name that ends
+    /// in `/` stands for all the files under it.
     pub collect: Option<&'a str>,
     /// A generator's case seed. It replaces `{seed}` in the command line, or else is the last
     /// argument, and the clock and entropy that the program sees derive from it.
@@ -82,8 +84,8 @@ pub(crate) struct Execution {
     pub stdout: Vec<u8>,
     /// Cut short to a few kilobytes. A fast path may leave it empty.
     pub stderr: Vec<u8>,
-    /// The file that [`Call::collect`] names, if the program wrote it.
-    pub collected: Option<Vec<u8>>,
+    /// What there is of the files that [`Call::collect`] names, by relative name.
+    pub collected: Option<BTreeMap<String, Vec<u8>>>,
     /// The program's own: what it ran, slept and was blocked. Waiting for a core or for an interactor,
     /// being stopped, and an interpreter's start are left out.
     pub time: Duration,

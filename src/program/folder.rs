@@ -74,10 +74,24 @@ impl Folder {
         if let Some(file) = launch.output_file.as_deref().and_then(open) {
             let _ = read_output(&file, limits, into);
         }
-        into.collected = call.collect.and_then(open).and_then(|file| {
+        let read = |name: String| {
             let mut bytes = Vec::new();
-            file.take(limits.output).read_to_end(&mut bytes).ok().map(|_| bytes)
+            open(&name)?.take(limits.output).read_to_end(&mut bytes).ok().map(|_| (name, bytes))
+        };
+        into.collected =
+            call.collect.map(|name| self.names_under(name).into_iter().filter_map(read).collect());
+    }
+
+    fn names_under(&self, name: &str) -> Vec<String> {
+        if !name.ends_with('/') {
+            return vec![name.to_owned()];
+        }
+        let items = fs::read_dir(self.path().join(name)).into_iter().flatten().flatten();
+        let names = items.flat_map(|item| {
+            let slash = if item.file_type().is_ok_and(|it| it.is_dir()) { "/" } else { "" };
+            self.names_under(&format!("{name}{}{slash}", item.file_name().display()))
         });
+        names.collect()
     }
 }
 

@@ -24,10 +24,13 @@ pub(super) struct Launch {
     pub server: Vec<OsString>,
     /// The user's arguments, which may hold `{seed}`.
     pub arguments: Vec<OsString>,
+    /// Those of them that follow the call's own.
+    pub trailing: Vec<OsString>,
     pub environment: Vec<(&'static str, OsString)>,
     pub runtime: Runtime,
     pub start_up: StartUp,
     pub generator: bool,
+    pub keeps_stderr: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
 }
@@ -61,6 +64,7 @@ impl Launch {
         for argument in call.args.iter().copied().chain(seed.filter(|_| !placed)) {
             take(argument.as_bytes());
         }
+        self.trailing.iter().for_each(|argument| take(argument.as_encoded_bytes()));
     }
 
     /// The command for a fresh process.

@@ -69,6 +69,26 @@ impl ProgramSource {
         pairs.map(|(word, path)| path.clone().map_or_else(|| word.into(), Into::into)).collect()
     }
 
+    /// How many of the words still say which program to run, as `check.js` does after `node`.
+    pub(super) fn words_that_start_it(&self) -> usize {
+        let name = self.file.file_name().unwrap_or_default();
+        let is_installed = || which::which(name).is_ok() && !self.file.starts_with(&self.base);
+        match self.kind {
+            SourceKind::Tool => {}
+            SourceKind::Executable if is_installed() => {}
+            SourceKind::Executable | SourceKind::Code { .. } => return 0,
+        }
+        let is_class_path =
+            |word: &String| matches!(&**word, "-cp" | "-classpath" | "--class-path");
+        let last = match self.words.iter().position(is_class_path) {
+            Some(option) => {
+                (option + 2..self.words.len()).find(|&at| !self.words[at].starts_with('-'))
+            }
+            None => self.named_paths.iter().position(|it| it.as_deref().is_some_and(Path::is_file)),
+        };
+        last.map_or(self.words.len(), |at| at + 1)
+    }
+
     /// The file as the user would name it, from `base`.
     pub(super) fn short_path(&self) -> &Path {
         let short = self.file.strip_prefix(&self.base).ok();

@@ -271,7 +271,10 @@ impl Setup {
     fn build(&self, pick: &Pick) -> Result<Actor> {
         let settings = &self.settings.task;
         let solves = matches!(pick.role, Role::Solution | Role::Oracle);
+        let judges = matches!(pick.role, Role::Checker | Role::Interactor);
         let options = BuildOptions {
+            keeps_stderr: matches!(pick.role, Role::Checker | Role::Validator),
+            arguments_last: judges && settings.protocol == Some(Protocol::Kattis),
             fresh: settings.fresh,
             generator: pick.role == Role::Generator,
             input_file: settings.input_file.clone().filter(|_| solves),

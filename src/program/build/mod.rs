@@ -42,6 +42,10 @@ pub(crate) struct BuildOptions {
     pub sanitize: bool,
     /// The clock and entropy that the program sees derive from the call's seed.
     pub generator: bool,
+    /// A fast path gives the standard error of a call that runs alone.
+    pub keeps_stderr: bool,
+    /// The arguments of the program's own command line follow the call's.
+    pub arguments_last: bool,
     /// A file of the working folder that stands for standard input.
     pub input_file: Option<String>,
     /// A file of the working folder that stands for standard output.
@@ -129,6 +133,10 @@ pub(super) fn build(
     }
     let launch = &mut built.launch;
     launch.arguments = source.arguments();
+    if options.arguments_last {
+        launch.trailing = launch.arguments.split_off(source.words_that_start_it());
+    }
+    launch.keeps_stderr = options.keeps_stderr;
     launch.generator = options.generator;
     launch.input_file.clone_from(&options.input_file);
     launch.output_file.clone_from(&options.output_file);

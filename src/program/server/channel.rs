@@ -32,6 +32,7 @@ pub(super) enum Field {
     StopAt,
     NextRequest,
     NextReply,
+    KeepsStderr,
 }
 
 pub(super) struct Channel {

@@ -4,6 +4,7 @@
 
 mod batch;
 mod channel;
+mod stderr;
 
 use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
@@ -21,6 +22,7 @@ use super::process::{Process, TICK, anonymous_file, non_blocking, peak_memory, w
 use super::stopwatch::{BRIEF, Stopwatch, Subject, own_time};
 use batch::Reply;
 use channel::{Channel, Field, REPLIES, REQUESTS, SIZE};
+use stderr::Stderr;
 
 /// How long a server may take to start, or to do its own work between executions.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -32,6 +34,7 @@ pub(super) struct Server {
     wake: PipeWriter,
     woken: File,
     stdout: File,
+    stderr: Stderr,
     folder: Folder,
     mode: ExecutionMode,
     argument_count: usize,
@@ -82,8 +85,9 @@ impl Server {
                 if mode == ExecutionMode::ForkServer { "fork" } else { "rewind" },
             )
             .current_dir(folder.path());
-        let stderr = File::options().write(true).open("/dev/null")?;
-        let streams = [anonymous_file()?, stdout.try_clone()?, stderr].map(Into::into);
+        let stderr = Stderr::new(launch.keeps_stderr)?;
+        channel.set(Field::KeepsStderr, launch.keeps_stderr.into());
+        let streams = [anonymous_file()?, stdout.try_clone()?, stderr.stream()?].map(Into::into);
         let extra = [their_wake.as_raw_fd(), their_woken.as_raw_fd(), channel.descriptor()];
         let process = Process::start(command, streams, &launch.enforced(limits), Some(extra))?;
         drop((their_wake, their_woken));
@@ -93,6 +97,7 @@ impl Server {
             wake,
             woken: non_blocking(woken)?,
             stdout,
+            stderr,
             folder,
             mode,
             argument_count: batch::argument_count(launch, call),
@@ -148,6 +153,12 @@ impl Server {
         }
         let before = executions.len();
         let outcome = self.receive(count, wakening, &limits, executions);
+        let stderr = self.stderr.take();
+        if let [only] = &mut executions[before..]
+            && count == 1
+        {
+            only.stderr = stderr;
+        }
         if let Some(first) = executions.get_mut(before) {
             self.folder.collect(launch, &calls[0], &limits, first);
         }

@@ -32,7 +32,7 @@ fn a_dialogue_is_recorded_turn_by_turn() {
     assert_eq!([interaction.solution.end, interaction.interactor.end], [End::Exited(0); 2]);
     let expected = [(Speaker::Interactor, b"21\n".to_vec()), (Speaker::Solution, b"42\n".to_vec())];
     assert_eq!(interaction.dialogue, expected);
-    assert_eq!(interaction.interactor.collected.unwrap(), b"42");
+    assert_eq!(interaction.interactor.collected.unwrap()["out"], b"42");
 }
 
 #[test]

@@ -21,11 +21,12 @@ struct channel {
     uint64_t output_limit, memory_limit, time_limit;
     uint64_t stop_at;                  /* start no further execution after this time */
     uint64_t next_request, next_reply; /* offsets into the channel */
+    uint64_t keeps_stderr;             /* standard error is a file that gainsay reads */
     /* These three are between the fork server and its child. */
     uint64_t streams_are_files;
     uint64_t unsupported_call; /* the number of the system call that ended rewinding, plus one */
     uint64_t processor_time;   /* what the child had used when its last execution ended */
-    uint64_t unused[19];
+    uint64_t unused[18];
     char objection[256]; /* why the program cannot stay in this mode */
 };
 

@@ -33,7 +33,7 @@ static long write_output(int stream, const struct iovec *pieces, long count) {
         if (pieces[index].iov_len > CHANNEL_SIZE) return UNSUPPORTED;
         total += pieces[index].iov_len;
     }
-    if (stream == STDERR_FILENO) return total;
+    if (stream == STDERR_FILENO) return gainsay_channel->keeps_stderr ? UNSUPPORTED : (long)total;
     if (reply->output_size + total > room_for_output()) return UNSUPPORTED;
     for (long index = 0; index < count; index++) {
         memcpy(reply->output + reply->output_size, pieces[index].iov_base, pieces[index].iov_len);

@@ -14,6 +14,7 @@ import java.util.Arrays;
 /** The server's side of the memory that it shares with gainsay, as c/channel.h describes it. */
 final class Channel {
     static final String STDIN = "/proc/self/fd/0", STDOUT = "/proc/self/fd/1";
+    static final String STDERR = "/proc/self/fd/2";
     static final int EXITED = 1, TOO_MUCH_OUTPUT = 3, UNDECIDED = 5;
 
     private static final int SIZE = 32 << 20, HEAD = 32, REPLY_HEAD = 40, OBJECTION = 256;

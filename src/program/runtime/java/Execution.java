@@ -38,7 +38,7 @@ final class Execution {
             throws IOException, InterruptedException {
         try (FileInputStream in = new FileInputStream(Channel.STDIN);
                 FileOutputStream out = new FileOutputStream(Channel.STDOUT);
-                FileOutputStream err = new FileOutputStream("/dev/null")) {
+                FileOutputStream err = new FileOutputStream(Channel.STDERR)) {
             Hooks.current = this;
             Hooks.in = in.getFD();
             Hooks.out = out.getFD();
@@ -56,6 +56,7 @@ final class Execution {
             main.setContextClassLoader(loader);
             main.start();
             awaitThreads();
+            System.err.flush();
         }
     }
 
