@@ -68,6 +68,15 @@ fn an_index_follows_its_element() {
 }
 
 #[test]
+fn two_cells_that_must_differ_come_to_share_a_row() {
+    assert_least(
+        "h w | 1 <= h, w <= 99 / a b c d | 1 <= a, c <= h; 1 <= b, d <= w; (a, b) != (c, d)",
+        "1 2 / 1 1 1 2",
+        |input| numbers(input)[3] < numbers(input)[5],
+    );
+}
+
+#[test]
 fn equal_values_fall_together() {
     assert_least(ARRAY, "2 / 100 100", |input| {
         numbers(input)[1..].windows(2).any(|pair| pair[0] == pair[1] && pair[0] >= 100)

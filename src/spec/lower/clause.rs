@@ -105,19 +105,23 @@ impl Lowering<'_> {
             }
             TermKind::Chain(links, relations) => {
                 for (pair, &relation) in links.windows(2).zip(relations) {
-                    self.spend(pair[0].members().len() * pair[1].members().len(), term.span)?;
-                    for (left, right) in pair[0]
-                        .members()
-                        .iter()
-                        .flat_map(|l| pair[1].members().iter().map(move |r| (l, r)))
-                    {
-                        all.push(self.comparison(site, left, relation, right)?);
+                    let tuples = pair[0].tuples().zip(pair[1].tuples());
+                    let (lefts, rights) = tuples
+                        .filter(|_| relation.is_equality())
+                        .unwrap_or((pair[0].members(), pair[1].members()));
+                    self.spend(lefts.len() * rights.len(), term.span)?;
+                    for left in lefts {
+                        for right in rights {
+                            all.push(self.comparison(site, left, relation, right)?);
+                        }
                     }
                 }
             }
             TermKind::InSet(subjects, members) => {
-                self.spend(subjects.members().len() * members.len(), term.span)?;
-                for subject in subjects.members() {
+                let tuples = subjects.tuples().filter(|_| members.iter().any(Term::is_tuple));
+                let subjects = tuples.unwrap_or(subjects.members());
+                self.spend(subjects.len() * members.len(), term.span)?;
+                for subject in subjects {
                     let options = members
                         .iter()
                         .map(|member| self.comparison(site, subject, Relation::Equal, member));
@@ -156,17 +160,6 @@ impl Lowering<'_> {
             }
         }
         Ok(Cond::All(all))
-    }
-
-    fn comparison(
-        &mut self,
-        site: &Site,
-        left: &Term,
-        relation: Relation,
-        right: &Term,
-    ) -> Result<Cond, SpecFault> {
-        let operands = (self.operand(site, left)?, self.operand(site, right)?);
-        self.compare(operands.0, relation, operands.1, left.span.to(right.span))
     }
 
     pub(super) fn spelled_with(

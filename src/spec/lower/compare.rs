@@ -1,13 +1,40 @@
-//! Compares numbers, characters, words and strings, each with its own kind.
+//! Compares numbers, characters, words, strings and tuples, each with its own kind.
 
-use super::Lowering;
 use super::expression::{Operand, aligned};
+use super::{Lowering, Site};
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::model::{Format, VarId};
-use crate::spec::syntax::Relation;
+use crate::spec::syntax::{Relation, Term};
 
 impl Lowering<'_> {
+    pub(super) fn comparison(
+        &mut self,
+        site: &Site,
+        left: &Term,
+        relation: Relation,
+        right: &Term,
+    ) -> Result<Cond, SpecFault> {
+        let span = left.span.to(right.span);
+        if !relation.is_equality() || !(left.is_tuple() || right.is_tuple()) {
+            let operands = (self.operand(site, left)?, self.operand(site, right)?);
+            return self.compare(operands.0, relation, operands.1, span);
+        }
+        let (lefts, rights) = (left.members(), right.members());
+        if lefts.len() != rights.len() {
+            return Err(span.fault(format!(
+                "a tuple is compared with one of its own length, but these have {} and {} members",
+                lefts.len(),
+                rights.len()
+            )));
+        }
+        self.spend(lefts.len() - 1, span)?;
+        let pairs = lefts.iter().zip(rights);
+        let parts = pairs.map(|(left, right)| self.comparison(site, left, relation, right));
+        let join = if relation == Relation::Equal { Cond::All } else { Cond::Any };
+        parts.collect::<Result<_, _>>().map(join)
+    }
+
     pub(super) fn compare(
         &self,
         left: Operand,
@@ -17,7 +44,6 @@ impl Lowering<'_> {
     ) -> Result<Cond, SpecFault> {
         use Operand::*;
         let format = |var: VarId| &self.model.vars[var].format;
-        let by_equality = matches!(relation, Relation::Equal | Relation::Unequal);
         let (left, right) = match (left, right) {
             (Number(a, a_decimals), Number(b, b_decimals)) => {
                 let (a, b, _) = aligned((a, a_decimals), (b, b_decimals));
@@ -27,7 +53,7 @@ impl Lowering<'_> {
             (Coded(a, var), Quoted(word)) => (a, code(format(var), &word, span)?),
             (Quoted(word), Coded(b, var)) => (code(format(var), &word, span)?, b),
             (a @ Text(_), b @ (Text(_) | Quoted(_))) | (a @ Quoted(_), b @ Text(_))
-                if by_equality =>
+                if relation.is_equality() =>
             {
                 return Ok(Cond::Same(a.into_expr(), b.into_expr(), relation == Relation::Equal));
             }

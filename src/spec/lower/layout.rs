@@ -316,7 +316,15 @@ fn format_of<'t>(name: &str, clauses: impl Iterator<Item = &'t Term>) -> Result<
             }
             _ => continue,
         };
+        // In `(op, k) in {("add", 1), ("del", 0)}`, a word stands at the name's own place.
+        let place = match &clause.kind {
+            TermKind::InSet(subject, _) if subject.is_tuple() => {
+                subject.members().iter().position(|member| member.name() == Some(name))
+            }
+            _ => None,
+        };
         for member in compared {
+            let member = place.and_then(|at| member.members().get(at)).unwrap_or(member);
             if let TermKind::Quoted(word) = &member.kind
                 && !words.contains(word)
             {

@@ -94,11 +94,11 @@ impl Parser<'_> {
             return Ok(links.remove(0));
         }
         // `1 <= n <= 9, 1 <= m <= 9` would parse, and mean something else.
-        let has_constant = |link: &&Term| {
-            link.members().len() > 1
-                && link.members().iter().any(|m| m.names(&|_| false).is_empty())
+        let joins_clauses = |link: &&Term| {
+            matches!(link.kind, TermKind::List(_))
+                && link.members().iter().any(|m| m.is_tuple() || m.names(&|_| false).is_empty())
         };
-        if let Some(link) = links[1..links.len() - 1].iter().find(has_constant) {
+        if let Some(link) = links[1..links.len() - 1].iter().find(joins_clauses) {
             return Err(link
                 .span
                 .fault("separate clauses with `;`: a comma makes a list, as in `1 <= n, m <= 9`"));
@@ -203,7 +203,10 @@ impl Parser<'_> {
                     TermKind::Name(word)
                 }
             }
-            Token::Sign("(") => self.closed_by(")", Self::any)?.kind,
+            Token::Sign("(") => match self.closed_by(")", Self::any)?.kind {
+                TermKind::List(members) => TermKind::Tuple(members),
+                other => other,
+            },
             Token::Sign("|") => TermKind::Bars(Box::new(self.closed_by("|", Self::sum)?)),
             _ => return Err(start.fault("expected a number, a name or `(` here")),
         };

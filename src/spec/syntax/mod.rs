@@ -66,6 +66,8 @@ pub(crate) enum TermKind {
     Bars(Box<Term>),
     Arithmetic(Box<Term>, Operator, Box<Term>),
     List(Vec<Term>),
+    /// A list in brackets. It is one value only where it equals, or differs from, another.
+    Tuple(Vec<Term>),
     Chain(Vec<Term>, Vec<Relation>),
     InSet(Box<Term>, Vec<Term>),
     InAlphabet(Box<Term>, Vec<u8>),
@@ -95,6 +97,13 @@ pub(crate) enum Relation {
     Unequal,
 }
 
+impl Relation {
+    /// Whether it is `==` or `!=`, which need no order.
+    pub fn is_equality(self) -> bool {
+        matches!(self, Self::Equal | Self::Unequal)
+    }
+}
+
 impl Term {
     pub fn name(&self) -> Option<&str> {
         match &self.kind {
@@ -103,12 +112,22 @@ impl Term {
         }
     }
 
-    /// The members of a comma list, or else the term itself.
+    pub fn is_tuple(&self) -> bool {
+        matches!(self.kind, TermKind::Tuple(_))
+    }
+
+    /// The members of a comma list or a tuple, or else the term itself.
     pub fn members(&self) -> &[Term] {
         match &self.kind {
-            TermKind::List(members) => members,
+            TermKind::List(members) | TermKind::Tuple(members) => members,
             _ => std::slice::from_ref(self),
         }
+    }
+
+    /// The term as one tuple or a comma list of them, if it is either.
+    pub fn tuples(&self) -> Option<&[Term]> {
+        let tuples = if self.is_tuple() { std::slice::from_ref(self) } else { self.members() };
+        tuples.iter().all(Term::is_tuple).then_some(tuples)
     }
 
     pub fn children(&self) -> Vec<&Term> {
@@ -117,9 +136,12 @@ impl Term {
             Number { .. } | Quoted(_) | Name(_) => Vec::new(),
             Bars(inner) | InAlphabet(inner, _) => vec![inner],
             Subscript(left, right) | Arithmetic(left, _, right) => vec![left, right],
-            Call(_, terms) | List(terms) | Chain(terms, _) | All(terms) | Any(terms) => {
-                terms.iter().collect()
-            }
+            Call(_, terms)
+            | List(terms)
+            | Tuple(terms)
+            | Chain(terms, _)
+            | All(terms)
+            | Any(terms) => terms.iter().collect(),
             InSet(subject, members) => std::iter::once(&**subject).chain(members).collect(),
         }
     }

@@ -7,6 +7,7 @@ mod properties;
 mod random_specs;
 mod reading;
 mod reference;
+mod tuples;
 
 pub(crate) use cookbook::recipes;
 pub(crate) use random_specs::{random_spec, seeded_runner};

@@ -27,6 +27,7 @@ pub(crate) fn random_spec(top: u32) -> impl Strategy<Value = String> {
         "n + k >= 2",
         "power_of_two(n)",
         "prime(k)",
+        "(n, k) != (2, 1)",
     ]);
     let count = || select(&["n", "k", "n-1", "2", "n+k", "min(n, k)"][..]);
     let on_array = some(&[
@@ -52,6 +53,9 @@ pub(crate) fn random_spec(top: u32) -> impl Strategy<Value = String> {
         "max(a) == k",
         "a % 2 == 1",
         "a[i] > a[i+1]",
+        "(a, k) != (0, n)",
+        "(a[i], a[i+1]) != (a[i+1], a[i+2])",
+        "(a[1], a[2]) == (k, n - 1)",
     ]);
     let on_round = || {
         some(&[
@@ -64,6 +68,9 @@ pub(crate) fn random_spec(top: u32) -> impl Strategy<Value = String> {
             "prev(x) >= x",
             "abs(x - y) <= 1",
             "x * y <= n",
+            "(x, y) != (n, k)",
+            "(x, y) != (prev(x), prev(y))",
+            "(x, y) in {(0, 1), (k, n), (2, 2)}",
         ])
     };
     let on_repeat = some(&[
@@ -84,9 +91,9 @@ pub(crate) fn random_spec(top: u32) -> impl Strategy<Value = String> {
     let body = prop_oneof![
         3 => (count(), on_array.clone()).prop_map(|(count, more)| format!("a[{count}] | 0 <= a <= TOP; {more}")),
         3 => (count(), on_repeat, on_round()).prop_map(|(count, all, each)| format!("repeat {count} | {all}\n  x y | 0 <= x, y <= TOP; {each}")),
-        1 => (on_array.clone(), select(&["a <= b", "a < b", "a != b", "a + b <= n"][..]))
+        1 => (on_array.clone(), select(&["a <= b", "a < b", "a != b", "a + b <= n", "(a, b) != (k, 1)"][..]))
             .prop_map(|(more, tie)| format!("a[n] | 0 <= a <= TOP; {more}\nb[n] | 0 <= b <= TOP; {tie}")),
-        2 => (count(), some(&["a != x", "a <= x", "a > x - k", "a <= x * x", "a * x != 2", "a < x or a == 0", "a % 2 <= x", "x == a[k]", "x <= max(a)"]))
+        2 => (count(), some(&["a != x", "a <= x", "a > x - k", "a <= x * x", "a * x != 2", "a < x or a == 0", "a % 2 <= x", "x == a[k]", "x <= max(a)", "(a, x) != (k, n)"]))
             .prop_map(|(count, ties)| format!("a[{count}] | 0 <= a <= TOP\nx | 0 <= x <= TOP; {ties}")),
         1 => (some(&["sum(m) <= TOP", "sum(a) <= TOP", "sum(m) == k", "distinct(a)", "count(a, 1) == 1"]), on_array)
             .prop_map(|(all, more)| format!("repeat n | {all}\n  m | 0 <= m <= TOP\n  a[m] | 0 <= a <= TOP; {more}")),
@@ -118,8 +125,15 @@ pub(super) fn random_arithmetic() -> impl Strategy<Value = String> {
             .prop_map(|(form, a, b)| form.replace('A', &a).replace('B', &b))
     });
     let relation = select(&["<", "<=", "==", "!=", ">=", ">"][..]);
-    let comparison = (expression.clone(), relation, expression)
-        .prop_map(|(left, relation, right)| format!("{left} {relation} {right}"));
+    let pairs = prop::collection::vec((expression.clone(), expression.clone()), 2..=3);
+    let comparison = prop_oneof![
+        3 => (expression.clone(), relation, expression)
+            .prop_map(|(left, relation, right)| format!("{left} {relation} {right}")),
+        1 => (pairs, select(&["==", "!="][..])).prop_map(|(pairs, relation)| {
+            let (left, right): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+            format!("({}) {relation} ({})", left.join(", "), right.join(", "))
+        }),
+    ];
     let clause = prop::collection::vec(comparison, 1..=2).prop_map(|parts| parts.join(" or "));
     prop::collection::vec(clause, 1..=2)
         .prop_map(|clauses| format!("x y z | -3 <= x, y, z <= 3; {}", clauses.join("; ")))
