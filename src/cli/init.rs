@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::{Exit, print, remark};
 use crate::draft::{SampleInput, draft};
-use crate::setup::{Settings, Setup, bundled};
+use crate::setup::{Settings, Setup, Unmarked, bundled};
 use crate::spec::Spec;
 use crate::starter::{Language, Starter, StarterShape};
 use crate::text;
@@ -74,18 +74,24 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     };
 
     let solution = setup.first_program(Role::Solution);
-    let its_language = solution.and_then(|name| Language::of_extension(name.rsplit('.').next()?));
+    let unmarked = setup.unmarked_sources();
+    let own = solution.or(unmarked.first().map(|source| &*source.name));
+    let its_language = own.and_then(|name| Language::of_extension(name.rsplit('.').next()?));
     let language = arguments.language.or(its_language).unwrap_or(Language::Cpp);
-    let oracle = if solution.is_some() { Starter::UnwrittenOracle } else { Starter::Oracle };
-    for (role, starter) in [(Role::Solution, Starter::Solution), (Role::Oracle, oracle)] {
-        said += &match setup.first_program(role) {
-            Some(name) => format!("kept {name}\n"),
-            None => {
-                let source = starter.source(language, spec.as_ref());
-                create(&folder.join(starter.file_name(language)), &source)?
-            }
-        };
-    }
+    let write = |starter: Starter| {
+        create(&folder.join(starter.file_name(language)), &starter.source(language, spec.as_ref()))
+    };
+    said += &match (solution, &unmarked[..]) {
+        (Some(name), _) => format!("kept {name}\n"),
+        (None, []) => write(Starter::Solution)?,
+        // A starter would be tested in place of the user's own program, and pass.
+        (None, sources) => adopt(sources, &folder)?,
+    };
+    said += &match setup.first_program(Role::Oracle) {
+        Some(name) => format!("kept {name}\n"),
+        None if own.is_some() => write(Starter::UnwrittenOracle)?,
+        None => write(Starter::Oracle)?,
+    };
 
     let place = folder.to_str().filter(|name| !name.is_empty()).map(|name| {
         let is_bare =
@@ -98,6 +104,29 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     });
     said += "next: make the limits those of the statement, fill in any new program, and run ";
     print(format!("{said}`gainsay run{}`\n", place.unwrap_or_default()).as_bytes())
+}
+
+/// Makes a lone source the solution, or else says how to choose one.
+fn adopt(sources: &[Unmarked], folder: &Path) -> Result<String> {
+    let Unmarked { name, can_run } = &sources[0];
+    let config = folder.join("gainsay.toml");
+    let setting = format!("solution = {}", toml::Value::from(name.as_str()));
+    let obstacle = if sources.len() > 1 {
+        let names = Vec::from_iter(sources.iter().map(|source| source.name.as_str()));
+        format!("{} could each be the solution", names.join(" and "))
+    } else if !can_run {
+        format!("{name} needs its language under [languages] in {}", config.display())
+    } else if config.exists() {
+        format!("{} names no solution", config.display())
+    } else {
+        let wrote = create(&config, &format!("{setting}\n"))?;
+        return Ok(format!("kept {name} as the solution\n{wrote}"));
+    };
+    Ok(format!(
+        "wrote no solution, as {obstacle}\nto choose yours, put a line such as `{setting}` at the \
+         top of {}, or pass --solution\n",
+        config.display()
+    ))
 }
 
 fn draft_from(paths: &[PathBuf]) -> Result<String> {

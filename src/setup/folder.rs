@@ -7,11 +7,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::Setup;
 use crate::program::Toolchain;
 use crate::task::Sample;
+use crate::text;
 use crate::vocabulary::Role;
 
 const SAMPLE_FOLDERS: [&str; 3] = ["", "test", "data/sample"];
+/// Languages of contests that are not built in.
+const OTHER_EXTENSIONS: [&str; 20] = [
+    "cr", "cs", "dart", "f90", "fs", "go", "hs", "jl", "js", "kt", "lua", "ml", "nim", "pas",
+    "php", "rb", "scala", "swift", "ts", "zig",
+];
 
 /// The files of a task's folder.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +51,32 @@ impl Listing {
     }
 }
 
+/// A source whose name gives it no role, such as `A.py`.
+pub(crate) struct Unmarked {
+    pub name: String,
+    /// Whether its language is built in, or set up in `gainsay.toml`.
+    pub can_run: bool,
+}
+
+impl Setup {
+    /// The folder's sources that have a role neither by their names nor by the settings.
+    pub fn unmarked_sources(&self) -> Vec<Unmarked> {
+        let Some(folder) = &self.folder else { return Vec::new() };
+        let taken = Vec::from_iter(self.files().iter().filter_map(|it| it.canonicalize().ok()));
+        let unmarked = |name: String| {
+            let path = folder.join(&name);
+            let can_run = self.toolchain.is_source(&path);
+            let is_source = can_run || OTHER_EXTENSIONS.contains(&path.extension()?.to_str()?);
+            let may_solve = |role| role == Role::Solution || !fits(role, &stem(&name));
+            let is_free = !name.starts_with('.')
+                && Role::ALL.into_iter().all(may_solve)
+                && !taken.contains(&path.canonicalize().ok()?);
+            (is_source && is_free).then_some(Unmarked { name, can_run })
+        };
+        file_names(folder).unwrap_or_default().into_iter().filter_map(unmarked).collect()
+    }
+}
+
 fn fits(role: Role, stem: &str) -> bool {
     match role {
         Role::Solution => stem.starts_with("sol") || stem.starts_with("wrong") || stem == "main",
@@ -70,6 +103,18 @@ fn is_executable(path: &Path) -> bool {
         && STARTS.iter().any(|known| start.starts_with(known))
 }
 
+/// A compiler's `a.out` is not the answer to `a.in`. One that cannot be read is, and is an error later.
+fn is_answer(path: &Path) -> bool {
+    if !path.is_file() {
+        return false;
+    }
+    let mut start = Vec::new();
+    _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
+    // A grid can start with `#!`, but hardly with `#!/`.
+    let is_script = start.starts_with(b"#!/") && is_executable(path);
+    !is_script && !text::without_bom(&start).contains(&0)
+}
+
 /// Each `NAME.in` that has a `NAME.ans` or a `NAME.out`.
 pub(super) fn samples(task_folder: &Path) -> Vec<Sample> {
     let mut samples = Vec::new();
@@ -78,7 +123,7 @@ pub(super) fn samples(task_folder: &Path) -> Vec<Sample> {
         for name in names.iter().filter(|name| name.ends_with(".in")) {
             let input = folder.join(name);
             let answers = ["ans", "out"].map(|extension| input.with_extension(extension));
-            if let Some(answer) = answers.into_iter().find(|answer| answer.is_file()) {
+            if let Some(answer) = answers.into_iter().find(|answer| is_answer(answer)) {
                 samples.push(Sample { input, answer });
             }
         }

@@ -15,6 +15,7 @@ use std::{fs, thread};
 use anyhow::{Context, Result, anyhow, bail};
 
 pub(crate) use config::Config;
+pub(crate) use folder::Unmarked;
 pub(crate) use settings::{FailureSettings, Settings, TaskSettings};
 pub(crate) use watched::Watched;
 

@@ -66,3 +66,38 @@ fn a_sample_that_cannot_be_read_leaves_nothing_behind() {
     folder.gainsay("init new --from missing.in").exits(2).says("cannot read missing.in");
     assert!(folder.files(".", "").is_empty());
 }
+
+#[test]
+fn a_lone_source_of_any_name_becomes_the_solution() {
+    for name in ["A.c", "it's \"B\".c"] {
+        let folder = Folder::empty().with(&format!("t/{name}"), c_sum(BUG)).with("t/notes.txt", "");
+        folder.gainsay("init t").exits(0).says(&format!("kept {name} as the solution"));
+        assert!(!folder.path("t/sol.c").exists());
+        folder.run("t").blames("write the brute force");
+        folder.write("t/brute.c", c_sum(""));
+        assert_eq!(folder.run("t").failure()["solution"], name);
+        folder.gainsay("init t").exits(0).says(&format!("kept {name}\nkept brute.c"));
+    }
+}
+
+#[test]
+fn no_starter_stands_in_for_a_source_that_init_cannot_choose() {
+    let cases: [(&[&str], &str); 4] = [
+        (&["A.c", "B.c"], "A.c and B.c could each be the solution"),
+        (&["A.c", "gainsay.toml"], "put a line such as `solution = \"A.c\"`"),
+        (&["A.go"], "A.go needs its language"),
+        (&["Main.kt"], "Main.kt needs its language"),
+    ];
+    for (files, advice) in cases {
+        let folder = files.iter().fold(Folder::empty(), |folder, name| folder.with(name, "\n"));
+        folder.gainsay("init --language c").exits(0).says(advice);
+        folder.run("").blames("there is no solution");
+        assert!(files.iter().all(|name| folder.read(name) == "\n"));
+    }
+}
+
+#[test]
+fn a_source_that_has_another_role_is_not_taken_for_the_solution() {
+    let folder = Folder::empty().with("gainsay.toml", "oracle = 'B.c'").with("B.c", c_sum(""));
+    folder.with("checker.c", "").gainsay("init --language c").exits(0).says("wrote sol.c");
+}
