@@ -15,7 +15,8 @@ pub(super) fn render(log: &RunLog) -> Result<String> {
     junit.set_time(duration(log.seconds()));
     junit.add_test_suites(log.tasks.iter().map(|task| suite(log, task)));
     junit.add_test_suites(suite_of_the_run(log));
-    Ok(junit.to_string()?)
+    // The writer always counts skipped tests on the root too, which Jenkins' junit-10.xsd forbids.
+    Ok(junit.to_string()?.replacen(&format!(" skipped=\"{}\"", junit.skipped), "", 1))
 }
 
 fn suite(log: &RunLog, own: &TaskLog) -> TestSuite {
@@ -58,7 +59,9 @@ fn suite_of_the_run(log: &RunLog) -> Option<TestSuite> {
     if let Some(error) = log.error_message().as_deref().map(plain) {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_message(error.lines().next().unwrap_or_default()).set_description(&error);
-        suite.add_test_case(TestCase::new("set-up", status));
+        let mut case = TestCase::new("set-up", status);
+        case.set_classname("gainsay");
+        suite.add_test_case(case);
     }
     if !log.warnings.is_empty() {
         suite.set_system_err(plain(&log.warnings.join("\n")));

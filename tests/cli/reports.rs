@@ -2,9 +2,37 @@
 
 use crate::folder::{BUG, Folder, c_sum};
 
+/// Holds an element to what Jenkins' junit-10.xsd allows of it, and a test to having a class.
+fn assert_fits_jenkins(node: roxmltree::Node) {
+    let (required, optional, children) = match node.tag_name().name() {
+        "testsuites" => ("", "name time tests failures errors", "testsuite"),
+        "testsuite" => (
+            "name tests failures errors",
+            "time skipped",
+            "properties testcase system-out system-err",
+        ),
+        "testcase" => ("name classname", "time", "failure error skipped system-out system-err"),
+        "properties" => ("", "", "property"),
+        "property" => ("name value", "", ""),
+        "failure" | "error" | "skipped" => ("", "type message", ""),
+        _ => ("", "", ""),
+    };
+    let lists = |list: &str, name: &str| list.split(' ').any(|it| it == name);
+    assert!(required.split_whitespace().all(|name| node.has_attribute(name)), "{node:?}");
+    let is_allowed = |name| lists(required, name) || lists(optional, name);
+    assert!(node.attributes().all(|it| is_allowed(it.name())), "{node:?}");
+    let decimals = node.attribute("time").and_then(|time| time.split_once('.'));
+    assert!(decimals.is_none_or(|(_, decimals)| decimals.len() <= 3), "{node:?}");
+    for child in node.children().filter(|child| child.is_element()) {
+        assert!(lists(children, child.tag_name().name()), "{child:?} in {node:?}");
+        assert_fits_jenkins(child);
+    }
+}
+
 /// Each test's name, and its first child: `failure`, `error`, `skipped` or none.
 fn tests(xml: &str) -> Vec<(String, String)> {
     let document = roxmltree::Document::parse(xml).unwrap();
+    assert_fits_jenkins(document.root_element());
     let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
     let describe = |case: roxmltree::Node| {
         let child = case.first_element_child().map_or("", |child| child.tag_name().name());
