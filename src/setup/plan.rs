@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::settings::{FailureSettings, Settings, Shard};
 use crate::session::Plan;
+use crate::store::nested_shard;
 
 const SHARD_VARIABLES: [&str; 3] = ["SLURM_ARRAY_TASK_ID", "JOB_COMPLETION_INDEX", "PARALLEL_SEQ"];
 
@@ -49,13 +50,20 @@ impl Settings {
 }
 
 fn shard_from_scheduler() -> Result<u64> {
-    let set = |name| env::var(name).ok().filter(|value| !value.is_empty()).map(|it| (name, it));
-    let (name, value) = SHARD_VARIABLES.into_iter().find_map(set).with_context(|| {
-        format!("--shard auto found none of {}: give a number instead", SHARD_VARIABLES.join(", "))
-    })?;
-    value
-        .trim()
-        .parse()
-        .ok()
-        .with_context(|| format!("{name} is `{value}`, which is not a shard's number"))
+    let [slurm, kubernetes, parallel] = SHARD_VARIABLES.map(variable);
+    match (slurm.or(kubernetes).transpose()?, parallel.transpose()?) {
+        (Some(index), Some(job)) => nested_shard(index, job).with_context(|| {
+            format!("--shard auto has no number for job {job} of index {index}: give one instead")
+        }),
+        (index, job) => index.or(job).with_context(|| {
+            let names = SHARD_VARIABLES.join(", ");
+            format!("--shard auto found none of {names}: give a number instead")
+        }),
+    }
+}
+
+fn variable(name: &str) -> Option<Result<u64>> {
+    let value = env::var(name).ok().filter(|value| !value.is_empty())?;
+    let number = value.trim().parse().ok();
+    Some(number.with_context(|| format!("{name} is `{value}`, which is not a shard's number")))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::folder::{BUG, Folder, LEAST, Run, c_sum, eventually, number, text};
+use crate::folder::{BUG, Folder, GENERATOR, LEAST, Run, c_sum, eventually, number, text};
 
 fn merge(folder: &Folder, arguments: &str) -> Run {
     folder.gainsay(&format!("merge --json {arguments}"))
@@ -102,4 +102,55 @@ fn what_cannot_be_merged_is_refused_and_nothing_is_overwritten() {
     merge(&folder, "a newer --out all").blames("format version 99");
     merge(&folder, "a --out b").blames("would overwrite");
     assert_eq!(folder.read_json("b/report.json")["shard"], 1);
+}
+
+fn warnings_of(folder: &Folder, folders: &str) -> Vec<String> {
+    let report = merge(folder, &format!("{folders} --out all")).passes();
+    report["warnings"].as_array().unwrap().iter().map(|it| text(it).to_owned()).collect()
+}
+
+#[test]
+fn a_gap_in_the_numbers_and_a_shard_that_ran_twice_are_named() {
+    let folder = Folder::solving("");
+    for (shard, out) in [(0, "0"), (1, "1"), (2, "2"), (6, "6"), (2, "again")] {
+        folder.run(&format!("--shard {shard} --out {out}")).passes();
+    }
+    assert_eq!(warnings_of(&folder, "0 1 2 ./2"), [""; 0]);
+    assert_eq!(warnings_of(&folder, "0 2"), ["shard 1 is missing"]);
+    assert_eq!(warnings_of(&folder, "all 6"), ["shards 1, 3 to 5 are missing"]);
+    assert_eq!(
+        warnings_of(&folder, "1 2 again"),
+        ["shard 2 (again) ran the same cases as shard 2 (2), which alone is counted"]
+    );
+}
+
+#[test]
+fn runs_whose_generator_took_the_same_seeds_are_named() {
+    requires!("python3");
+    let folder = Folder::solving("").without("input.spec").with("gen.py", GENERATOR);
+    for seed in [1, 2] {
+        folder.run(&format!("--seed {seed} --sequential-seeds --out same{seed}")).passes();
+        folder.run(&format!("--seed {seed} --out own{seed}")).passes();
+    }
+    assert_eq!(warnings_of(&folder, "own1 own2"), [""; 0]);
+    assert!(warnings_of(&folder, "same1 same2")[0].contains("ran the same cases"));
+}
+
+#[test]
+fn gnu_parallels_jobs_inside_one_task_of_an_array_are_different_shards() {
+    let folder = Folder::solving("");
+    let shard = |variables: &str, out: &str| {
+        let run = format!("gainsay run --json --seed 1 --shard auto --cases 200 -j1 --out {out}");
+        number(&folder.shell(&format!("{variables} {run}")).passes()["shard"])
+    };
+    for name in ["SLURM_ARRAY_TASK_ID", "JOB_COMPLETION_INDEX"] {
+        let nested = [(5, 1), (5, 2), (6, 1)].map(|(index, job)| {
+            shard(&format!("{name}={index} PARALLEL_SEQ={job}"), &format!("{index}-{job}"))
+        });
+        assert_eq!(nested, [1_000_000_005, 2_000_000_005, 1_000_000_006]);
+        assert_eq!(shard(&format!("{name}=5"), "lone"), 5);
+    }
+    assert_eq!(shard("PARALLEL_SEQ=2", "lone"), 2);
+    assert_eq!(warnings_of(&folder, "5-1 5-2 6-1"), [""; 0]);
+    assert_eq!(folder.read_json("all/report.json")["cases"], 600);
 }

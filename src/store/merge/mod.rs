@@ -1,12 +1,14 @@
 //! Joins the output folders of several runs into one.
 
+mod repeats;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Distinct, OutFolder, Renderer, RunState, findings};
+use super::{Distinct, OutFolder, Renderer, RunState, findings, shards};
 use crate::digest::content_id;
 use crate::log::{
     Ending, Failure, MOST_IN_A_GROUP, Moment, RunLog, ShardSummary, SizeCount, Summary, TaskLog,
@@ -44,6 +46,11 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, render: Renderer) -> Result
     repeats.iter_mut().try_for_each(|part| join_failures(&mut log, part, false, out.path()))?;
     keep_the_smallest(&mut log);
     list_shards(&mut log, &counted);
+    let numbers = counted.iter().filter_map(|it| Some((it.state.log.seed, it.state.log.shard?)));
+    log.warnings.extend(shards::gaps(numbers));
+    log.warnings.extend(counted.iter().filter_map(|part| repeats::by_seed(part, &repeats)));
+    log.warnings
+        .extend(log.tasks.iter().filter_map(|it| repeats::by_inputs(&it.summary, &counted)));
     let merged = counted.into_iter().chain(repeats).map(|part| part.state).collect();
     let state = RunState { finished: true, merged, ..RunState::new(log) };
     out.write(&state)?;
