@@ -24,6 +24,14 @@ parallel --quote "$GAINSAY" run --seed 7 --shard auto --cases 10 --keep-going --
     ::: a b >/dev/null || true
 expect "--shard auto reads GNU parallel's job number" --slurp 'map(.shard) == [1, 2]' auto/{a,b}/report.json
 
+SLURM_ARRAY_TASK_ID=5 parallel --quote "$GAINSAY" run --seed 7 --shard auto --cases 10 --keep-going \
+    --out 'nested/{}' ::: a b >/dev/null || true
+expect "its jobs inside one array task are different shards" --slurp \
+    'map(.shard) == [1000000005, 2000000005]' nested/{a,b}/report.json
+
+"$scripts/launch-parallel.sh" 1 "two workers" -j2 --cases 10 >/dev/null 2>&1 || true
+expect "a shard takes the user's -j2" '.cases == 10' "two workers/merged/report.json"
+
 pid=$("$scripts/launch-local.sh" "one machine" --time 5m --jobs 1 | sed -n 's/^running as process \([0-9]*\).*/\1/p')
 [[ -n $pid ]] || fail "launch-local.sh left nothing running: $(cat "one machine/log")"
 kill "$pid"

@@ -10,7 +10,7 @@ source "$(dirname "$0")/lib/launch.sh"
 
 [[ $(parallel --version 2>/dev/null) == GNU* ]] || fail "this needs GNU parallel: install the package parallel"
 take_shards "$@"
-has_flag --jobs || has_flag -j || flags+=(--jobs 1)
+is_set --jobs || flags+=(--jobs 1)
 
 printf -v command '%q ' "$gainsay" "${flags[@]}"
 printf -v folder '%q' "$out/shard-"

@@ -16,14 +16,31 @@ read -ra merge_options <<<"${MERGE_OPTIONS:-}"
 
 quoted() { printf '%q ' "$@"; }
 jobs="--jobs \"\${SLURM_CPUS_PER_TASK:-1}\""
-if has_flag --jobs || has_flag -j; then jobs=; fi
+if is_set --jobs; then jobs=; fi
+folder="$(printf %q "$out")/shard-\$SLURM_ARRAY_TASK_ID"
+
+# Prints rising numbers as Slurm's ranges, such as 0-4,7.
+ranges() {
+    printf '%s\n' "$@" | awk '
+        function end_range() { if (last > first) printf "-%d", last }
+        NR == 1 || $1 != last + 1 { end_range(); printf "%s%d", (NR > 1 ? "," : ""), $1; first = $1 }
+        { last = $1 }
+        END { end_range() }'
+}
+
+indices=$(ranges "${pending[@]}") guard=
+# Slurm takes a list of 4,096 bytes at most. Past that, finished shards start too, and end at once.
+if ((${#indices} > 4000)); then
+    indices=${pending[0]}-${pending[${#pending[@]} - 1]}
+    guard="grep -Eqs $(quoted "$finished") $folder/report.json || "
+fi
 
 # With exec, gainsay itself gets the SIGTERM of a cancellation or a time limit, and saves.
 array=$(
-    sbatch --parsable --job-name=gainsay --array="$(IFS=,; echo "${pending[*]}")" --requeue \
+    sbatch --parsable --job-name=gainsay --array="$indices" --requeue \
         --output="$out/shard-%a/log" --open-mode=append "${array_options[@]}" <<JOB
 #!/usr/bin/env bash
-exec $(quoted "$gainsay" "${flags[@]}") $jobs --shard auto --out $(printf %q "$out")/shard-\$SLURM_ARRAY_TASK_ID
+${guard}exec $(quoted "$gainsay" "${flags[@]}") $jobs --shard "\$SLURM_ARRAY_TASK_ID" --out $folder
 JOB
 )
 array=${array%%;*}
