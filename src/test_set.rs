@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use rustc_hash::FxHashSet;
 
-use crate::cases::{self, Case, CaseSource, Drawn, Fit, Sampled, Stream, fit};
+use crate::cases::{self, Case, CaseSource, Fit, Sampled, Stream, fit};
 use crate::digest::quick_hash;
 use crate::judge::{Answer, Judge, Policy, probes};
 use crate::program::Cancel;
 use crate::spec::CaseSeed;
 use crate::store::files;
-use crate::task::{Fault, Pace, Task};
+use crate::task::{Fault, Task};
 use crate::vocabulary::{Origin, Seed};
 
 /// How many cases in a row may be refused, or be repeats, before we give up on them.
@@ -109,14 +109,7 @@ impl<'t> TestSet<'t> {
                 let seed = CaseSeed { size: self.size_of_next(), ..sampled.seed_at(index) };
                 sampled.case_of(Seed::Spec(seed), cancel)?
             }
-            Selection::Series => {
-                let drawn = self
-                    .source
-                    .cursor(Pace::Fresh)
-                    .draw(index..index + 1, &|_| true, cancel)?
-                    .pop();
-                if let Some(Drawn::Case(case)) = drawn { Some(case) } else { None }
-            }
+            Selection::Series => cases::case_at(&*self.source, index, cancel)?,
             Selection::Largest(seed) => {
                 let spec = self.task.spec.as_ref().context(
                     "--largest needs the limits of a spec: write an input.spec, or pass --spec",

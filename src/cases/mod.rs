@@ -2,6 +2,7 @@
 
 mod case;
 mod exhaustive;
+mod extent;
 mod generated;
 mod numbered;
 mod sampled;
@@ -15,6 +16,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 pub(crate) use case::{Case, CaseResult, Cell, Fate, History};
+pub(crate) use extent::{Extent, extents};
 pub(crate) use sampled::Sampled;
 pub(crate) use shaped::{Recipe, Shaped};
 
@@ -150,6 +152,16 @@ pub(crate) fn each<'a>(
         .map(draw)
         .map_while(|drawn| drawn.map(|mut one| one.pop()).transpose())
         .take_while(|drawn| !matches!(drawn, Ok(Drawn::End)))
+}
+
+/// The case of one index, made in a fresh process.
+pub(crate) fn case_at(
+    source: &dyn CaseSource,
+    index: u64,
+    cancel: &Cancel,
+) -> Result<Option<Case>> {
+    let drawn = source.cursor(Pace::Fresh).draw(index..index + 1, &|_| true, cancel)?.pop();
+    Ok(if let Some(Drawn::Case(case)) = drawn { Some(case) } else { None })
 }
 
 /// What the spec makes of an input that it did not generate.

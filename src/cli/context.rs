@@ -9,7 +9,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
-use super::{Exit, job_control};
+use super::{Exit, job_control, remark};
 use crate::log::{RunLog, Status};
 use crate::program::Cancel;
 use crate::report::{self, Terminal};
@@ -17,6 +17,7 @@ use crate::session::{Observer, Plan, unless_interrupted};
 use crate::setup::{Settings, Setup, TaskSettings};
 use crate::store::OutFolder;
 use crate::task::{Locator, ReplayCommand, Task};
+use crate::text::shell_word;
 use crate::vocabulary::Role;
 
 pub(super) struct Context {
@@ -87,12 +88,32 @@ impl Context {
             Some(_) => RunLog::default(),
             None => RunLog::of_error(&error),
         });
-        terminal.finish(&log);
+        if let Err(error) = terminal.finish(&log) {
+            remark(&format!("error: cannot write the report to standard output: {error}"));
+            return Exit::SetUp;
+        }
         match log.status() {
             Status::Passed => Exit::Success,
             Status::Failed => Exit::Failure,
             Status::Interrupted | Status::Error => Exit::SetUp,
         }
+    }
+
+    /// Does work that has an output folder. If it cannot start, no older report stays there.
+    pub fn with_out(
+        &self,
+        folder: Option<&Path>,
+        work: impl FnOnce(Option<&OutFolder>) -> Result<RunLog>,
+    ) -> Result<RunLog> {
+        let Some(folder) = folder else { return work(None) };
+        let out = OutFolder::open(folder, report::files)?;
+        work(Some(&out)).map_err(|error| {
+            let is_stopped = self.interrupt.load(Ordering::Relaxed);
+            match (!is_stopped).then(|| out.write_error(RunLog::of_error(&error))) {
+                Some(Err(unwritten)) => unwritten.context(format!("{error:#}")),
+                _ => error,
+            }
+        })
     }
 
     fn replay_command(&self, task: Option<&Path>) -> ReplayCommand {
@@ -107,15 +128,10 @@ impl Context {
                 Locator::Seed(seed) => ["--seed".into(), seed.to_string()],
                 Locator::File(path) => ["--input".into(), path_word(path)],
             };
-            let words =
-                start.iter().chain(&case).map(|word| shlex::try_quote(word).unwrap_or_default());
+            let words = start.iter().chain(&case).map(|word| shell_word(word));
             words.collect::<Vec<_>>().join(" ")
         })
     }
-}
-
-pub(super) fn open_out(folder: Option<&Path>) -> Result<Option<OutFolder>> {
-    folder.map(|folder| OutFolder::open(folder, report::files)).transpose()
 }
 
 fn path_word(path: &Path) -> String {

@@ -96,11 +96,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let place = folder.to_str().filter(|name| !name.is_empty()).map(|name| {
         let is_bare =
             !name.contains('/') && (name.starts_with('-') || bundled::spec_text(name).is_some());
-        format!(
-            " {}{}",
-            if is_bare { "./" } else { "" },
-            shlex::try_quote(name).unwrap_or_default()
-        )
+        format!(" {}{}", if is_bare { "./" } else { "" }, text::shell_word(name))
     });
     said += "next: make the limits those of the statement, fill in any new program, and run ";
     print(format!("{said}`gainsay run{}`\n", place.unwrap_or_default()).as_bytes())

@@ -25,7 +25,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::log::RunLog;
 use crate::report::Terminal;
-use crate::text::printable;
+use crate::text::legible;
 use context::Context;
 
 const EXAMPLES: &str = "\
@@ -104,7 +104,7 @@ pub fn cli_main() -> ExitCode {
         Command::Completions(arguments) => completions::run(&arguments),
     };
     let exit = exit.unwrap_or_else(|error| {
-        Terminal::new(false).finish(&RunLog::of_error(&error));
+        let _ = Terminal::new(false).finish(&RunLog::of_error(&error));
         Exit::SetUp
     });
     ExitCode::from(context.signal_status().unwrap_or(exit as u8))
@@ -144,7 +144,7 @@ fn read_input(path: &Path) -> Result<Vec<u8>> {
 
 /// Writes a line to standard error.
 fn remark(text: &str) {
-    let _ = writeln!(io::stderr(), "{}", printable(text.as_bytes()));
+    let _ = writeln!(io::stderr(), "{}", legible(text));
 }
 
 #[cfg(test)]

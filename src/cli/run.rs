@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Exit;
-use super::context::{Context, Named, open_out};
+use super::context::{Context, Named};
 use super::watch::watch;
 use crate::log::RunLog;
 use crate::search;
@@ -71,13 +71,24 @@ fn search(
     observer: Observer,
     on_built: &dyn Fn(&Task),
 ) -> Result<RunLog> {
-    let found: Vec<_> =
-        paths.iter().map(|&it| Named::find(it, &arguments.settings)).collect::<Result<_>>()?;
-    let plan = context.plan(&found[0])?;
-    let out = open_out(found[0].setup.settings.search.out.as_deref())?;
+    let found: Vec<_> = paths.iter().map(|&it| Named::find(it, &arguments.settings)).collect();
+    let settings = found[0].as_ref().map_or(&arguments.settings, |first| &first.setup.settings);
+    context.with_out(settings.search.out.clone().as_deref(), |out| {
+        let found = found.into_iter().collect::<Result<Vec<_>>>()?;
+        let plan = context.plan(&found[0])?;
+        let tasks = assemble(arguments, &found, context, on_built)?;
+        Ok(search::run(Job { tasks: &tasks, plan: &plan, out, observer }))
+    })
+}
 
+fn assemble(
+    arguments: &Arguments,
+    found: &[Named],
+    context: &Context,
+    on_built: &dyn Fn(&Task),
+) -> Result<Vec<Task>> {
     let mut tasks: Vec<Task> = Vec::new();
-    for named in &found {
+    for named in found {
         let mut task = context.assemble(named, &Role::ALL)?;
         on_built(&task);
         named.setup.require_judge(&task)?;
@@ -94,5 +105,5 @@ fn search(
         }
         tasks.push(task);
     }
-    Ok(search::run(Job { tasks: &tasks, plan: &plan, out: out.as_ref(), observer }))
+    Ok(tasks)
 }

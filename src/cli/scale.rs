@@ -7,12 +7,13 @@ use anyhow::{Context as _, Result};
 use clap::Args;
 
 use super::Exit;
-use super::context::{Context, Named, open_out};
+use super::context::{Context, Named};
 use super::replay::CaseSettings;
 use crate::program::{BuildOptions, Program, ProgramSource, Toolchain};
 use crate::scale;
-use crate::session::{Job, Plan};
+use crate::session::{Job, Observer, Plan};
 use crate::setup::units;
+use crate::store::OutFolder;
 use crate::task::Actor;
 use crate::vocabulary::Role;
 
@@ -48,7 +49,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
-    context.report(arguments.settings.json, |observer| {
+    let scale = |out: Option<&OutFolder>, observer: Observer| {
         let mut named = Named::find(arguments.task.as_deref(), &arguments.settings.settings())?;
         let settings = &mut named.setup.settings;
         // Times are those of the plain program; the sanitizers get their turn afterwards.
@@ -59,13 +60,15 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
             time: arguments.time.or(Some(scale::DEFAULT_TIME)),
             ..context.plan_for_cases(&named)
         };
-        let out = open_out(arguments.out.as_deref())?;
         let mut task = context.assemble(&named, &ROLES)?;
         for solution in task.solutions.iter_mut().filter(|solution| solution.program().is_none()) {
             *solution = Actor::new(Role::Solution, &solution.name, bundled_solver(&task.name)?);
         }
-        let job = Job { tasks: &[task], plan: &plan, out: out.as_ref(), observer };
+        let job = Job { tasks: &[task], plan: &plan, out, observer };
         Ok(scale::run(job, !arguments.no_sanitize))
+    };
+    context.report(arguments.settings.json, |observer| {
+        context.with_out(arguments.out.as_deref(), |out| scale(out, observer))
     })
 }
 

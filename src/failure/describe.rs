@@ -3,27 +3,44 @@
 use crate::judge::{Attempt, Evidence, Ruling};
 use crate::log::Failure;
 use crate::program::{End, Speaker, sanitizer_finding};
-use crate::task::{Task, ending};
+use crate::task::{CompareMode, Comparison, Task, ending};
 use crate::text::{Excerpt, printable};
 use crate::vocabulary::Verdict;
 
 const INPUT_LINES: usize = 14;
 const OUTPUT_LINES: usize = 6;
 const DIALOGUE_LINES: usize = 14;
+const MISSING_FILE: [&str; 3] =
+    ["FileNotFound", "NoSuchFileException", "No such file or directory"];
 
 /// The failure, as yet with no seed, no file and no replay command.
 pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
     let Evidence { solution, attempt, answer, other, .. } = evidence;
     let execution = &attempt.execution;
     let was_compared = matches!(attempt.ruling, Ruling::Wrong(Verdict::WrongAnswer, None));
-    let compared = answer.as_deref().filter(|_| was_compared);
-    let difference =
-        compared.and_then(|answer| task.comparison.difference(answer, &execution.stdout));
-    let mut message = match (&attempt.ruling, compared.zip(difference.as_ref())) {
-        (Ruling::Wrong(_, Some(words)), _) => words.clone(),
-        (_, Some((answer, difference))) => difference.describe(answer, &execution.stdout),
+    let answer_and_output = answer.as_deref().map(|answer| (answer, &*execution.stdout));
+    let difference = answer_and_output.and_then(|(answer, output)| match attempt.ruling {
+        _ if was_compared => task.comparison.difference(answer, output),
+        // Where a checker rejects an output that looks like the answer, the spacing must be why.
+        Ruling::Wrong(Verdict::WrongAnswer, _) if Comparison::default().matches(answer, output) => {
+            Comparison { mode: CompareMode::Exact, ignore_case: false }.difference(answer, output)
+        }
+        _ => None,
+    });
+    let first_difference = difference.as_ref().zip(answer_and_output);
+    let first_difference =
+        first_difference.map(|(it, (answer, output))| it.describe(answer, output));
+    let mut message = match (&attempt.ruling, first_difference) {
+        (Ruling::Wrong(_, Some(words)), Some(difference)) => format!("{words}\n{difference}"),
+        (Ruling::Wrong(_, Some(words)), None) => words.clone(),
+        (_, Some(difference)) => difference,
         _ => how_it_ended(task, attempt),
     };
+    let stderr = String::from_utf8_lossy(&execution.stderr);
+    if evidence.verdict == Verdict::Crash && MISSING_FILE.iter().any(|sign| stderr.contains(sign)) {
+        message +=
+            ". If it reads a named file, pass --input-file or set input_file in gainsay.toml";
+    }
     if was_compared && execution.stdout.is_empty() && solution.program().is_some() {
         message += ". If it writes to a named file, set output_file in gainsay.toml";
     }
@@ -58,11 +75,12 @@ pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
         expected: answer.as_ref().map(|it| output(it, difference.clone().map(|it| it.expected))),
         output: output(&execution.stdout, difference.map(|it| it.output)),
         other_output: other.as_ref().map(|other| output(&other.execution.stdout, None)),
-        stderr: has_stderr.then(|| Excerpt::tail(&execution.stderr, OUTPUT_LINES)),
+        stderr: has_stderr.then(|| Excerpt::last_words(&execution.stderr, OUTPUT_LINES)),
         dialogue: task.interactor.as_ref().map(|_| dialogue(&attempt.dialogue)),
         diagnosis: finding.map(|finding| printable(finding.as_bytes())),
         note: None,
         replay: String::new(),
+        shrinking: false,
     }
 }
 

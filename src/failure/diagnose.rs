@@ -1,28 +1,51 @@
 //! Asks the sanitizers why a C or C++ solution fails.
 
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::judge::{Evidence, Judge};
 use crate::program::{Cancel, sanitizer_finding};
 use crate::session::unless_interrupted;
-use crate::task::Task;
+use crate::task::{Actor, Task};
 use crate::text::printable;
 use crate::vocabulary::Verdict;
 
 /// The sanitizers find most things at once, and must not wait out an endless loop.
 const TIME: Duration = Duration::from_secs(5);
 const TIME_FOR_TIMEOUT: Duration = Duration::from_millis(500);
+const SLOWDOWN: u32 = 10;
 
-/// The first thing that they find on the failing input.
+/// The first thing that they find on the failing input. A wrong answer may be the oracle's, so then
+/// that is looked at too.
 pub(super) fn diagnose(task: &Task, evidence: &Evidence, cancel: &Cancel) -> Option<String> {
-    let actor =
-        Some(evidence.solution.clone()).filter(|it| !it.sanitized && it.program().is_some())?;
+    let oracle = evidence.policy.oracle().filter(|_| evidence.verdict == Verdict::WrongAnswer);
+    let oracle = oracle.zip(evidence.oracle_time);
+    thread::scope(|scope| {
+        let in_oracle = scope.spawn(|| {
+            let (oracle, took) = oracle?;
+            let finding = finding(task, evidence, oracle, TIME + took * SLOWDOWN, cancel)?;
+            Some(format!("in {oracle}, so the expected answer may be wrong: {finding}"))
+        });
+        let time = match evidence.verdict {
+            Verdict::Timeout => TIME_FOR_TIMEOUT,
+            _ => TIME + evidence.attempt.execution.time * SLOWDOWN,
+        };
+        let own = finding(task, evidence, &evidence.solution, time, cancel);
+        let in_oracle = in_oracle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        own.into_iter().chain(in_oracle).reduce(|own, other| format!("{own}\n{other}"))
+    })
+}
+
+fn finding(
+    task: &Task,
+    evidence: &Evidence,
+    actor: &Actor,
+    time: Duration,
+    cancel: &Cancel,
+) -> Option<String> {
+    let plain = Some(actor.clone()).filter(|it| !it.sanitized && it.program().is_some())?;
     // The failure stands without a diagnosis, so a machine that lacks the sanitizers is no error.
-    let twin = unless_interrupted(cancel, move || actor.with_sanitizers())?.ok()??;
-    let time = match evidence.verdict {
-        Verdict::Timeout => TIME_FOR_TIMEOUT,
-        _ => TIME + evidence.attempt.execution.time * 10,
-    };
+    let twin = unless_interrupted(cancel, move || plain.with_sanitizers())?.ok()??;
     let cancel = Cancel { deadline: Some(Instant::now() + time), ..cancel.clone() };
     let attempt = Judge::new(task, cancel).observe(&evidence.case, &twin, &evidence.policy).ok()?;
     sanitizer_finding(&attempt.execution.stderr).map(|finding| printable(finding.as_bytes()))

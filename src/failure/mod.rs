@@ -18,7 +18,7 @@ use crate::log::Failure;
 use crate::session::{Event, Session};
 use crate::store::{Corpus, Record};
 use crate::task::Locator;
-use crate::text::{Excerpt, printable};
+use crate::text::{Excerpt, legible};
 use crate::vocabulary::{Origin, Seed, Verdict};
 use describe::describe;
 use reduce::Reduced;
@@ -68,6 +68,7 @@ pub(crate) fn count_if_known(session: &mut Session, solution: usize, verdict: Ve
 pub(crate) fn keep(session: &mut Session, confirmed: &ConfirmedFailure) -> Result<()> {
     let (task, started) = (session.task(), Instant::now());
     let ConfirmedFailure { solution, evidence: found, .. } = confirmed;
+    record::withdraw(session, *solution, &Some(found.case.origin.to_string()));
     let is_news = session.log().group(*solution, found.verdict).is_none();
 
     // The id is this run's own, so that nobody else's entry is touched when it is removed.
@@ -78,7 +79,7 @@ pub(crate) fn keep(session: &mut Session, confirmed: &ConfirmedFailure) -> Resul
             save(session, &id, found, found, false)
         }
     };
-    let reduced = shrink(session, confirmed, is_news);
+    let reduced = shrink(session, confirmed, first_saved.as_deref().ok(), is_news);
     let least = reduced.evidence.as_ref().unwrap_or(found);
     // A stored input that did not shrink stays where it is. One that was cut off moves now.
     let stays = match &found.case.origin {
@@ -97,7 +98,7 @@ pub(crate) fn keep(session: &mut Session, confirmed: &ConfirmedFailure) -> Resul
         seed: found.case.seed(),
         shrink_runs: confirmed.runs + reduced.runs,
         unshrunk_tokens: Excerpt::new(&found.case.input, 1, None).tokens,
-        note: (!notes.is_empty()).then(|| printable(notes.join("; ").as_bytes())),
+        note: (!notes.is_empty()).then(|| legible(&notes.join("; "))),
         input_file: Some(path.display().to_string()),
         ..describe(task, least)
     };
@@ -150,18 +151,37 @@ fn save(
     )
 }
 
-fn shrink(session: &mut Session, confirmed: &ConfirmedFailure, is_news: bool) -> Reduced {
+fn shrink(
+    session: &mut Session,
+    confirmed: &ConfirmedFailure,
+    file: Option<&Path>,
+    is_news: bool,
+) -> Reduced {
     let (found, plan) = (&confirmed.evidence, session.plan);
     let Some(budget) = plan.shrink_time.filter(|_| confirmed.shrinking != Shrinking::Never) else {
         return Reduced::default();
     };
+    let name = file.map(|file| file.display().to_string());
     if is_news {
+        let failure = Failure {
+            seed: found.case.seed(),
+            input_file: name.clone(),
+            note: Some("it has not been shrunk yet".into()),
+            replay: replay_command(session, found, file),
+            shrinking: true,
+            ..describe(session.task(), found)
+        };
+        session.log().insert(confirmed.solution, failure);
+        // If this fails, so will the save that follows the shrink, and that is the error.
+        let _ = session.save();
         let (solution, origin) = (&found.solution.name, &found.case.origin.to_string());
         session.tell(Event::Shrinking { solution, verdict: found.verdict, origin });
     }
     // The run's end does not stop a shrink, unless the failure is of a kind already reported.
     let cancel = if is_news { plan.cancel() } else { session.cancel() };
-    match reduce::reduce(session.task(), found, budget, &cancel) {
+    let reduced = reduce::reduce(session.task(), found, budget, &cancel);
+    record::withdraw(session, confirmed.solution, &name);
+    match reduced {
         Ok(reduced) if confirmed.shrinking == Shrinking::OnlyByMuch => reduced.if_by_much(found),
         Ok(reduced) => reduced,
         Err(error) => Reduced {

@@ -35,6 +35,15 @@ pub(super) fn make_room(session: &mut Session, solution: usize, failure: &mut Fa
     true
 }
 
+/// Takes back the entry that stands for a failure while it is being shrunk.
+pub(super) fn withdraw(session: &mut Session, solution: usize, file: &Option<String>) {
+    let groups = &mut session.log().groups;
+    for group in groups.iter_mut().filter(|group| group.solution == solution) {
+        group.failures.retain(|failure| !(failure.shrinking && failure.input_file == *file));
+    }
+    groups.retain(|group| !group.failures.is_empty());
+}
+
 pub(super) fn remove_unless_listed(session: &Session, path: &Path) {
     let mut files = session.state.log.failures().filter_map(|it| it.input_file.as_ref());
     if !files.any(|file| Path::new(file) == path) {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Attempt, Finding, Judge, Policy, Prior, two_answers};
+use super::{Attempt, Finding, Judge, Policy, Prior, Ruling, two_answers};
 use crate::cases::Case;
 use crate::program::ExecutionMode;
 use crate::vocabulary::Verdict;
@@ -46,6 +46,13 @@ impl Judge<'_> {
                 None if task.checker.is_some() => {}
                 None => return Err(two_answers(oracle).on(&case.origin, &case.input)),
             }
+        }
+        if let (Ruling::Unjudged, Some(plain)) = (&attempt.ruling, &solution.plain) {
+            // The plain build shows a hang far sooner.
+            return match self.judge(case, plain, &policy, Prior::Nothing)? {
+                Finding::Passed(_) => self.judge(case, solution, &policy, Prior::Nothing),
+                finding => Ok(finding),
+            };
         }
         let has_same_answer = !answers_differ && answers.is_some() == suspect.answer.is_some();
         let was_fresh = modes.solution.is_none() && modes.checker.is_none() && has_same_answer;

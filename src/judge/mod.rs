@@ -23,7 +23,7 @@ pub(crate) use confirm::Suspect;
 pub(crate) use executors::Started;
 pub(crate) use finding::{Answer, Attempt, Evidence, Finding, Policy, Prior, Reference, Ruling};
 pub(crate) use predicate::ShrinkPredicate;
-pub(crate) use screen::{Anomaly, Next, Rules, Screener, Screening, Slot};
+pub(crate) use screen::{Anomaly, Answers, Next, Rules, Screener, Screening, Slot};
 
 use crate::cases::Case;
 use crate::program::{Cancel, End, Execution};
@@ -82,7 +82,10 @@ impl<'t> Judge<'t> {
                 return Ok(Finding::Unanswered);
             }
             Ruling::Right => return Ok(Finding::Passed(Box::new(attempt))),
-            Ruling::Unjudged => return Ok(Finding::Unjudged),
+            Ruling::Unjudged => {
+                let Some(plain) = &solution.plain else { return Ok(Finding::Unjudged) };
+                return self.judge(case, plain, policy, Prior::Nothing);
+            }
             Ruling::Cancelled => return Ok(Finding::Cancelled),
             _ if self.refusal(case)?.is_some() => return Ok(Finding::Refused),
             Ruling::Fault(fault) => return Err(fault.on(&case.origin, &case.input)),

@@ -3,13 +3,20 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
 
+use super::Judge;
 use super::executors::{Executors, Validity, first};
 use crate::cases::{self, Case, CaseSource, Drawn};
+use crate::digest::quick_hash;
 use crate::program::{Cancel, End, Execution};
 use crate::task::{Actor, Fault, Pace, Task};
 
 const CASES_FOR_VALIDATOR: usize = 2000;
+/// A validator must accept one in this many of the cases that are more than so far above the least size.
+const RAREST_VALID: usize = 200;
+const LEAST_SIZES: u64 = 2;
+const FEWEST_TO_TELL: usize = 10;
 const CASES_FOR_ORACLE: usize = 200;
 const ORACLE_TIME: Duration = Duration::from_secs(1);
 
@@ -22,41 +29,83 @@ fn first_cases<'a>(
     cases::each(source, Pace::Fast, cancel).take(count).filter_map(case)
 }
 
-/// A validator that refused everything would filter out every failure.
+/// A validator that refused all but the least cases would filter out nearly every failure.
 pub(crate) fn check_validator_accepts(
     task: &Task,
     source: &dyn CaseSource,
     cancel: &Cancel,
 ) -> Result<()> {
-    if task.validator.is_none() || source.traits().validates_all {
+    let (Some(spec), Some(_), false) = (&task.spec, &task.validator, source.traits().validates_all)
+    else {
         return Ok(());
-    }
+    };
     let mut executors = Executors::new(task, Pace::Fast);
-    let mut first_refused = None;
+    let (mut least, mut seen) = (u64::MAX, FxHashSet::default());
+    // For the least cases, and for those above them.
+    let mut counts: [Acceptance; 2] = Default::default();
     for case in first_cases(source, CASES_FOR_VALIDATOR, cancel) {
+        least = least.min(case.size);
+        let is_above_least = match spec.top_size().saturating_sub(least) {
+            ..2 => case.cell.magnitude > 1,
+            room => case.size > least + LEAST_SIZES.min(room / 4),
+        };
+        let own = &mut counts[usize::from(is_above_least)];
+        if (!is_above_least && own.accepted > 0) || !seen.insert(quick_hash(&case.input)) {
+            continue;
+        }
+        own.tried += 1;
         match executors.validate(&[&case.input], cancel)?.pop() {
-            Some(Validity::Valid) | None => return Ok(()),
-            Some(Validity::Refused(_)) => _ = first_refused.get_or_insert(case),
-            Some(Validity::Unknown(_)) => {
-                first_refused = Some(case);
-                break;
-            }
+            Some(Validity::Valid) => own.accepted += 1,
+            Some(Validity::Refused(_)) => _ = own.refused.get_or_insert(case),
+            Some(Validity::Unknown(_)) => return blame_validator(task, &case, None, cancel),
+            None => return Ok(()),
+        }
+        if counts[1].accepted * RAREST_VALID >= CASES_FOR_VALIDATOR {
+            return Ok(());
         }
     }
-    let Some(case) = first_refused else { return Ok(()) };
-    let fault = match Executors::new(task, Pace::Fresh).validate(&[&case.input], cancel)?.pop() {
-        Some(Validity::Refused(refusal)) => Fault {
-            what: format!(
-                "none of the spec's first {CASES_FOR_VALIDATOR} cases is valid, so no failure could \
-                 be reported. Here is one: {}",
-                refusal.what
-            ),
-            ..refusal
-        },
-        Some(Validity::Unknown(fault)) => fault,
-        Some(Validity::Valid) | None => return Ok(()),
+    let [low, above] = counts;
+    let (complaint, case) = if low.accepted + above.accepted == 0 {
+        let words =
+            format!("none of the spec's first {CASES_FOR_VALIDATOR} cases is valid, so no failure");
+        (words, low.refused.or(above.refused))
+    } else {
+        let (refused, tried) = (above.tried - above.accepted, above.tried);
+        let words = format!(
+            "{refused} of {tried} sampled cases above the least sizes are not valid, so hardly any failure"
+        );
+        (
+            words,
+            above
+                .refused
+                .filter(|_| above.accepted * RAREST_VALID < tried && tried >= FEWEST_TO_TELL),
+        )
     };
-    Err(fault.on(&case.origin, &case.input))
+    case.map_or(Ok(()), |case| blame_validator(task, &case, Some(complaint), cancel))
+}
+
+#[derive(Default)]
+struct Acceptance {
+    tried: usize,
+    accepted: usize,
+    refused: Option<Case>,
+}
+
+/// Gives an error only if a fresh process bears it out.
+fn blame_validator(
+    task: &Task,
+    case: &Case,
+    complaint: Option<String>,
+    cancel: &Cancel,
+) -> Result<()> {
+    let refusal = Judge::new(task, cancel.clone()).refusal(case)?;
+    let Some((complaint, refusal)) = complaint.zip(refusal) else { return Ok(()) };
+    let what = format!(
+        "{complaint} could be reported: put the validator's rules into the spec, or use a generator. \
+         Here is one: {}",
+        refusal.what
+    );
+    Err(Fault { what, ..refusal }.on(&case.origin, &case.input))
 }
 
 /// An oracle that never prints agrees with any solution that never does, and with no other.

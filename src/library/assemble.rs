@@ -10,6 +10,7 @@ use super::{REPLAY_VARIABLE, Task};
 use crate::cases::{self, Stream};
 use crate::spec::Spec;
 use crate::task::{self, Actor, CompareMode, Locator};
+use crate::text::shell_word;
 use crate::vocabulary::Role;
 
 /// Less than a program gets, since a stack that has overflowed is never freed.
@@ -76,9 +77,7 @@ pub(super) fn package_folder() -> PathBuf {
 /// The test harness names each thread after its test.
 fn test_command() -> String {
     match (thread::current().name(), env::args().next()) {
-        (Some("main") | None, Some(program)) => {
-            shlex::try_quote(&program).map_or_else(|_| program.clone(), Into::into)
-        }
+        (Some("main") | None, Some(program)) => shell_word(&program),
         (name, _) => format!("cargo test {}", name.unwrap_or_default()),
     }
 }

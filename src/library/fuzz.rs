@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::{Error, Task, package_folder};
 use crate::cases::{Case, Fate, Traits};
-use crate::judge::{Rules, Screener, Slot, Started};
+use crate::judge::{Anomaly, Rules, Screener, Slot, Started};
 use crate::program::Cancel;
 use crate::replay::{self, Single};
 use crate::session::{Job, Plan};
@@ -79,6 +79,7 @@ impl Fuzzer {
             self.too_slow_from = size;
         }
         self.compared += u64::from(result.fate == Fate::Compared);
-        Ok((!screening?.anomalies.is_empty()).then_some(case))
+        let is_wrong = |(_, anomaly): &(_, _)| !matches!(anomaly, Anomaly::OracleTimeout(_));
+        Ok(screening?.anomalies.iter().any(is_wrong).then_some(case))
     }
 }

@@ -37,6 +37,9 @@ pub(crate) struct Failure {
     /// Why the input may not be the smallest.
     pub note: Option<String>,
     pub replay: String,
+    /// It is as it was found, and is being shrunk.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shrinking: bool,
 }
 
 impl Failure {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use document::FORMAT;
 pub(crate) use failure::{Failure, Group, MOST_IN_A_GROUP};
 pub(crate) use scaling::{Growth, ScalePoint, Scaling};
-pub(crate) use summary::{Ending, Moment, ProgramSummary, SizeCount, Summary};
+pub(crate) use summary::{Ending, Moment, ProgramSummary, SizeCount, Summary, Weakness};
 
 use crate::text::explain;
 use crate::vocabulary::Verdict;
@@ -97,7 +97,8 @@ impl RunLog {
     /// Each solution of a task, by name.
     pub fn standings<'a>(&'a self, task: &'a TaskLog) -> impl Iterator<Item = (&'a str, Standing)> {
         let is_sound = self.error.is_none() && self.doubt.is_none();
-        let may_pass = is_sound && task.summary.ending.is_some() && task.summary.cases > 0;
+        let Summary { ending, cases, only_stored, .. } = task.summary;
+        let may_pass = is_sound && ending.is_some() && cases > 0 && !only_stored;
         task.summary.solutions().enumerate().map(move |(solution, name)| match may_pass {
             _ if task.has_failed(solution) => (name, Standing::Failed),
             true => (name, Standing::Passed),
@@ -107,7 +108,8 @@ impl RunLog {
 
     /// What goes with the status `error`.
     pub fn error_message(&self) -> Option<String> {
-        let idle = self.tasks.iter().find(|task| task.summary.cases == 0);
+        let idle =
+            self.tasks.iter().find(|task| task.summary.cases == 0 || task.summary.only_stored);
         let idle = idle.map(|task| format!("no case of {} was run", task.summary.name));
         let doubt = self.doubt.clone().or(idle).filter(|_| self.status() == Status::Error);
         self.error.clone().or(doubt)

@@ -20,6 +20,12 @@ pub(crate) struct Summary {
     pub skipped: u64,
     /// Samples and corpus entries that were run. `cases` has them only if nothing was generated.
     pub replayed: u64,
+    /// A search has made no case, so `cases` are stored ones.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_stored: bool,
+    /// Why a pass says little.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub weaknesses: Vec<Weakness>,
     pub seconds: f64,
     /// Why the task ended; `None` while it has not.
     pub ending: Option<Ending>,
@@ -61,6 +67,13 @@ pub(crate) struct ProgramSummary {
     pub notes: Vec<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Weakness {
+    /// `None` if it touches every solution.
+    pub solution: Option<String>,
+    pub reason: String,
+}
+
 /// How many cases had a size above half of `up_to`, which is a power of two.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct SizeCount {
@@ -78,6 +91,12 @@ pub(crate) struct Moment {
 impl Summary {
     pub fn solutions(&self) -> impl Iterator<Item = &str> {
         self.programs.iter().filter(|it| it.role == Role::Solution).map(|it| it.name.as_str())
+    }
+
+    pub fn weaknesses_of<'a>(&'a self, solution: &'a str) -> impl Iterator<Item = &'a str> {
+        let touches =
+            move |it: &&Weakness| it.solution.as_deref().is_none_or(|own| own == solution);
+        self.weaknesses.iter().filter(touches).map(|it| it.reason.as_str())
     }
 
     /// Makes the present the timeline's last moment. Moments stay about evenly spread, and few.

@@ -1,10 +1,13 @@
 //! Runs cases that are given, not searched for: samples, the corpus, or the one that a user names.
 
+mod corpus;
+mod samples;
 mod single;
 mod stored;
 
+pub(crate) use corpus::check_corpus;
+pub(crate) use samples::check_samples;
 pub(crate) use single::Single;
-pub(crate) use stored::{check_corpus, check_samples};
 
 use anyhow::Result;
 
@@ -13,7 +16,7 @@ use crate::session::{Job, Purpose, Session};
 
 /// Runs the whole corpus, and reports every entry that fails.
 pub(crate) fn corpus(job: Job) -> RunLog {
-    run(job, stored::replay_corpus)
+    run(job, corpus::replay_corpus)
 }
 
 /// Runs one case.

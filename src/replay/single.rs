@@ -15,6 +15,7 @@ use crate::program::Cancel;
 use crate::session::Session;
 use crate::shrink::{self, Effort, Predicate, Reduction};
 use crate::spec::Spec;
+use crate::store::Corpus;
 use crate::store::files::read_tidily;
 use crate::task::Fault;
 use crate::vocabulary::{Origin, Seed};
@@ -51,6 +52,17 @@ pub(super) fn run(session: &mut Session, single: &Single) -> Result<()> {
         }
         Single::Case(case) => case.clone(),
     };
+    if let Single::Seed(seed) = single
+        && let Some(saved) =
+            Corpus(&task.corpus).entry_of_another_input(&seed.to_string(), &case.input)?
+    {
+        session.warn(format!(
+            "seed {seed} now gives another input than the one that was saved for it, as the generator \
+             or the spec has changed; {} is run as well",
+            saved.display()
+        ));
+        stored::replay_if_valid(session, &saved)?;
+    }
     let (mut judge, policy) = (Judge::new(task, cancel), Policy::of(task));
     let refusal = match fit(task, &case.input) {
         Fit::Valid => judge.refusal(&case)?,

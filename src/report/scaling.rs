@@ -3,7 +3,7 @@
 use super::Palette;
 use super::words::labelled;
 use crate::log::{ScalePoint, Scaling};
-use crate::text::{Grouped, count, printable};
+use crate::text::{Grouped, count, legible};
 use crate::vocabulary::Verdict;
 
 pub(super) const COLUMNS: [&str; 5] = ["size", "slowest", "median", "memory", "slowest shape"];
@@ -63,7 +63,7 @@ impl Scaling {
         };
         let mut lines = vec![
             String::new(),
-            printable(self.solution.as_bytes()),
+            legible(&self.solution),
             palette.faint(row(COLUMNS.map(String::from))),
         ];
         lines.extend(self.points.iter().map(|point| match point.verdict {

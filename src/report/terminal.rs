@@ -9,14 +9,15 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::words::{self, Palette, describe_failure, labelled};
 use crate::log::{Failure, Group, RunLog, Summary};
 use crate::session::Event;
-use crate::text::{count, printable};
+use crate::text::{count, legible};
 
 const BAR_STEPS: u64 = 1000;
 /// Plain progress lines come after this many seconds, and then ever more rarely.
 const FIRST_LINE_AFTER: f64 = 5.0;
 const LONGEST_SILENCE: f64 = 600.0;
 
-/// A closed pipe loses the text, and nothing else: the run goes on, and its status is true.
+/// A closed pipe loses the text, and nothing else: the run goes on, and its status is true. Any other
+/// failure to write is an error at the end.
 pub(crate) struct Terminal {
     /// Standard output is kept for the JSON log, and all text goes to standard error.
     json: bool,
@@ -26,6 +27,7 @@ pub(crate) struct Terminal {
     shown: Vec<Failure>,
     /// Programs' notes that have been printed.
     notes: Vec<String>,
+    write_error: Option<io::Error>,
 }
 
 impl Palette {
@@ -41,7 +43,15 @@ impl Terminal {
         } else {
             Palette::for_stream(&io::stdout())
         };
-        Self { json, palette, bar: None, next_line_at: 0.0, shown: Vec::new(), notes: Vec::new() }
+        Self {
+            json,
+            palette,
+            bar: None,
+            next_line_at: 0.0,
+            shown: Vec::new(),
+            notes: Vec::new(),
+            write_error: None,
+        }
     }
 
     pub fn show(&mut self, event: Event<'_>) {
@@ -49,9 +59,7 @@ impl Terminal {
             Event::Started { task, seed } => self.introduce(task, seed),
             Event::Progress { task, spent } => self.show_progress(task, spent),
             Event::Shrinking { solution, verdict, origin } => {
-                self.say(&printable(
-                    format!("{solution}: {verdict} on {origin}; shrinking\n").as_bytes(),
-                ));
+                self.say(&legible(&format!("{solution}: {verdict} on {origin}; shrinking\n")));
             }
             Event::Failed(failure) => self.show_failure(failure),
             Event::Diagnosed(failure) => {
@@ -68,7 +76,7 @@ impl Terminal {
     }
 
     /// Prints the summary, and the JSON if that was asked for.
-    pub fn finish(mut self, log: &RunLog) {
+    pub fn finish(mut self, log: &RunLog) -> io::Result<()> {
         let kind = |it: &Failure| (it.task.clone(), it.solution.clone(), it.verdict);
         for least in log.groups().map(Group::least) {
             if !self.shown.iter().any(|it| kind(it) == kind(least) && it.size() <= least.size()) {
@@ -80,8 +88,9 @@ impl Terminal {
             self.complain(Palette::bad, "error:", error);
         }
         if self.json {
-            let _ = io::stdout().write_all(log.to_json().as_bytes());
+            self.print(&log.to_json());
         }
+        self.write_error.map_or(Ok(()), Err)
     }
 
     fn introduce(&mut self, task: &Summary, seed: Option<u64>) {
@@ -90,10 +99,9 @@ impl Terminal {
         if task.cases > 0 {
             text += &format!(", resumed after {}", count(task.cases, "case"));
         }
-        let mut text = printable(text.as_bytes()) + "\n";
-        let mut line = |label: &str, about: &str| {
-            text += &labelled(label, &printable(about.as_bytes()), self.palette)
-        };
+        let mut text = legible(&text) + "\n";
+        let mut line =
+            |label: &str, about: &str| text += &labelled(label, &legible(about), self.palette);
         task.spec.iter().for_each(|spec| line("spec", spec));
         for program in &task.programs {
             line(&program.role.to_string(), &format!("{} ({})", program.name, program.mode));
@@ -107,7 +115,7 @@ impl Terminal {
         for program in &task.programs {
             for note in program.notes.iter().map(|note| format!("{}: {note}", program.name)) {
                 if !self.notes.contains(&note) {
-                    self.say(&labelled("note", &printable(note.as_bytes()), self.palette));
+                    self.say(&labelled("note", &legible(&note), self.palette));
                     self.notes.push(note);
                 }
             }
@@ -140,11 +148,18 @@ impl Terminal {
 
     fn say(&mut self, text: &str) {
         self.clear_bar();
-        let _ = if self.json {
-            io::stderr().write_all(text.as_bytes())
+        if self.json {
+            let _ = io::stderr().write_all(text.as_bytes());
         } else {
-            io::stdout().write_all(text.as_bytes())
-        };
+            self.print(text);
+        }
+    }
+
+    fn print(&mut self, text: &str) {
+        let written = io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
+        if let Some(error) = written.err().filter(|it| it.kind() != io::ErrorKind::BrokenPipe) {
+            self.write_error = Some(error);
+        }
     }
 
     fn complain(

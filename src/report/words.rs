@@ -4,8 +4,8 @@ use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::log::{Failure, Group, RunLog, Standing, Status, Summary};
-use crate::text::{Excerpt, Grouped, count, indented, printable};
+use crate::log::{Failure, Group, RunLog, Standing, Status, Summary, TaskLog};
+use crate::text::{Excerpt, Grouped, count, indented, legible};
 
 /// The width of the labels before a failure's parts.
 const MARGIN: usize = 13;
@@ -59,7 +59,7 @@ pub(super) fn labelled(label: &str, text: &str, palette: Palette) -> String {
 
 /// A failure on one screen.
 pub(crate) fn describe_failure(failure: &Failure, palette: Palette) -> String {
-    let solution = printable(failure.solution.as_bytes());
+    let solution = legible(&failure.solution);
     let title = palette.bad(format!("{solution}: {}", failure.verdict));
     let mut text = format!("{title}\n{}\n\n", indented(&failure.message, 2));
     for (label, excerpt) in failure.parts() {
@@ -105,10 +105,7 @@ impl Failure {
             ("saved", self.input_file.as_deref()),
             ("replay", Some(&*self.replay).filter(|replay| !replay.is_empty())),
         ];
-        facts
-            .iter()
-            .filter_map(|&(label, fact)| Some((label, printable(fact?.as_bytes()))))
-            .collect()
+        facts.iter().filter_map(|&(label, fact)| Some((label, legible(fact?)))).collect()
     }
 }
 
@@ -152,7 +149,7 @@ pub(super) fn progress(task: &Summary) -> String {
 
 /// What was run of one task.
 pub(super) fn describe_task(task: &Summary) -> String {
-    let mut text = format!("{}: {}", printable(task.name.as_bytes()), progress(task));
+    let mut text = format!("{}: {}", legible(&task.name), progress(task));
     if !task.sizes.is_empty() {
         let _ = write!(text, ", {} distinct", Grouped(task.distinct));
         if task.replayed > 0 {
@@ -162,13 +159,16 @@ pub(super) fn describe_task(task: &Summary) -> String {
     if task.skipped > 0 {
         let _ = write!(text, ", {} skipped", Grouped(task.skipped));
     }
-    if let Some(size) = task.oracle_slow_at {
-        let _ = write!(
-            text,
-            "\n  the oracle turned slow at size {size}, so larger cases like that were skipped"
-        );
-    }
+    text.extend(oracles_reach(task).map(|reach| format!("\n  the oracle {reach}")));
     text
+}
+
+pub(super) fn oracles_reach(task: &Summary) -> Option<String> {
+    let place = match task.oracle_slow_at? {
+        0 => "at large values".into(),
+        size => format!("at size {}", Grouped(size)),
+    };
+    Some(format!("turned slow {place}, so larger cases like that were skipped"))
 }
 
 /// A line for each kind of failure and for each solution that has none, and then the status.
@@ -176,9 +176,7 @@ pub(super) fn summary(log: &RunLog, palette: Palette) -> String {
     let mut text = String::new();
     let has_several = log.tasks.len() > 1;
     let name = |task: &str, solution: &str| {
-        printable(
-            if has_several { format!("{task} {solution}") } else { solution.into() }.as_bytes(),
-        )
+        legible(&if has_several { format!("{task} {solution}") } else { solution.into() })
     };
     for group in log.groups() {
         let least = group.least();
@@ -190,19 +188,34 @@ pub(super) fn summary(log: &RunLog, palette: Palette) -> String {
             least.verdict
         );
         if let Some(file) = &least.input_file {
-            let _ = write!(text, " on {}", printable(file.as_bytes()));
+            let _ = write!(text, " on {}", legible(file));
         }
         text.extend(hits(group).map(|hits| format!(" ({hits})")));
         text.push('\n');
     }
-    for task in &log.tasks {
-        for (solution, _) in log.standings(task).filter(|(_, it)| *it == Standing::Passed) {
-            let task = &task.summary;
-            let all = if log.complete == Some(true) { "all " } else { "" };
+    let mut weak_passes = String::new();
+    for own @ TaskLog { summary: task, .. } in &log.tasks {
+        for (solution, standing) in log.standings(own) {
             let (name, cases) = (name(&task.name, solution), count(task.cases, "case"));
-            let _ = writeln!(text, "{} {name}: {all}{cases}", palette.good("passed"));
+            let all = if log.complete == Some(true) { "all " } else { "" };
+            let passed = format!("{} {name}: {all}{cases}", palette.good("passed"));
+            let weaknesses = legible(&Vec::from_iter(task.weaknesses_of(solution)).join("; "));
+            let _ = match standing {
+                Standing::Passed if weaknesses.is_empty() => writeln!(text, "{passed}"),
+                Standing::Passed => writeln!(
+                    weak_passes,
+                    "{passed}; {} {weaknesses}",
+                    palette.odd("warning: a weak pass, as")
+                ),
+                Standing::Open if log.status() == Status::Failed => {
+                    writeln!(text, "{} {name}", palette.odd("not judged"))
+                }
+                Standing::Open | Standing::Failed => Ok(()),
+            };
         }
     }
+    // These come last, since the last line is all that many read.
+    text += &weak_passes;
     if log.status() == Status::Interrupted {
         let _ =
             writeln!(text, "{} after {}", palette.odd("interrupted"), count(log.cases(), "case"));

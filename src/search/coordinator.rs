@@ -2,65 +2,57 @@
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
+use super::follow_up::FollowUp;
 use super::ladder::Ladder;
 use super::queue::{Queue, StopGuard, WorkerPolicy};
 use super::tally::Tally;
 use super::worker::{ChunkResult, Worker};
-use crate::cases::{CaseSource, Fate, Traits};
+use crate::cases::{Case, CaseResult, CaseSource, Fate, Traits};
 use crate::failure::{self, ConfirmedFailure, Shrinking};
 use crate::judge::{Anomaly, Finding, Judge, Suspect, probes};
 use crate::log::Ending;
 use crate::session::Session;
 use crate::store::Position;
 use crate::task::Task;
-use crate::text::count;
 use crate::vocabulary::Verdict;
 
 const TICK: Duration = Duration::from_millis(50);
 /// Beside the source's own patience, a search waits this many cases for each known input.
 const PATIENCE_FOR_EACH_INPUT: u64 = 100;
+const MOST_UNANSWERED_SHOWN: usize = 3;
 const CASES_BEFORE_SILENCE_IS_ODD: u64 = 200;
 
 /// Searches the session's task. Gives no ending if it is interrupted.
 pub(super) fn search(session: &mut Session, source: &dyn CaseSource) -> Result<Option<Ending>> {
     let (task, plan) = (session.task(), session.plan);
-    let Position { next_index, distinct, frontier, has_gaps } = session.position().clone();
-    let hash = distinct.hash;
-    probes::check_validator_accepts(task, source, &session.cancel())?;
-    let mut coordinator = Coordinator {
-        task,
-        source,
-        traits: source.traits(),
-        committed: next_index,
-        tally: Tally::new(session.summary(), distinct),
-        ladder: Ladder::new(source.traits(), task.oracle_timeout, frontier),
-        judge: Judge::new(task, plan.cancel()),
-        open: session.open_solutions(),
-        oracle_spoke: false,
-        has_gaps,
-        session,
-    };
-    let queue = &Queue::new(coordinator.policy(), plan.jobs, coordinator.session.cancel());
+    session.in_overtime(|_| probes::check_validator_accepts(task, source, &plan.cancel()))?;
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(plan.jobs)
         .stack_size(stack_size(task))
         .build()
         .with_context(|| format!("cannot start {} workers: try fewer --jobs", plan.jobs))?;
-
-    let (sender, results) = mpsc::channel();
-    let ending = pool.in_place_scope(|scope| {
-        let _guard = StopGuard(queue);
-        for sender in std::iter::repeat_n(sender, plan.jobs) {
-            scope.spawn(move |_| Worker::new(task, source, queue, hash).work(&sender));
-        }
-        coordinator.gather(queue, &results)
-    });
-    coordinator.write_down(true);
-    coordinator.conclude(ending?)
+    thread::scope(|scope| {
+        let mut coordinator =
+            Coordinator::new(session, source, FollowUp::new(scope, task, plan.cancel()));
+        let queue = &Queue::new(coordinator.policy(), plan.jobs, plan.cancel());
+        let ((sender, results), hash) = (mpsc::channel(), coordinator.tally.distinct.hash);
+        let ending = pool.in_place_scope(|scope| {
+            let _guard = StopGuard(queue);
+            for sender in std::iter::repeat_n(sender, plan.jobs) {
+                scope.spawn(move |_| Worker::new(task, source, queue, hash).work(&sender));
+            }
+            coordinator.gather(queue, &results)
+        });
+        coordinator.write_down(true);
+        let Some(ending) = ending? else { return Ok(None) };
+        coordinator.conclude(ending)?;
+        Ok(Some(ending).filter(|_| !plan.is_interrupted()))
+    })
 }
 
 /// A function in our own process recurses on a worker's stack.
@@ -70,27 +62,55 @@ fn stack_size(task: &Task) -> usize {
     FOR_OURSELVES + if has_function { task.limits.stack as usize } else { 0 }
 }
 
-struct Coordinator<'c, 's> {
-    session: &'c mut Session<'s>,
-    task: &'s Task,
-    source: &'c dyn CaseSource,
+pub(super) struct Coordinator<'c, 's, 'env> {
+    pub session: &'c mut Session<'s>,
+    pub task: &'s Task,
+    pub source: &'c dyn CaseSource,
     traits: Traits,
     committed: u64,
-    tally: Tally,
-    ladder: Ladder,
+    pub tally: Tally,
+    pub ladder: Ladder,
     judge: Judge<'s>,
+    pub follow_up: FollowUp<'c, 'env>,
+    /// The first few cases that the oracle did not finish.
+    pub unanswered: Vec<Case>,
     open: Vec<bool>,
     oracle_spoke: bool,
     has_gaps: bool,
 }
 
-impl Coordinator<'_, '_> {
+impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
+    fn new(
+        session: &'c mut Session<'s>,
+        source: &'c dyn CaseSource,
+        follow_up: FollowUp<'c, 'env>,
+    ) -> Self {
+        let task = session.task();
+        let Position { next_index, distinct, frontier, has_gaps, .. } = session.position().clone();
+        Self {
+            task,
+            source,
+            traits: source.traits(),
+            committed: next_index,
+            tally: Tally::new(session.summary(), distinct),
+            ladder: Ladder::new(source.traits(), task.oracle_timeout, frontier),
+            judge: Judge::new(task, session.plan.cancel()),
+            follow_up,
+            unanswered: Vec::new(),
+            open: session.open_solutions(),
+            oracle_spoke: false,
+            has_gaps,
+            session,
+        }
+    }
+
     fn policy(&self) -> WorkerPolicy {
         let left = self.session.plan.cases.map(|cases| cases.saturating_sub(self.tally.cases));
         WorkerPolicy {
             gate: self.ladder.gate().clone(),
             open: self.open.clone(),
             keep_going: self.session.plan.keep_going,
+            is_paused: self.session.time_left().is_some_and(|left| left.is_zero()),
             committed: self.committed,
             // Of a source that has an end, one more, to learn whether any are left.
             wanted: left.unwrap_or(u64::MAX).min(u64::MAX / 4) + u64::from(self.has_an_end()),
@@ -111,7 +131,7 @@ impl Coordinator<'_, '_> {
             match results.recv_timeout(TICK) {
                 Ok(chunk) => _ = waiting.insert(chunk.start, chunk),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
             }
             while let Some(chunk) = waiting.remove(&self.committed) {
                 let ending = self.commit(chunk, queue)?;
@@ -121,10 +141,15 @@ impl Coordinator<'_, '_> {
                 queue.publish(self.policy());
             }
             if queue.cancel.is_due() {
-                queue.stop();
+                return Ok(None);
+            }
+            if queue.is_drained() {
+                return Ok(Some(Ending::Time));
             }
             if ticked.elapsed() >= TICK {
                 ticked = Instant::now();
+                queue.publish(self.policy());
+                self.follow_up.check()?;
                 let saves = self.session.is_save_due();
                 self.write_down(saves);
                 self.session.tick();
@@ -133,16 +158,6 @@ impl Coordinator<'_, '_> {
                 }
             }
         }
-        if self.session.plan.is_interrupted() {
-            return Ok(None);
-        }
-        // Time is up and has left gaps, but a failure beyond them is still a failure.
-        for chunk in waiting.into_values() {
-            if let Some(ending) = self.commit(chunk, queue)? {
-                return Ok(Some(ending));
-            }
-        }
-        Ok(Some(Ending::Time).filter(|_| !self.session.plan.is_interrupted()))
     }
 
     fn has_enough(&self) -> bool {
@@ -151,8 +166,7 @@ impl Coordinator<'_, '_> {
 
     /// Counts a chunk's results. It stops short if the search ends, or is interrupted.
     fn commit(&mut self, chunk: ChunkResult, queue: &Queue) -> Result<Option<Ending>> {
-        self.oracle_spoke |= chunk.oracle_spoke;
-        let is_done = chunk.is_last && chunk.start == self.committed;
+        self.tally.answers.extend(&chunk.answers);
         let mut anomalies = chunk.anomalies.into_iter().peekable();
         for (at, result) in chunk.results.iter().enumerate() {
             if self.has_enough() {
@@ -161,7 +175,7 @@ impl Coordinator<'_, '_> {
             let was_run = matches!(result.fate, Fate::Compared | Fate::TooCostly);
             // A worker may have run ahead of the case that closed this one's cell.
             let counts = was_run && !self.ladder.gate().is_closed(result.cell);
-            if counts && self.ladder.record(result.cell, result.nanos, result.is_slow) {
+            if counts && self.ladder.record(self.committed, result) {
                 let least = self.tally.oracle_slow_at.get_or_insert(result.size);
                 *least = result.size.min(*least);
             }
@@ -169,13 +183,14 @@ impl Coordinator<'_, '_> {
                 match anomaly {
                     _ if !counts => {}
                     Anomaly::Fault(error) => return Err(error),
+                    Anomaly::OracleTimeout(case) => self.note_unanswered(*case, result)?,
                     Anomaly::Suspect(suspect) if self.pursue(&suspect, queue)? => {}
                     Anomaly::Suspect(_) => return Ok(None),
                 }
             }
             match result.fate {
                 Fate::Compared if counts => self.tally.count(result),
-                Fate::Thinned => {}
+                Fate::Thinned => self.has_gaps |= self.has_an_end(),
                 fate => {
                     self.tally.skip();
                     self.has_gaps |= fate != Fate::Refused;
@@ -187,14 +202,11 @@ impl Coordinator<'_, '_> {
                 return Ok(Some(ending));
             }
         }
-        if let Some(warning) = chunk.warning.filter(|_| !self.session.plan.is_interrupted()) {
-            self.session.warn(warning);
-        }
         if self.tally.cases >= CASES_BEFORE_SILENCE_IS_ODD {
             self.check_oracle_speaks()?;
         }
-        self.ladder.update(chunk.worked, chunk.oracle_least);
-        chunk.error.map_or(Ok(is_done.then_some(Ending::AllInputs)), Err)
+        self.ladder.update(chunk.worked, chunk.answers.least_time);
+        chunk.error.map_or(Ok(chunk.is_last.then_some(Ending::AllInputs)), Err)
     }
 
     fn ending(&self) -> Option<Ending> {
@@ -218,6 +230,8 @@ impl Coordinator<'_, '_> {
         if !self.open[solution] || suspect.attempt.verdict().is_some_and(is_old_news) {
             return Ok(true);
         }
+        self.follow_up.wait_briefly()?;
+        let (started, groups) = (Instant::now(), self.session.log().groups.len());
         let evidence = match self.judge.confirm(suspect)? {
             Finding::Failed(evidence) => *evidence,
             finding => return Ok(!matches!(finding, Finding::Cancelled)),
@@ -230,15 +244,33 @@ impl Coordinator<'_, '_> {
             queue.stop();
         }
         self.write_down(true);
-        failure::keep(
-            self.session,
-            &ConfirmedFailure::new(solution, evidence, Shrinking::ToTheLeast),
-        )?;
+        let confirmed = ConfirmedFailure::new(solution, evidence, Shrinking::ToTheLeast);
+        let (confirming, overtime) = (started.elapsed(), self.session.position().overtime);
+        self.session.in_overtime(|session| failure::keep(session, &confirmed))?;
+        // What a new kind of failure has cost is not taken from the other solutions' search.
+        if self.session.log().groups.len() > groups {
+            self.session.position().overtime += confirming + suspect.attempt.execution.time;
+        } else {
+            self.session.position().overtime = overtime;
+        }
         Ok(true)
     }
 
-    fn check_oracle_speaks(&mut self) -> Result<()> {
-        if !self.oracle_spoke {
+    fn note_unanswered(&mut self, case: Case, result: &CaseResult) -> Result<()> {
+        if self.ladder.gate().oracle_limit < self.task.oracle_timeout {
+            self.follow_up.offer(&case)?;
+        } else if self.unanswered.is_empty() && !self.has_an_end() {
+            // Until its first answer the oracle has its whole limit, which may be all of the run's.
+            self.session.position().overtime += Duration::from_nanos(result.nanos);
+        }
+        if self.unanswered.len() < MOST_UNANSWERED_SHOWN {
+            self.unanswered.push(case);
+        }
+        Ok(())
+    }
+
+    pub fn check_oracle_speaks(&mut self) -> Result<()> {
+        if !self.oracle_spoke && self.tally.answers.are_all_empty() {
             probes::check_oracle_speaks(self.task, self.source, &self.session.plan.cancel())?;
             self.oracle_spoke = true;
         }
@@ -258,44 +290,8 @@ impl Coordinator<'_, '_> {
                 distinct: self.tally.distinct.for_storing(),
                 frontier: self.ladder.frontier().clone(),
                 has_gaps: self.has_gaps,
+                overtime: self.session.position().overtime,
             };
         }
-    }
-
-    /// Refuses to call a search green that compared nothing, and warns of one that compared little.
-    fn conclude(&mut self, ending: Option<Ending>) -> Result<Option<Ending>> {
-        let (task, Tally { cases, skipped, oracle_slow_at, .. }) = (self.task, &self.tally);
-        let (cases, distinct) = (*cases, self.tally.distinct.count());
-        if ending.is_none() || !self.session.log().groups.is_empty() {
-            return Ok(ending);
-        }
-        if cases == 0 {
-            let cause = match &task.oracle {
-                Some(oracle) if oracle_slow_at.is_some() => format!(
-                    "even the smallest was too much for {oracle}: narrow the input with --where, or \
-                     raise --oracle-timeout"
-                ),
-                _ if *skipped > 0 => format!("all {skipped} were refused, or beyond the oracle"),
-                _ if ending == Some(Ending::AllInputs) => "the spec allows no input".into(),
-                _ => "the time ended before the first was done: give more --time".into(),
-            };
-            bail!("no case of {} could run: {cause}", task.name);
-        }
-        self.check_oracle_speaks()?;
-        let is_repetitive =
-            ending == Some(Ending::NoNewInputs) || (distinct <= 100 && distinct * 5 <= cases);
-        let counts =
-            format!("only {} in {}", count(distinct, "distinct input"), count(cases, "case"));
-        match &self.traits.author {
-            Some(generator) if is_repetitive || (distinct == 1 && cases > 1) => self.session.warn(
-                format!("{generator} printed {counts}: does it use the seed that it is given?"),
-            ),
-            None if ending == Some(Ending::NoNewInputs) => self.session.warn(format!(
-                "{} ended early, with {counts}: --exhaustive would tell whether those are all",
-                task.name
-            )),
-            _ => {}
-        }
-        Ok(ending)
     }
 }

@@ -1,12 +1,15 @@
 //! Which sizes are worth running. Timing decides only what is skipped, never what a case is.
 //!
 //! Cases fall into cells by size and by the magnitude of their values. Where the oracle turns slow,
-//! that cell is closed for good, with all that are at least as large in both ways. Cells that are
-//! merely costly are thinned out, so that they take about half of the time at most.
+//! that cell is closed for good, with all that are at least as large in both ways. But one slow
+//! input closes nothing, and slow inputs of one size close no other size: the oracle may hang on
+//! just those. Cells that are merely costly are thinned out, so that they take about half of the
+//! time at most.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::cases::{Cell, Fate, Traits};
+use crate::cases::{CaseResult, Cell, Fate, Traits};
 use crate::store::Frontier;
 
 const RUNGS: usize = 128;
@@ -14,6 +17,8 @@ const RUNGS: usize = 128;
 const SOFT_LIMIT_FACTOR: u32 = 5;
 /// With this many fast cases for each slow one, the slow one was bad luck.
 const FAST_FOR_EACH_SLOW: u64 = 32;
+const FAST_AROUND_AN_OUTLIER: u64 = 8;
+const MOST_REMEMBERED: usize = 32;
 const COSTLY: Duration = Duration::from_millis(1);
 /// How far costly cases may run ahead of cheap ones.
 const COSTLY_ALLOWANCE: Duration = Duration::from_millis(500);
@@ -24,11 +29,19 @@ pub(super) struct Gate {
     /// For each size, a bit for each magnitude.
     unclosed: [u128; RUNGS],
     wanted: [u128; RUNGS],
+    /// Hashes of inputs that the oracle did not finish.
+    pub too_costly: Vec<u64>,
     pub slow: Duration,
     pub oracle_limit: Duration,
 }
 
 impl Gate {
+    fn close(&mut self, cell: Cell, with_larger_sizes: bool) {
+        let below = 1u128.checked_shl(cell.magnitude.into()).unwrap_or(0).wrapping_sub(1);
+        let rows = self.unclosed.iter_mut().skip(cell.size.into());
+        rows.take(if with_larger_sizes { RUNGS } else { 1 }).for_each(|row| *row &= below);
+    }
+
     pub fn is_closed(&self, cell: Cell) -> bool {
         self.unclosed[usize::from(cell.size)] >> cell.magnitude & 1 == 0
     }
@@ -59,6 +72,8 @@ pub(super) struct Ladder {
     frontier: Frontier,
     /// By size, then by magnitude.
     cells: Vec<Vec<Stats>>,
+    /// The size and the hash of the first few on which the oracle was slow.
+    slow_inputs: Vec<(u8, u64)>,
     least_nanos: u64,
     costly_nanos: u64,
     all_time: Duration,
@@ -68,17 +83,22 @@ pub(super) struct Ladder {
 impl Ladder {
     pub fn new(traits: Traits, hard_limit: Duration, frontier: Frontier) -> Self {
         let open = [u128::MAX; RUNGS];
+        let (slow, oracle_limit) = (hard_limit, hard_limit);
+        let mut gate =
+            Gate { unclosed: open, wanted: open, too_costly: Vec::new(), slow, oracle_limit };
+        frontier.closed.iter().for_each(|&cell| gate.close(cell, true));
+        frontier.closed_in_size.iter().for_each(|&cell| gate.close(cell, false));
         let mut ladder = Self {
             traits,
             hard_limit,
-            frontier: Frontier { closed: Vec::new(), ..frontier },
+            frontier,
             cells: Vec::new(),
+            slow_inputs: Vec::new(),
             least_nanos: u64::MAX,
             costly_nanos: 0,
             all_time: Duration::ZERO,
-            gate: Gate { unclosed: open, wanted: open, slow: hard_limit, oracle_limit: hard_limit },
+            gate,
         };
-        frontier.closed.iter().for_each(|&cell| ladder.close(cell));
         ladder.update(Duration::ZERO, None);
         ladder
     }
@@ -91,8 +111,9 @@ impl Ladder {
         &self.frontier
     }
 
-    /// Notes what a case cost in all, and whether the oracle was slow on it. Says if that closed its cell.
-    pub fn record(&mut self, cell: Cell, nanos: u64, is_slow: bool) -> bool {
+    /// Notes how the case of an index went. Says whether that closed all that is larger.
+    pub fn record(&mut self, index: u64, result: &CaseResult) -> bool {
+        let CaseResult { cell, nanos, is_slow, hash, .. } = *result;
         self.least_nanos = self.least_nanos.min(nanos);
         if nanos > self.costly_mark() {
             self.costly_nanos += nanos;
@@ -101,14 +122,40 @@ impl Ladder {
         stats.nanos += nanos;
         stats.fast += u64::from(!is_slow);
         stats.slow += u64::from(is_slow);
-        let closes = is_slow && self.traits.slow_oracle.is_some() && {
-            let slow = self.stats(cell).slow;
-            self.fast_at_or_above(cell) < FAST_FOR_EACH_SLOW * slow
-        };
-        if closes {
-            self.close(cell);
+        let slow = stats.slow;
+        if !is_slow || self.traits.slow_oracle.is_none() {
+            return false;
         }
-        closes
+        let others = || self.slow_inputs.iter().filter(|(_, other)| *other != hash);
+        let spans_sizes =
+            others().any(|(size, _)| *size != cell.size) || !self.frontier.closed.is_empty();
+        let sizes = cell.size..=if spans_sizes { u8::MAX } else { cell.size };
+        let closes = (spans_sizes || others().next().is_some())
+            && self.sum(sizes, cell.magnitude, |it| it.fast) < FAST_FOR_EACH_SLOW * slow;
+        if self.slow_inputs.len() < MOST_REMEMBERED {
+            self.slow_inputs.push((cell.size, hash));
+            self.gate.too_costly.extend((result.fate == Fate::TooCostly).then_some(hash));
+        }
+        if closes {
+            let Frontier { closed, closed_in_size, closers, .. } = &mut self.frontier;
+            if spans_sizes { closed } else { closed_in_size }.push(cell);
+            closers.push((cell, index));
+            self.gate.close(cell, spans_sizes);
+        }
+        // A spec without sizes has only its values to be larger in.
+        closes && (spans_sizes || result.size == 0)
+    }
+
+    /// Whether the oracle was quick on nearly all cases that are as large as this cell's.
+    pub fn is_outlier(&self, cell: Cell) -> bool {
+        let sum = |count| self.sum(cell.size..=u8::MAX, cell.magnitude, count);
+        sum(|it| it.fast) >= FAST_AROUND_AN_OUTLIER * sum(|it| it.slow)
+    }
+
+    /// Whether the largest values are closed at every size that has been tried.
+    pub fn has_closed_the_largest_values(&self) -> bool {
+        let mut rows = self.cells.iter().zip(self.gate.unclosed).filter(|(row, _)| !row.is_empty());
+        rows.all(|(_, unclosed)| unclosed.leading_zeros() > 0)
     }
 
     /// Takes in a worker's time and the oracle's least in it, and brings the gate up to date.
@@ -156,15 +203,10 @@ impl Ladder {
         &mut row[magnitude]
     }
 
-    fn fast_at_or_above(&self, cell: Cell) -> u64 {
-        let rows = self.cells.iter().skip(cell.size.into());
-        rows.flat_map(|row| row.iter().skip(cell.magnitude.into())).map(|stats| stats.fast).sum()
-    }
-
-    fn close(&mut self, cell: Cell) {
-        let below = 1u128.checked_shl(cell.magnitude.into()).unwrap_or(0).wrapping_sub(1);
-        self.gate.unclosed.iter_mut().skip(cell.size.into()).for_each(|row| *row &= below);
-        self.frontier.closed.push(cell);
+    /// Over the cells of these sizes, from a magnitude up.
+    fn sum(&self, sizes: RangeInclusive<u8>, magnitude: u8, count: fn(&Stats) -> u64) -> u64 {
+        let rows = self.cells.iter().skip((*sizes.start()).into()).take(sizes.len());
+        rows.flat_map(|row| row.iter().skip(magnitude.into())).map(count).sum()
     }
 }
 
@@ -190,10 +232,18 @@ mod tests {
         Ladder::new(traits(), Duration::from_secs(10), Frontier::default())
     }
 
+    /// Records a new input.
+    fn record(ladder: &mut Ladder, cell: Cell, nanos: u64) -> bool {
+        let (is_slow, hash) = (nanos > 50 * MILLISECOND, ladder.slow_inputs.len() as u64);
+        ladder
+            .record(0, &CaseResult { cell, nanos, is_slow, hash, size: 1, ..CaseResult::default() })
+    }
+
     #[test]
-    fn a_slow_case_closes_what_is_larger_in_both_ways_and_a_resumed_run_remembers() {
+    fn slow_cases_close_what_is_larger_in_both_ways_and_a_resumed_run_remembers() {
         let mut ladder = ladder();
-        assert!(ladder.record(cell(10, 3), 80 * MILLISECOND, true));
+        assert!(!record(&mut ladder, cell(9, 3), 80 * MILLISECOND));
+        assert!(record(&mut ladder, cell(10, 3), 80 * MILLISECOND));
         let resumed = Ladder::new(traits(), Duration::from_secs(10), ladder.frontier().clone());
         for gate in [ladder.gate(), resumed.gate()] {
             assert!(gate.is_closed(cell(10, 3)) && gate.is_closed(cell(127, 127)));
@@ -202,18 +252,33 @@ mod tests {
     }
 
     #[test]
+    fn one_slow_input_closes_nothing_and_those_of_one_size_close_no_other() {
+        let mut ladder = ladder();
+        let same =
+            CaseResult { cell: cell(2, 3), is_slow: true, hash: 99, ..CaseResult::default() };
+        (0..5).for_each(|index| assert!(!ladder.record(index, &same)));
+        assert!(!ladder.gate().is_closed(cell(2, 3)));
+        record(&mut ladder, cell(2, 3), 80 * MILLISECOND);
+        let resumed = Ladder::new(traits(), Duration::from_secs(10), ladder.frontier().clone());
+        for gate in [ladder.gate(), resumed.gate()] {
+            assert!(gate.is_closed(cell(2, 9)) && !gate.is_closed(cell(3, 9)));
+        }
+    }
+
+    #[test]
     fn a_slow_case_among_many_fast_ones_closes_nothing() {
         let mut ladder = ladder();
-        (0..40).for_each(|_| _ = ladder.record(cell(12, 3), 1000, false));
-        assert!(!ladder.record(cell(10, 3), 80 * MILLISECOND, true));
-        assert!(ladder.record(cell(10, 3), 80 * MILLISECOND, true));
+        record(&mut ladder, cell(50, 3), 80 * MILLISECOND);
+        (0..40).for_each(|_| _ = record(&mut ladder, cell(12, 3), 1000));
+        assert!(!record(&mut ladder, cell(10, 3), 80 * MILLISECOND));
+        assert!(record(&mut ladder, cell(10, 3), 80 * MILLISECOND));
     }
 
     #[test]
     fn costly_cells_wait_until_cheap_ones_have_had_as_much_time() {
         let mut ladder = ladder();
-        ladder.record(cell(1, 0), 1000, false);
-        (0..30).for_each(|_| _ = ladder.record(cell(20, 0), 20 * MILLISECOND, false));
+        record(&mut ladder, cell(1, 0), 1000);
+        (0..30).for_each(|_| _ = record(&mut ladder, cell(20, 0), 20 * MILLISECOND));
         ladder.update(Duration::from_millis(601), None);
         assert!(ladder.gate().wants(cell(1, 0)) && !ladder.gate().wants_any_of(20));
         ladder.update(Duration::from_millis(200), None);

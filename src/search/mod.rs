@@ -4,12 +4,15 @@
 //! One [`coordinator`] takes the results in index order, has each suspicion confirmed, and makes
 //! every decision. Nothing here prints, or handles signals.
 
+mod conclusion;
 mod coordinator;
+mod follow_up;
 mod ladder;
 mod queue;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod weakness;
 mod worker;
 
 use crate::cases::{self, Stream};
@@ -28,8 +31,10 @@ pub(crate) fn run(job: Job) -> RunLog {
             first_index: session.position().next_index,
         };
         let source = cases::source_of(session.task(), stream)?;
-        replay::check_samples(session)?;
-        replay::check_corpus(session)?;
+        session.in_overtime(|session| {
+            replay::check_samples(session)?;
+            replay::check_corpus(session)
+        })?;
         if !session.open_solutions().contains(&true) {
             return Ok(Some(Ending::Failure));
         }

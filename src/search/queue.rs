@@ -17,6 +17,8 @@ pub(super) struct WorkerPolicy {
     /// The solutions that are still being tested.
     pub open: Vec<bool>,
     pub keep_going: bool,
+    /// The time is up, though the coordinator may yet grant more.
+    pub is_paused: bool,
     /// Every earlier index has been counted.
     pub committed: u64,
     /// How many more cases are wanted.
@@ -28,7 +30,7 @@ pub(super) struct Queue {
     changed: Condvar,
     most_chunks: usize,
     stopped: Arc<AtomicBool>,
-    /// Due once the search is stopped, interrupted or out of time.
+    /// Due once the search is stopped or interrupted. The end of its time stops no execution.
     pub cancel: Cancel,
 }
 
@@ -80,12 +82,19 @@ impl Queue {
         let room = |state: &State| {
             (state.policy.committed + state.policy.wanted).saturating_sub(state.next)
         };
-        let mut state =
-            self.wait(|state| state.chunk_ends.len() < self.most_chunks && room(state) > 0)?;
+        let mut state = self.wait(|state| {
+            !state.policy.is_paused && state.chunk_ends.len() < self.most_chunks && room(state) > 0
+        })?;
         let (start, end) = (state.next, state.next + len.min(room(&state)));
         state.next = end;
         state.chunk_ends.push_back(end);
         Some(start..end)
+    }
+
+    /// Whether it is paused, and all that it handed out has been committed.
+    pub fn is_drained(&self) -> bool {
+        let state = lock(&self.state);
+        state.policy.is_paused && state.chunk_ends.is_empty()
     }
 
     /// Waits until the coordinator has dealt with every index before `end`.

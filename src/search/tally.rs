@@ -1,6 +1,7 @@
 //! The counts of one task's search.
 
 use crate::cases::CaseResult;
+use crate::judge::Answers;
 use crate::log::{SizeCount, Summary};
 use crate::store::Distinct;
 
@@ -11,7 +12,9 @@ pub(super) struct Tally {
     /// Cases tried since the last new input was compared.
     pub stale: u64,
     pub oracle_slow_at: Option<u64>,
-    largest_size: u64,
+    /// Since the run was last resumed.
+    pub answers: Answers,
+    pub largest_size: u64,
     /// By the power of two at or above the size.
     sizes: [u64; 64],
 }
@@ -22,7 +25,16 @@ impl Tally {
         let mut sizes = [0; 64];
         summary.sizes.iter().for_each(|count| sizes[bucket(count.up_to)] += count.cases);
         let Summary { cases, skipped, oracle_slow_at, largest_size, .. } = *summary;
-        Self { cases, skipped, distinct, stale: 0, oracle_slow_at, largest_size, sizes }
+        Self {
+            cases,
+            skipped,
+            distinct,
+            stale: 0,
+            oracle_slow_at,
+            answers: Answers::default(),
+            largest_size,
+            sizes,
+        }
     }
 
     pub fn count(&mut self, result: &CaseResult) {

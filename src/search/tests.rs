@@ -145,7 +145,7 @@ fn where_the_oracle_turns_slow_its_crashes_and_answers_above_count_for_nothing()
     let summary = &log.tasks[0].summary;
     assert_eq!(
         (log.status(), summary.cases, summary.oracle_slow_at),
-        (Status::Passed, 20, Some(20))
+        (Status::Passed, 20, Some(21))
     );
 }
 
@@ -177,7 +177,7 @@ fn an_interrupted_search_has_no_ending() {
 
 fn policy(committed: u64, wanted: u64) -> WorkerPolicy {
     let gate = Ladder::new(Traits::default(), Duration::ZERO, Frontier::default()).gate().clone();
-    WorkerPolicy { gate, open: Vec::new(), keep_going: false, committed, wanted }
+    WorkerPolicy { gate, open: Vec::new(), keep_going: false, is_paused: false, committed, wanted }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::ladder::Gate;
 use super::queue::{Queue, StopGuard};
 use crate::cases::{CaseResult, CaseSource, Cell, Cursor, Drawn, Fate};
-use crate::judge::{Anomaly, Next, Rules, Screener, Screening, Slot};
+use crate::judge::{Anomaly, Answers, Next, Rules, Screener, Screening, Slot};
 use crate::store::HashKind;
 use crate::task::{Pace, Task};
 
@@ -31,11 +31,8 @@ pub(super) struct ChunkResult {
     pub error: Option<anyhow::Error>,
     /// The source has no case after these.
     pub is_last: bool,
-    pub warning: Option<String>,
     pub worked: Duration,
-    pub oracle_least: Option<Duration>,
-    /// The oracle printed something.
-    pub oracle_spoke: bool,
+    pub answers: Answers,
 }
 
 pub(super) struct Worker<'w> {
@@ -90,10 +87,17 @@ impl<'w> Worker<'w> {
                 self.chunk.error = Some(error);
                 Next::Stop
             });
-            let start = self.next_index();
-            if next == Next::GoOn && start < indices.end && since.elapsed() < 4 * CHUNK_TIME {
+            let left = indices.end - self.next_index();
+            if next == Next::GoOn && left > 0 && since.elapsed() < 4 * CHUNK_TIME {
                 continue;
             }
+            if next != Next::Stop && self.queue.policy().is_paused {
+                // There is no time for the rest of a chunk that has turned out slow.
+                let unrun = CaseResult { fate: Fate::Thinned, ..CaseResult::default() };
+                self.chunk.results.extend(std::iter::repeat_n(unrun, left as usize));
+                self.batch.clear();
+            }
+            let start = self.next_index();
             let mut chunk =
                 mem::replace(&mut self.chunk, ChunkResult { start, ..Default::default() });
             chunk.worked = since.elapsed();
@@ -123,6 +127,8 @@ impl<'w> Worker<'w> {
         for Slot { result, .. } in &mut self.batch {
             if result.fate == Fate::Compared && !gate.wants(result.cell) {
                 result.fate = gate.fate_of_unwanted(result.cell);
+            } else if gate.too_costly.contains(&result.hash) {
+                result.fate = Fate::Skipped;
             }
         }
         let rules = Rules {
@@ -131,14 +137,12 @@ impl<'w> Worker<'w> {
             slow_oracle: gate.slow,
             oracle_limit: gate.oracle_limit,
         };
-        let Screening { reach, next, anomalies, warning, oracle_least, oracle_spoke } =
+        let Screening { reach, next, anomalies, answers } =
             self.screener.screen(&mut self.batch, rules)?;
         let (base, chunk) = (self.chunk.results.len(), &mut self.chunk);
         chunk.anomalies.extend(anomalies.into_iter().map(|(at, anomaly)| (base + at, anomaly)));
         chunk.results.extend(self.batch.drain(..reach).map(|slot| slot.result));
-        chunk.warning = warning;
-        chunk.oracle_least = chunk.oracle_least.into_iter().chain(oracle_least).min();
-        chunk.oracle_spoke |= oracle_spoke;
+        chunk.answers.extend(&answers);
         Ok(next)
     }
 

@@ -11,11 +11,11 @@ use anyhow::Result;
 pub(crate) use event::{Event, Observer};
 pub(crate) use plan::{Plan, unless_interrupted};
 
-use crate::log::{Ending, ProgramSummary, RunLog, Summary, TaskLog};
+use crate::log::{Ending, ProgramSummary, RunLog, Summary, TaskLog, Weakness};
 use crate::program::{Cancel, ExecutionMode};
 use crate::store::{Corpus, OutFolder, Position, RunState};
 use crate::task::{Actor, Task};
-use crate::text::{explain, printable};
+use crate::text::{explain, legible};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const MOST_WARNINGS: usize = 50;
@@ -149,8 +149,23 @@ impl<'a> Session<'a> {
 
     /// What is left of the task's time, if that has a limit.
     pub fn time_left(&self) -> Option<Duration> {
-        let clock = self.clock.as_ref()?;
-        Some(clock.budget?.saturating_sub(clock.before + clock.since.elapsed()))
+        Some(self.clock.as_ref()?.budget?.saturating_sub(self.time_counted()))
+    }
+
+    fn time_counted(&self) -> Duration {
+        self.elapsed().saturating_sub(self.state.positions[self.at].overtime)
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.clock.as_ref().map_or(Duration::ZERO, |clock| clock.before + clock.since.elapsed())
+    }
+
+    /// Does something that must not use up the search's time.
+    pub fn in_overtime<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (started, before) = (self.elapsed(), self.position().overtime);
+        let result = work(self);
+        self.position().overtime = before + self.elapsed().saturating_sub(started);
+        result
     }
 
     /// Due when the run is interrupted, or the task's time is up.
@@ -185,26 +200,39 @@ impl<'a> Session<'a> {
     }
 
     pub fn warn(&mut self, warning: String) {
-        let (warnings, warning) = (&mut self.state.log.warnings, printable(warning.as_bytes()));
+        let (warnings, warning) = (&mut self.state.log.warnings, legible(&warning));
         if !warnings.contains(&warning) && warnings.len() < MOST_WARNINGS {
             (self.observer)(Event::Warning(&warning));
             warnings.push(warning);
         }
     }
 
+    /// Warns that a pass of this solution, or of any, says little.
+    pub fn weaken(&mut self, solution: Option<usize>, reason: &str) {
+        let (task, reason) = (self.task(), legible(reason));
+        let solution = solution.map(|at| task.solutions[at].name.clone());
+        self.warn(format!(
+            "a pass of {} is weak: {reason}",
+            solution.as_ref().unwrap_or(&task.name)
+        ));
+        self.summary().weaknesses.push(Weakness { solution, reason });
+    }
+
     fn begin(&mut self) -> Result<()> {
         let (tasks, at) = (&self.state.log.tasks, self.at);
-        let spent = Duration::from_secs_f64(
-            tasks[..at].iter().fold(0.0, |sum, it| sum + it.summary.seconds),
-        );
+        let counted = |(task, position): (&TaskLog, &Position)| {
+            Duration::from_secs_f64(task.summary.seconds).saturating_sub(position.overtime)
+        };
+        let spent = tasks[..at].iter().zip(&self.state.positions).map(counted).sum();
         // What is left of the time is shared evenly among the tasks that are left.
         let budget = self.plan.time.filter(|_| self.purpose != Purpose::Replay).map(|time| {
             let even = time.saturating_sub(spent) / (tasks.len() - at) as u32;
-            // A long shrink in an earlier task must not leave this one unrun.
+            // An earlier task that ran over must not leave this one unrun.
             even.max(time / tasks.len() as u32 / 4)
         });
         let before = Duration::from_secs_f64(tasks[at].summary.seconds);
         self.clock = Some(Clock { since: Instant::now(), before, budget });
+        self.summary().weaknesses.clear();
         self.refresh();
         let log = &self.state.log;
         (self.observer)(Event::Started { task: &log.tasks[at].summary, seed: log.seed });
@@ -220,8 +248,8 @@ impl<'a> Session<'a> {
     pub fn tick(&mut self) {
         self.refresh();
         let task = &self.state.log.tasks[self.at].summary;
-        let by_time =
-            self.clock.as_ref().and_then(|it| it.budget).map(|it| task.seconds / it.as_secs_f64());
+        let budget = self.clock.as_ref().and_then(|clock| clock.budget);
+        let by_time = budget.map(|budget| self.time_counted().div_duration_f64(budget));
         let by_cases = self.plan.cases.map(|cases| task.cases as f64 / cases as f64);
         let spent = by_time.into_iter().chain(by_cases).reduce(f64::max);
         (self.observer)(Event::Progress { task, spent });
@@ -234,6 +262,7 @@ impl<'a> Session<'a> {
         task.ending = ending;
         if task.cases == 0 && ending.is_some() {
             (task.cases, task.distinct) = (task.replayed, task.replayed);
+            task.only_stored = self.purpose == Purpose::Search;
         }
         (self.observer)(Event::Ended(task));
     }

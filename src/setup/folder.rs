@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 
 use super::Setup;
 use crate::program::Toolchain;
+use crate::store::files::answer_beside;
 use crate::task::Sample;
-use crate::text;
 use crate::vocabulary::Role;
 
 const SAMPLE_FOLDERS: [&str; 3] = ["", "test", "data/sample"];
@@ -103,18 +103,6 @@ fn is_executable(path: &Path) -> bool {
         && STARTS.iter().any(|known| start.starts_with(known))
 }
 
-/// A compiler's `a.out` is not the answer to `a.in`. One that cannot be read is, and is an error later.
-fn is_answer(path: &Path) -> bool {
-    if !path.is_file() {
-        return false;
-    }
-    let mut start = Vec::new();
-    _ = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
-    // A grid can start with `#!`, but hardly with `#!/`.
-    let is_script = start.starts_with(b"#!/") && is_executable(path);
-    !is_script && !text::without_bom(&start).contains(&0)
-}
-
 /// Each `NAME.in` that has a `NAME.ans` or a `NAME.out`.
 pub(super) fn samples(task_folder: &Path) -> Vec<Sample> {
     let mut samples = Vec::new();
@@ -122,10 +110,7 @@ pub(super) fn samples(task_folder: &Path) -> Vec<Sample> {
         let names = file_names(&folder).unwrap_or_default();
         for name in names.iter().filter(|name| name.ends_with(".in")) {
             let input = folder.join(name);
-            let answers = ["ans", "out"].map(|extension| input.with_extension(extension));
-            if let Some(answer) = answers.into_iter().find(|answer| is_answer(answer)) {
-                samples.push(Sample { input, answer });
-            }
+            samples.extend(answer_beside(&input).map(|answer| Sample { input, answer }));
         }
     }
     samples

@@ -286,7 +286,9 @@ impl Setup {
             .map_err(|error| anyhow!("the {}: {error:#}", pick.role))?;
         let actor = Actor::new(pick.role, &pick.name, program);
         if settings.sanitize && pick.role == Role::Solution {
-            return Ok(actor.with_sanitizers()?.unwrap_or(actor));
+            let Some(mut twin) = actor.with_sanitizers()? else { return Ok(actor) };
+            twin.plain = Some(Box::new(actor));
+            return Ok(twin);
         }
         Ok(actor)
     }

@@ -74,7 +74,8 @@ pub(super) enum Loaded {
 impl Entry {
     /// Reads the entry whose `.in` file this is. Only a newer format is an error.
     pub fn load(path: &Path) -> Result<Loaded> {
-        let paths = [path.with_extension("json"), path.with_extension("ans"), path.to_owned()];
+        let answer = files::answer_beside(path).unwrap_or(path.with_extension("ans"));
+        let paths = [path.with_extension("json"), answer, path.to_owned()];
         let mut contents = [None, None, None];
         for (path, content) in paths.iter().zip(&mut contents) {
             match fs::read(path) {
@@ -119,6 +120,24 @@ impl Corpus<'_> {
         let mut inputs: Vec<_> = paths.filter(is_input).collect();
         inputs.sort_by_cached_key(|path| (path.metadata().map_or(0, |it| it.len()), path.clone()));
         Ok(inputs)
+    }
+
+    /// An entry that was found by this seed, if the seed gave none of them the input that it gives now.
+    pub fn entry_of_another_input(self, seed: &str, input: &[u8]) -> Result<Option<PathBuf>> {
+        let mut stale = None;
+        for path in self.list()? {
+            let Some(record) = record_of(&path).filter(|it| it.seed.as_deref() == Some(seed))
+            else {
+                continue;
+            };
+            let found = record.unshrunk.map_or(path.clone(), |name| self.0.join(name));
+            match fs::read(found) {
+                Ok(found) if files::tidy(&found) == files::tidy(input) => return Ok(None),
+                Ok(_) => _ = stale.get_or_insert(path),
+                Err(_) => {}
+            }
+        }
+        Ok(stale)
     }
 
     pub fn path_of(self, id: &str) -> PathBuf {

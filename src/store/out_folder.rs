@@ -68,6 +68,18 @@ impl OutFolder {
         }
     }
 
+    /// Replaces the reports by that of a run that could not start. An unfinished run keeps its counts.
+    pub fn write_error(&self, error: RunLog) -> Result<()> {
+        let unfinished =
+            Self::read_state(&self.path)?.and_then(Result::ok).filter(|old| !old.finished);
+        self.write(&match unfinished {
+            Some(old) => {
+                RunState { log: RunLog { is_over: true, error: error.error, ..old.log }, ..old }
+            }
+            None => RunState { finished: true, ..RunState::new(error) },
+        })
+    }
+
     /// Writes every file of the folder, each atomically. The state goes last, so that a run is
     /// never marked as finished while its reports are stale.
     pub fn write(&self, state: &RunState) -> Result<()> {

@@ -33,6 +33,9 @@ pub(crate) struct Position {
     pub frontier: Frontier,
     /// An input has been skipped that may have been valid.
     pub has_gaps: bool,
+    /// How much of the task's time does not count against `--time`.
+    #[serde(default)]
+    pub overtime: Duration,
 }
 
 /// What a resumed run need not learn of the oracle again.
@@ -40,7 +43,14 @@ pub(crate) struct Position {
 pub(crate) struct Frontier {
     /// Its least time.
     pub least: Option<Duration>,
+    /// With all cells that are at least as large in both ways.
     pub closed: Vec<Cell>,
+    /// With the larger values of their own size only.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub closed_in_size: Vec<Cell>,
+    /// The index of the case that closed each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub closers: Vec<(Cell, u64)>,
 }
 
 impl RunState {

@@ -70,12 +70,20 @@ pub(crate) struct Actor {
     pub name: String,
     /// It runs under the sanitizers, so its time and memory mean nothing.
     pub sanitized: bool,
+    /// The build that is held to the limits in its place.
+    pub plain: Option<Box<Actor>>,
     executable: Arc<dyn Executable>,
 }
 
 impl Actor {
     pub fn new(role: Role, name: impl Into<String>, executable: impl Executable + 'static) -> Self {
-        Self { role, name: name.into(), sanitized: false, executable: Arc::new(executable) }
+        Self {
+            role,
+            name: name.into(),
+            sanitized: false,
+            plain: None,
+            executable: Arc::new(executable),
+        }
     }
 
     /// Whether the two are one build in one role.

@@ -36,7 +36,7 @@ impl Fault {
         let mut text = format!("{} ({origin})", self.what);
         let parts = [
             ("input", Excerpt::new(input, 12, None)),
-            ("its message", Excerpt::tail(&self.stderr, 10)),
+            ("its message", Excerpt::last_words(&self.stderr, 10)),
         ];
         for (title, excerpt) in parts.iter().filter(|(_, excerpt)| !excerpt.text.is_empty()) {
             text += &format!("\n{title}:\n{}", indented(&excerpt.text, 4));

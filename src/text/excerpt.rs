@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::printable;
+
 const WIDTH: usize = 100;
 const LINES_BEFORE_MARK: usize = 3;
 
@@ -65,6 +67,27 @@ impl Excerpt {
         excerpt
     }
 
+    /// The same for standard error. A Java trace has its cause first, so of each run of frames
+    /// only the innermost of the user's own is kept.
+    pub fn last_words(stderr: &[u8], most_lines: usize) -> Self {
+        let is_frame = |line: &&[u8]| line.starts_with(b"\tat ") || line.starts_with(b"\t... ");
+        let is_own = |line: &&&[u8]| line.starts_with(b"\tat ") && !line.starts_with(b"\tat java.");
+        let mut lines: Vec<_> = stderr.split(|&byte| byte == b'\n').collect();
+        // A long trace has lost its middle, and what marks the cut belongs to the frames.
+        if let Some(start) = lines.iter().position(is_frame) {
+            let end = lines.iter().rposition(is_frame).unwrap_or(start);
+            let is_kept = |line: &&[u8]| {
+                is_frame(line)
+                    || line.starts_with(b"Caused by: ")
+                    || line.starts_with(b"Exception in ")
+            };
+            let trace: Vec<_> = lines[start..=end].iter().copied().filter(is_kept).collect();
+            let runs = trace.chunk_by(|a, b| is_frame(a) && is_frame(b));
+            lines.splice(start..=end, runs.map(|run| *run.iter().find(is_own).unwrap_or(&run[0])));
+        }
+        Self::tail(&lines.join(&b'\n'), most_lines)
+    }
+
     fn push(&mut self, line: &[u8], mark: Option<Range<usize>>) {
         let focus = mark.clone().unwrap_or(0..0);
         let start = if focus.end <= WIDTH { 0 } else { focus.start.saturating_sub(WIDTH / 2) };
@@ -82,33 +105,11 @@ impl Excerpt {
     }
 }
 
-/// The text, with escapes for bytes that are not UTF-8 and characters that cannot be seen.
-pub(crate) fn printable(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            match character {
-                ' '..='~' | '\n' | '\t' => text.push(character),
-                '\0'..='\x7f' => text.extend((character as u8).escape_ascii().map(char::from)),
-                _ => text.extend(character.escape_debug()),
-            }
-        }
-        text.extend(chunk.invalid().escape_ascii().map(char::from));
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
     use super::*;
-
-    #[test]
-    fn what_cannot_be_seen_is_escaped() {
-        let bytes = b"a\x1b[0m\xff\r\xc2\xa0\xe2\x80\x8b\xc3\xa9\n";
-        assert_eq!(printable(bytes), "a\\x1b[0m\\xff\\r\\u{a0}\\u{200b}é\n");
-    }
 
     #[test]
     fn the_window_follows_the_mark() {

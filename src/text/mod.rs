@@ -1,5 +1,6 @@
 //! Text as people save it, and as they are shown it.
 
+mod escape;
 mod excerpt;
 mod words;
 
@@ -7,7 +8,8 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 
-pub(crate) use excerpt::{Excerpt, printable};
+pub(crate) use escape::{legible, printable, shell_word};
+pub(crate) use excerpt::Excerpt;
 pub(crate) use words::{Grouped, count, explain, indented};
 
 /// The text of a file: UTF-8, unless a byte-order mark says otherwise.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::printable;
+use super::legible;
 
 /// Prints as "12,345".
 pub(crate) struct Grouped(pub u64);
@@ -29,5 +29,5 @@ pub(crate) fn indented(text: &str, width: usize) -> String {
 /// An error with its causes, safe to print after `error: `.
 pub(crate) fn explain(error: &anyhow::Error) -> String {
     let text = format!("{error:#}");
-    printable(text.strip_prefix("error: ").unwrap_or(&text).trim_end().as_bytes())
+    legible(text.strip_prefix("error: ").unwrap_or(&text).trim_end())
 }

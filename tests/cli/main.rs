@@ -6,6 +6,8 @@ mod tools;
 mod bundled;
 mod commands;
 mod config;
+mod diagnosis;
+mod evidence;
 mod examples;
 mod folder;
 mod generators;

@@ -56,13 +56,6 @@ fn the_count_of_cases_is_exact_for_each_task() {
 }
 
 #[test]
-fn the_time_ends_an_execution_in_flight_and_says_so() {
-    let folder = Folder::solving("if (n >= 3) sleep(1000);");
-    let report = folder.run("--time 3s --timeout 1h").says("had been running for").passes();
-    assert_eq!(report["tasks"][0]["ending"], "time");
-}
-
-#[test]
 fn a_run_that_finds_no_new_inputs_ends_early() {
     let report = Folder::solving("").run("--cases 100000000 --where 'n <= 2; a <= 3'").passes();
     assert!(report["distinct"] == 12 && number(&report["cases"]) < 100_000, "{report}");

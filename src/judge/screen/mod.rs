@@ -1,5 +1,6 @@
 //! Runs batches of cases on the fast paths, and picks out those that the judge should see.
 
+mod answers;
 mod oracle;
 mod recheck;
 mod validate;
@@ -7,6 +8,8 @@ mod validate;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+
+pub(crate) use answers::Answers;
 
 use super::confirm::FastModes;
 use super::executors::{Executors, Question, Started};
@@ -16,8 +19,11 @@ use crate::program::Cancel;
 use crate::task::{Actor, Fault, Pace, Task};
 use crate::vocabulary::{Origin, Verdict};
 
-/// An execution that the end of the run cut off after this long may have been a timeout.
-const SUSPICIOUS_WAIT: Duration = Duration::from_millis(400);
+/// A solution that has taken this long leaves the rest of its batch for later.
+const TIME_FOR_A_BATCH: Duration = Duration::from_millis(200);
+/// Under the sanitizers a program has many times its limit. A hang need not cost all of that,
+/// since the judge looks at every timeout again.
+const SANITIZED_HASTE: u32 = 10;
 /// About what it takes to make a byte of input. Reading the clock for each case would cost more.
 const NANOS_PER_BYTE: u64 = 8;
 
@@ -58,10 +64,7 @@ pub(crate) struct Screening {
     pub next: Next,
     /// In the order of their slots.
     pub anomalies: Vec<(usize, Anomaly)>,
-    pub warning: Option<String>,
-    pub oracle_least: Option<Duration>,
-    /// The oracle printed something.
-    pub oracle_spoke: bool,
+    pub answers: Answers,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -76,6 +79,7 @@ pub(crate) enum Next {
 /// Something wrong with a case.
 pub(crate) enum Anomaly {
     Suspect(Box<Suspect>),
+    OracleTimeout(Box<Case>),
     /// The set-up is at fault, unless the case turns out to lie beyond the oracle.
     Fault(anyhow::Error),
 }
@@ -196,10 +200,17 @@ impl<'t> Screener<'t> {
         asked: &[usize],
         questions: &[Question],
     ) -> Result<()> {
-        let (actor, mut done) = (&self.task.solutions[solution], 0);
-        while asked.get(done).is_some_and(|&at| at < round.found.reach) {
+        let (actor, mut done, started) = (&self.task.solutions[solution], 0, Instant::now());
+        let mut limits = self.task.limits;
+        limits.time /= if actor.sanitized { SANITIZED_HASTE } else { 1 };
+        while let Some(&next) = asked.get(done).filter(|&&at| at < round.found.reach) {
+            if done > 0 && round.found.anomalies.is_empty() && started.elapsed() > TIME_FOR_A_BATCH
+            {
+                round.found.cut(next, Next::GoOn);
+                break;
+            }
             let rest = &questions[done..asked.len()];
-            let attempts = self.fast.attempt(actor, rest, &self.task.limits, &self.cancel)?;
+            let attempts = self.fast.attempt(actor, rest, &limits, &self.cancel)?;
             for (attempt, question) in attempts.into_iter().zip(rest) {
                 let at = asked[done];
                 done += 1;
@@ -222,18 +233,7 @@ impl<'t> Screener<'t> {
         attempt: Attempt,
     ) -> Result<()> {
         match attempt.ruling {
-            Ruling::Cancelled => {
-                if attempt.execution.time >= SUSPICIOUS_WAIT {
-                    round.found.warning = Some(format!(
-                        "{} had been running for {:.1} s on {} when the run ended",
-                        self.task.solutions[solution].name,
-                        attempt.execution.time.as_secs_f64(),
-                        round.cases[at].origin
-                    ));
-                }
-                round.found.cut(at, Next::Stop);
-            }
-            Ruling::Unjudged => round.results[at].fate = Fate::TooCostly,
+            Ruling::Cancelled => round.found.cut(at, Next::Stop),
             _ if !self.is_valid(round, at)? => {}
             _ => {
                 let is_cheap =

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Next, Round, Screener};
+use super::{Anomaly, Next, Round, Screener};
 use crate::cases::Fate;
 use crate::judge::executors::first;
 use crate::program::{End, Execution};
@@ -33,9 +33,7 @@ impl Screener<'_> {
                 break;
             }
             if answer.end == End::Exited(0) {
-                found.oracle_least =
-                    Some(found.oracle_least.map_or(answer.time, |it| it.min(answer.time)));
-                found.oracle_spoke = found.oracle_spoke || !answer.stdout.trim_ascii().is_empty();
+                found.answers.note(answer);
             }
         }
         Ok(answers)
@@ -76,6 +74,10 @@ impl Screener<'_> {
                 round.results[at].is_slow = true;
                 if end != End::Exited(0) {
                     round.results[at].fate = Fate::TooCostly;
+                }
+                if end == End::Timeout {
+                    let case = Box::new(round.cases[at].clone());
+                    round.found.anomalies.push((at, Anomaly::OracleTimeout(case)));
                 }
                 round.found.cut(at + 1, Next::Wait);
             }

@@ -6,7 +6,7 @@ mod scaling;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::words::span_of_time;
+use super::words::{oracles_reach, span_of_time};
 use crate::log::{RunLog, ShardSummary, Standing, Status, Summary};
 use crate::text::{Grouped, count};
 use plot::{Axis, Line};
@@ -104,7 +104,7 @@ fn solutions(log: &RunLog) -> Markup {
                         @if has_several { td { (task.summary.name) } }
                         td { code { (solution) } }
                         td colspan="3" {
-                            @if standing == Standing::Passed { span.good { "passed" } } @else { span.odd { "no failure so far" } }
+                            @if standing == Standing::Passed { span.good { "passed" } @if task.summary.weaknesses_of(solution).next().is_some() { span.odd { ", weakly" } } } @else { span.odd { "no failure so far" } }
                         }
                     }
                 }
@@ -129,9 +129,7 @@ fn task_section(task: &Summary, log: &RunLog) -> Markup {
                     }
                 }
             }
-            @if let Some(size) = task.oracle_slow_at {
-                p { "The oracle turned slow at size " (Grouped(size)) ", so larger cases like that were skipped." }
-            }
+            @if let Some(reach) = oracles_reach(task) { p { "The oracle " (reach) "." } }
             dl.facts {
                 @if let Some(spec) = &task.spec { dt { "spec" } dd { code { (spec) } } }
                 @for program in &task.programs {

@@ -13,7 +13,8 @@ use crate::digest::content_id;
 use crate::log::{
     Ending, Failure, MOST_IN_A_GROUP, Moment, RunLog, ShardSummary, SizeCount, Summary, TaskLog,
 };
-use crate::text::{count, printable};
+
+use crate::text::{count, printable, shell_word};
 
 const MOMENTS: u32 = 100;
 
@@ -135,10 +136,8 @@ impl Part {
             findings::copy(&from, &to)?;
         }
         let new = to.display().to_string();
-        let quoted = |path: &str| Some(format!("--input {}", shlex::try_quote(path).ok()?));
-        if let Some((old, new)) = quoted(&old).zip(quoted(&new)) {
-            failure.replay = failure.replay.replace(&old, &new);
-        }
+        let flag = |path: &str| format!("--input {}", shell_word(path));
+        failure.replay = failure.replay.replace(&flag(&old), &flag(&new));
         failure.input_file = Some(new);
         Ok(true)
     }
@@ -188,6 +187,7 @@ fn join_task(tasks: &[&Summary], distinct: u64) -> Option<Summary> {
         skipped: sum(|task| task.skipped),
         replayed: tasks.iter().map(|task| task.replayed).max()?,
         seconds: tasks.iter().map(|task| task.seconds).sum(),
+        only_stored: tasks.iter().all(|task| task.only_stored || task.cases == 0),
         ending: Some(Ending::Merged),
         largest_size: tasks.iter().map(|task| task.largest_size).max()?,
         oracle_slow_at: tasks.iter().filter_map(|task| task.oracle_slow_at).min(),
