@@ -183,8 +183,10 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                 match anomaly {
                     _ if !counts => {}
                     Anomaly::Fault(error) => return Err(error),
-                    Anomaly::OracleTimeout(case) => self.note_unanswered(*case, result)?,
-                    Anomaly::Suspect(suspect) if self.pursue(&suspect, queue)? => {}
+                    Anomaly::OracleTimeout(case) => {
+                        self.note_unanswered(*case, result, chunk.worked)?
+                    }
+                    Anomaly::Suspect(suspect) if self.pursue(&suspect, chunk.worked, queue)? => {}
                     Anomaly::Suspect(_) => return Ok(None),
                 }
             }
@@ -224,7 +226,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
     }
 
     /// Says whether the suspicion was settled; if not, a resumed run meets it again.
-    fn pursue(&mut self, suspect: &Suspect, queue: &Queue) -> Result<bool> {
+    fn pursue(&mut self, suspect: &Suspect, took: Duration, queue: &Queue) -> Result<bool> {
         let solution = suspect.solution;
         let is_old_news = |verdict| failure::count_if_known(self.session, solution, verdict);
         if !self.open[solution] || suspect.attempt.verdict().is_some_and(is_old_news) {
@@ -249,19 +251,19 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         self.session.in_overtime(|session| failure::keep(session, &confirmed))?;
         // What a new kind of failure has cost is not taken from the other solutions' search.
         if self.session.log().groups.len() > groups {
-            self.session.position().overtime += confirming + suspect.attempt.execution.time;
+            self.session.position().overtime += took + confirming;
         } else {
             self.session.position().overtime = overtime;
         }
         Ok(true)
     }
 
-    fn note_unanswered(&mut self, case: Case, result: &CaseResult) -> Result<()> {
-        if self.ladder.gate().oracle_limit < self.task.oracle_timeout {
+    fn note_unanswered(&mut self, case: Case, result: &CaseResult, took: Duration) -> Result<()> {
+        if Duration::from_nanos(result.nanos) < self.task.oracle_timeout {
             self.follow_up.offer(&case)?;
         } else if self.unanswered.is_empty() && !self.has_an_end() {
             // Until its first answer the oracle has its whole limit, which may be all of the run's.
-            self.session.position().overtime += Duration::from_nanos(result.nanos);
+            self.session.position().overtime += took;
         }
         if self.unanswered.len() < MOST_UNANSWERED_SHOWN {
             self.unanswered.push(case);

@@ -115,6 +115,10 @@ impl Ladder {
     pub fn record(&mut self, index: u64, result: &CaseResult) -> bool {
         let CaseResult { cell, nanos, is_slow, hash, .. } = *result;
         self.least_nanos = self.least_nanos.min(nanos);
+        // An input that will not run again must not make its cell look costly.
+        let is_remembered = self.slow_inputs.len() < MOST_REMEMBERED;
+        let is_last_run = is_remembered && result.fate == Fate::TooCostly;
+        let nanos = if is_last_run { 0 } else { nanos };
         if nanos > self.costly_mark() {
             self.costly_nanos += nanos;
         }
@@ -132,9 +136,9 @@ impl Ladder {
         let sizes = cell.size..=if spans_sizes { u8::MAX } else { cell.size };
         let closes = (spans_sizes || others().next().is_some())
             && self.sum(sizes, cell.magnitude, |it| it.fast) < FAST_FOR_EACH_SLOW * slow;
-        if self.slow_inputs.len() < MOST_REMEMBERED {
+        if is_remembered {
             self.slow_inputs.push((cell.size, hash));
-            self.gate.too_costly.extend((result.fate == Fate::TooCostly).then_some(hash));
+            self.gate.too_costly.extend(is_last_run.then_some(hash));
         }
         if closes {
             let Frontier { closed, closed_in_size, closers, .. } = &mut self.frontier;

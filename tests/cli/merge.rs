@@ -111,7 +111,7 @@ fn warnings_of(folder: &Folder, folders: &str) -> Vec<String> {
 
 #[test]
 fn a_gap_in_the_numbers_and_a_shard_that_ran_twice_are_named() {
-    let folder = Folder::solving("");
+    let folder = Folder::solving("s += 0;");
     for (shard, out) in [(0, "0"), (1, "1"), (2, "2"), (6, "6"), (2, "again")] {
         folder.run(&format!("--shard {shard} --out {out}")).passes();
     }
@@ -127,7 +127,7 @@ fn a_gap_in_the_numbers_and_a_shard_that_ran_twice_are_named() {
 #[test]
 fn runs_whose_generator_took_the_same_seeds_are_named() {
     requires!("python3");
-    let folder = Folder::solving("").without("input.spec").with("gen.py", GENERATOR);
+    let folder = Folder::solving("s += 0;").without("input.spec").with("gen.py", GENERATOR);
     for seed in [1, 2] {
         folder.run(&format!("--seed {seed} --sequential-seeds --out same{seed}")).passes();
         folder.run(&format!("--seed {seed} --out own{seed}")).passes();
@@ -138,7 +138,7 @@ fn runs_whose_generator_took_the_same_seeds_are_named() {
 
 #[test]
 fn gnu_parallels_jobs_inside_one_task_of_an_array_are_different_shards() {
-    let folder = Folder::solving("");
+    let folder = Folder::solving("s += 0;");
     let shard = |variables: &str, out: &str| {
         let run = format!("gainsay run --json --seed 1 --shard auto --cases 200 -j1 --out {out}");
         number(&folder.shell(&format!("{variables} {run}")).passes()["shard"])

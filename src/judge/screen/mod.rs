@@ -214,7 +214,10 @@ impl<'t> Screener<'t> {
             for (attempt, question) in attempts.into_iter().zip(rest) {
                 let at = asked[done];
                 done += 1;
-                round.results[at].nanos += attempt.execution.time.as_nanos() as u64;
+                // What a solution that is about to be closed has cost says nothing of later cases.
+                if attempt.verdict().is_none() || round.rules.keep_going {
+                    round.results[at].nanos += attempt.execution.time.as_nanos() as u64;
+                }
                 if !matches!(attempt.ruling, Ruling::Right) && at < round.found.reach {
                     self.suspect(round, at, (solution, modes), question, attempt)?;
                 }
