@@ -4,9 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::exception::is_ambiguous;
+use super::passes::Outcome;
+use super::protocol::{Feedback, Reply};
 use super::{Attempt, Ruling};
-use crate::program::{Call, Cancel, End, Execution, ExecutionMode, Executor, Limits, interact};
-use crate::task::{Actor, Fault, Pace, Protocol, Task};
+use crate::program::{Call, Cancel, End, Execution, ExecutionMode, Executor, Limits};
+use crate::task::{Actor, Fault, Pace, Task};
 use crate::vocabulary::Verdict;
 
 /// An input, and its answer if there is one.
@@ -20,9 +23,11 @@ pub(super) struct Question<'a> {
 
 /// Each method runs the first of its cases, and as many more as one batch takes.
 pub(super) struct Executors<'t> {
-    task: &'t Task,
-    pace: Pace,
+    pub task: &'t Task,
+    pub pace: Pace,
     pub started: Started,
+    /// What the oracle of an interactive task took over the latest case.
+    pub jury_time: Duration,
 }
 
 /// Executors are made when they are first needed.
@@ -30,10 +35,10 @@ pub(crate) type Started = Vec<(Actor, Box<dyn Executor>)>;
 
 impl<'t> Executors<'t> {
     pub fn new(task: &'t Task, pace: Pace) -> Self {
-        Self { task, pace, started: Vec::new() }
+        Self { task, pace, started: Vec::new(), jury_time: Duration::ZERO }
     }
 
-    fn of(&mut self, actor: &Actor) -> &mut dyn Executor {
+    pub(super) fn of(&mut self, actor: &Actor) -> &mut dyn Executor {
         let at = self.started.iter().position(|(known, _)| known.is(actor)).unwrap_or_else(|| {
             self.started.push((actor.clone(), actor.executor(self.pace)));
             self.started.len() - 1
@@ -64,7 +69,13 @@ impl<'t> Executors<'t> {
         let Some(validator) = &task.validator else {
             return Ok(inputs.iter().map(|_| Validity::Valid).collect());
         };
-        let runs = self.ask(validator, inputs, task.oracle_timeout, cancel)?;
+        let mut runs = self.ask(validator, inputs, task.oracle_timeout, cancel)?;
+        if inputs.len() > 1 && self.pace == Pace::Fast {
+            // A fast path gives standard error only for a case that runs alone.
+            for (run, input) in runs.iter_mut().zip(inputs).filter(|it| is_ambiguous(it.0.end)) {
+                *run = first(self.ask(validator, &[input], task.oracle_timeout, cancel)?)?;
+            }
+        }
         let ended = runs.iter().take_while(|run| run.end != End::Cancelled);
         let validity = |run| match task.protocol.refusal(validator, run) {
             Ok(None) => Validity::Valid,
@@ -82,29 +93,56 @@ impl<'t> Executors<'t> {
         cancel: &Cancel,
     ) -> Result<Vec<Attempt>> {
         if let Some(interactor) = &self.task.interactor {
-            return Ok(vec![self.converse(solution, interactor, &questions[0], limits, cancel)?]);
+            return Ok(vec![self.converse(
+                [solution, interactor],
+                questions[0],
+                limits,
+                cancel,
+            )?]);
         }
         let calls = calls(questions.iter().map(|question| question.input));
-        let attempt = |execution: Execution| Attempt {
-            ruling: ruling_on_end(solution, execution.end),
-            execution,
-            dialogue: Vec::new(),
-        };
         let executions = self.of(solution).run(&calls, limits, cancel)?;
-        let mut attempts: Vec<_> = executions.into_iter().map(attempt).collect();
-        let is_open =
-            |&at: &usize| questions[at].is_checked && matches!(attempts[at].ruling, Ruling::Right);
-        let open: Vec<_> = (0..attempts.len()).filter(is_open).collect();
-        let outputs: Vec<_> =
-            open.iter().map(|&at| (questions[at], &*attempts[at].execution.stdout)).collect();
-        let rulings = self.check(&outputs, cancel)?;
-        attempts.truncate(open.get(rulings.len()).copied().unwrap_or(attempts.len()));
-        open.iter().zip(rulings).for_each(|(&at, ruling)| attempts[at].ruling = ruling);
+        let is_open = |question: &Question, execution: &Execution| {
+            question.is_checked && execution.end == End::Exited(0)
+        };
+        let outputs: Vec<_> = (questions.iter().zip(&executions))
+            .filter(|(question, execution)| is_open(question, execution))
+            .map(|(question, execution)| (*question, &*execution.stdout))
+            .collect();
+        let mut replies = self.consult(&outputs, &Feedback::new(), cancel)?.into_iter();
+        let mut attempts = Vec::with_capacity(executions.len());
+        for (question, execution) in questions.iter().zip(executions) {
+            let reply = if is_open(question, &execution) {
+                replies.next()
+            } else {
+                Some(Reply::Ruled(ruling_on_end(solution, execution.end)))
+            };
+            attempts.push(match reply {
+                None => break,
+                Some(Reply::Ruled(ruling)) => Attempt { execution, ruling, dialogue: Vec::new() },
+                Some(reply) => {
+                    let start = Outcome::new(execution, reply);
+                    let outcome = self.later_passes(solution, question, start, limits, cancel)?;
+                    self.conclude(outcome, question, cancel)?
+                }
+            });
+        }
         Ok(attempts)
     }
 
-    /// Rules on outputs, by the checker or else by comparing, up to the first that gets no ruling.
+    /// Rules on outputs that no solution printed, up to the first that gets no ruling.
     pub fn check(&mut self, outputs: &[(Question, &[u8])], cancel: &Cancel) -> Result<Vec<Ruling>> {
+        let replies = self.consult(outputs, &Feedback::new(), cancel)?.into_iter().zip(outputs);
+        replies.map(|(reply, (question, _))| self.settle(reply, question, cancel)).collect()
+    }
+
+    /// Asks the checker about outputs, or else compares them, up to the first that gets no reply.
+    pub(super) fn consult(
+        &mut self,
+        outputs: &[(Question, &[u8])],
+        feedback: &Feedback,
+        cancel: &Cancel,
+    ) -> Result<Vec<Reply>> {
         let task = self.task;
         let Some(checker) = &task.checker else {
             let compare = |(question, output): &(Question, &[u8])| match question.answer {
@@ -113,63 +151,22 @@ impl<'t> Executors<'t> {
                 }
                 _ => Ruling::Right,
             };
-            return Ok(outputs.iter().map(compare).collect());
+            return Ok(outputs.iter().map(compare).map(Reply::Ruled).collect());
         };
         let protocol = task.protocol;
-        let files: Vec<_> = outputs.iter().map(|(it, output)| protocol.files(it, output)).collect();
+        let files: Vec<_> =
+            outputs.iter().map(|(it, output)| protocol.files(it, output, feedback)).collect();
         let pairs = files.iter().zip(outputs);
         let calls: Vec<_> = pairs.map(|(files, it)| protocol.checker_call(files, it.1)).collect();
         let limits = task.helper_limits(task.oracle_timeout);
-        let mut rulings = Vec::with_capacity(calls.len());
-        while rulings.len() < calls.len()
-            && !matches!(rulings.last(), Some(Ruling::Cancelled | Ruling::Fault(_)))
+        let mut replies = Vec::with_capacity(calls.len());
+        while replies.len() < calls.len()
+            && !matches!(replies.last(), Some(Reply::Ruled(Ruling::Cancelled | Ruling::Fault(_))))
         {
-            let runs = self.of(checker).run(&calls[rulings.len()..], &limits, cancel)?;
-            rulings.extend(runs.iter().map(|run| protocol.ruling(checker, run)));
+            let runs = self.of(checker).run(&calls[replies.len()..], &limits, cancel)?;
+            replies.extend(runs.iter().map(|run| protocol.reply(checker, run)));
         }
-        Ok(rulings)
-    }
-
-    fn converse(
-        &mut self,
-        solution: &Actor,
-        interactor: &Actor,
-        question: &Question<'_>,
-        limits: &Limits,
-        cancel: &Cancel,
-    ) -> Result<Attempt> {
-        let protocol = self.task.protocol;
-        let programs = solution.program().zip(interactor.program());
-        let (player, judge) =
-            programs.context("an interactor needs a solution that is a program")?;
-        let files = protocol.files(question, &[]);
-        let talk = interact(player, judge, &protocol.interactor_call(&files), limits, cancel)?;
-        let (own, judged) = (
-            ruling_on_end(solution, talk.solution.end),
-            protocol.ruling(interactor, &talk.interactor),
-        );
-        let left_it_waiting = protocol == Protocol::Testlib
-            && talk.interactor.end == End::Exited(1)
-            && !talk.interactor_ended_first;
-        let ruling = match (own, judged) {
-            (Ruling::Cancelled, _) | (_, Ruling::Cancelled) => Ruling::Cancelled,
-            // Whatever the solution did after that is only a consequence.
-            (_, judged @ (Ruling::Wrong(..) | Ruling::Fault(_))) if talk.interactor_ended_first => {
-                judged
-            }
-            (Ruling::Right, Ruling::Fault(_)) if left_it_waiting => {
-                let words = format!("it ended while {interactor} expected more");
-                Ruling::Wrong(Verdict::WrongAnswer, Some(words))
-            }
-            (Ruling::Right, Ruling::Right) if protocol == Protocol::Testlib => {
-                let written = talk.interactor.collected.iter().flatten().next();
-                let written = written.map_or(&[][..], |it| it.1);
-                first(self.check(&[(Question { answer: None, ..*question }, written)], cancel)?)?
-            }
-            (Ruling::Right, judged) => judged,
-            (own, _) => own,
-        };
-        Ok(Attempt { execution: talk.solution, ruling, dialogue: talk.dialogue })
+        Ok(replies)
     }
 }
 
@@ -189,7 +186,7 @@ fn calls<'a>(inputs: impl Iterator<Item = &'a [u8]>) -> Vec<Call<'a>> {
     inputs.map(|stdin| Call { stdin, ..Call::default() }).collect()
 }
 
-fn ruling_on_end(solution: &Actor, end: End) -> Ruling {
+pub(super) fn ruling_on_end(solution: &Actor, end: End) -> Ruling {
     let verdict = match end {
         End::Exited(0) => return Ruling::Right,
         End::Cancelled => return Ruling::Cancelled,

@@ -5,12 +5,16 @@
 //! find is a suspicion until the judge has seen it.
 
 mod confirm;
+mod exception;
 mod executors;
 mod finding;
+mod jury;
+mod passes;
 mod predicate;
 pub(crate) mod probes;
 mod protocol;
 mod repeat;
+mod score;
 mod screen;
 #[cfg(test)]
 mod tests;

@@ -256,6 +256,12 @@ impl<'a> Session<'a> {
     }
 
     fn end(&mut self, ending: Option<Ending>) {
+        for remark in self.task().remarks.take() {
+            match ending {
+                None | Some(Ending::Failure) => self.warn(remark),
+                Some(_) => self.weaken(None, &remark),
+            }
+        }
         self.refresh();
         self.clock = None;
         let task = &mut self.state.log.tasks[self.at].summary;
@@ -289,7 +295,8 @@ impl<'a> Session<'a> {
             notes: actor.program().filter(|_| !is_fresh).map(|it| it.notes()).unwrap_or_default(),
         };
         let summary = self.summary();
-        summary.programs = task.actors().map(program).collect();
+        let jury = task.jury.as_ref().map(|jury| &jury.oracle);
+        summary.programs = task.actors().chain(jury).map(program).collect();
         summary.seconds = (before + since.elapsed()).as_secs_f64();
         summary.extend_timeline();
     }

@@ -21,7 +21,7 @@ pub(crate) use watched::Watched;
 
 use crate::program::{BuildOptions, Program, ProgramSource, Toolchain};
 use crate::spec::Spec;
-use crate::task::{Actor, Comparison, Protocol, ReplayCommand, Task};
+use crate::task::{Actor, Comparison, Jury, Protocol, ReplayCommand, Scoring, Task};
 use crate::text;
 use crate::vocabulary::Role;
 use folder::{Listing, or_here};
@@ -81,21 +81,40 @@ impl Setup {
     /// Compiles the spec, and the programs of these roles side by side.
     pub fn assemble(&self, roles: &[Role], replay_command: ReplayCommand) -> Result<Task> {
         let mut task = self.task_without_programs(replay_command)?;
+        let interactive =
+            roles.contains(&Role::Interactor) && self.first_program(Role::Interactor).is_some();
+        // An interactor may need the answer, even where no output is compared.
+        let roles = &if interactive && !roles.contains(&Role::Oracle) {
+            [roles, &[Role::Oracle]].concat()
+        } else {
+            roles.to_vec()
+        };
         let mut picks = self.pick(roles, &task)?;
-        let interactive = picks.iter().any(|pick| pick.role == Role::Interactor);
         if interactive && task.protocol == Protocol::Cms {
             bail!("interactors are called in the testlib or the kattis protocol: set --protocol");
         }
-        let wants_oracle = !interactive && !self.settings.task.no_oracle;
+        let wants_oracle = !self.settings.task.no_oracle;
         picks.retain(|pick| pick.role != Role::Oracle || wants_oracle);
 
-        let mut actors = thread::scope(|scope| {
+        let built: Vec<_> = thread::scope(|scope| {
             let builds: Vec<_> = picks.iter().map(|it| scope.spawn(|| self.build(it))).collect();
             let built = builds.into_iter().map(|build| build.join());
             built
                 .map(|actor| actor.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect::<Result<Vec<_>>>()
-        })?;
+                .collect()
+        });
+        let mut actors = Vec::new();
+        for (pick, actor) in picks.iter().zip(built) {
+            match actor {
+                Err(_) if interactive && pick.role == Role::Oracle => {
+                    task.remarks.add(format!(
+                        "the oracle {} does not build, so there is no jury's answer",
+                        pick.name
+                    ));
+                }
+                actor => actors.push(actor?),
+            }
+        }
         let own = self.folder.is_none().then(|| bundled::actors(&self.name)).transpose()?;
         actors.extend(own.into_iter().flatten().filter(|actor| {
             roles.contains(&actor.role)
@@ -105,6 +124,9 @@ impl Setup {
         for actor in actors {
             match actor.role {
                 Role::Solution => task.solutions.push(actor),
+                Role::Oracle if interactive => {
+                    task.jury = actor.program().is_some().then(|| Jury::new(actor))
+                }
                 Role::Oracle => task.oracle = Some(actor),
                 Role::Generator => task.generator = Some(actor),
                 Role::Validator => task.validator = Some(actor),
@@ -169,6 +191,7 @@ impl Setup {
         }
         task.sequential_seeds = settings.sequential_seeds;
         task.protocol = settings.protocol.unwrap_or_default();
+        task.scoring = Scoring { full: settings.full_score, objective: settings.objective };
         let mode = settings.compare.unwrap_or_default();
         task.comparison = Comparison { mode, ignore_case: settings.ignore_case };
         let limits = &mut task.limits;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::units;
-use crate::task::{CompareMode, Protocol};
+use crate::task::{CompareMode, Objective, Protocol};
 use crate::vocabulary::Role;
 
 #[derive(Args, Clone, Debug, Default)]
@@ -101,6 +101,12 @@ pub(crate) struct TaskSettings {
     /// How the checker, validator and interactor are called [default: testlib]
     #[arg(long)]
     pub protocol: Option<Protocol>,
+    /// The checker's or interactor's score that is full marks [default: the oracle's score]
+    #[arg(long, value_name = "POINTS", value_parser = points, allow_negative_numbers = true)]
+    pub full_score: Option<f64>,
+    /// Whether a higher or a lower score is better [default: max, or min if full marks are 0]
+    #[arg(long)]
+    pub objective: Option<Objective>,
     /// How outputs are compared: tokens, exact or float:1e-6 [default: tokens]
     #[arg(long, value_name = "MODE")]
     pub compare: Option<CompareMode>,
@@ -150,6 +156,11 @@ fn shard(text: &str) -> Result<Shard, String> {
         "auto" => Ok(Shard::Auto),
         _ => text.parse().map(Shard::Number).map_err(|_| "give a number, or `auto`".into()),
     }
+}
+
+fn points(text: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|it: &f64| it.is_finite());
+    number.ok_or_else(|| "write a number, such as 1 or 100".into())
 }
 
 fn run_seed(text: &str) -> Result<u64, String> {
@@ -219,6 +230,8 @@ impl TaskSettings {
             checker: self.checker.or(file.checker),
             interactor: self.interactor.or(file.interactor),
             protocol: self.protocol.or(file.protocol),
+            full_score: self.full_score.or(file.full_score),
+            objective: self.objective.or(file.objective),
             compare: self.compare.or(file.compare),
             ignore_case: self.ignore_case || file.ignore_case,
             timeout: self.timeout.or(file.timeout),

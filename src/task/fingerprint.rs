@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use super::{Actor, CompareMode, Protocol, Task};
+use super::{Actor, CompareMode, Objective, Protocol, Task};
 use crate::digest::content_id;
 use crate::program::{Limits, Program};
 use crate::vocabulary::Role;
@@ -34,9 +34,16 @@ impl Task {
             CompareMode::Float(error) => format!("Float({})", real(error)),
         };
         let Limits { time, memory, stack, output } = self.limits;
+        let full = self.scoring.full.map_or(String::new(), |it| format!(" full {}", real(it)));
+        let objective = match self.scoring.objective {
+            None => "",
+            Some(Objective::Max) => " max",
+            Some(Objective::Min) => " min",
+        };
         format!(
             "[{programs}] {spec} ({protocol}, Comparison {{ mode: {mode}, ignore_case: {} }}, \
-             Limits {{ time: {}, memory: {memory}, stack: {stack}, output: {output} }}, {})",
+             Limits {{ time: {}, memory: {memory}, stack: {stack}, output: {output} }}, {})\
+             {full}{objective}",
             self.comparison.ignore_case,
             duration(time),
             self.sequential_seeds

@@ -6,6 +6,8 @@ mod actor;
 mod comparison;
 mod fault;
 mod fingerprint;
+mod jury;
+mod remarks;
 #[cfg(test)]
 pub(crate) mod scripted;
 
@@ -16,6 +18,8 @@ use std::time::Duration;
 pub(crate) use actor::{Actor, Pace};
 pub(crate) use comparison::{CompareMode, Comparison};
 pub(crate) use fault::{Fault, ending};
+pub(crate) use jury::{Jury, Manner};
+pub(crate) use remarks::Remarks;
 
 use crate::program::{ExecutionMode, Limits};
 use crate::spec::Spec;
@@ -43,7 +47,11 @@ pub(crate) struct Task {
     pub validator: Option<Actor>,
     pub checker: Option<Actor>,
     pub interactor: Option<Actor>,
+    /// Beside an interactor, the oracle is here and not in `oracle`.
+    pub jury: Option<Jury>,
     pub protocol: Protocol,
+    pub scoring: Scoring,
+    pub remarks: Remarks,
     pub comparison: Comparison,
     /// For the solutions.
     pub limits: Limits,
@@ -66,6 +74,22 @@ pub(crate) enum Protocol {
     Testlib,
     Kattis,
     Cms,
+}
+
+/// How a checker's or an interactor's score is read.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Scoring {
+    /// `None` stands for the oracle's score on the same case.
+    pub full: Option<f64>,
+    pub objective: Option<Objective>,
+}
+
+/// Which way a score is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub(crate) enum Objective {
+    Max,
+    Min,
 }
 
 /// Words the command that runs one case again.
@@ -103,7 +127,10 @@ impl Task {
             validator: None,
             checker: None,
             interactor: None,
+            jury: None,
             protocol: Protocol::default(),
+            scoring: Scoring::default(),
+            remarks: Remarks::default(),
             comparison: Comparison::default(),
             limits: Limits::default(),
             oracle_timeout: Duration::from_secs(10),

@@ -218,6 +218,11 @@ impl<'t> Screener<'t> {
                 if attempt.verdict().is_none() || round.rules.keep_going {
                     round.results[at].nanos += attempt.execution.time.as_nanos() as u64;
                 }
+                round.results[at].nanos += self.fast.jury_time.as_nanos() as u64;
+                if self.fast.jury_time > round.rules.slow_oracle {
+                    round.results[at].is_slow = true;
+                    round.found.cut(at + 1, Next::Wait);
+                }
                 if !matches!(attempt.ruling, Ruling::Right) && at < round.found.reach {
                     self.suspect(round, at, (solution, modes), question, attempt)?;
                 }
@@ -237,6 +242,12 @@ impl<'t> Screener<'t> {
     ) -> Result<()> {
         match attempt.ruling {
             Ruling::Cancelled => round.found.cut(at, Next::Stop),
+            // It ran, and the oracle of an interactive task had no answer to judge it by.
+            Ruling::Unjudged
+                if self.task.jury.is_some() && attempt.execution.end.is_by_itself() =>
+            {
+                round.results[at].fate = Fate::TooCostly;
+            }
             _ if !self.is_valid(round, at)? => {}
             _ => {
                 let is_cheap =

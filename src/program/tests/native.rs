@@ -95,7 +95,8 @@ fn a_checker_gets_its_files_and_arguments_and_leaves_a_message() {
     for mut executor in [program.executor(), program.fresh_executor()] {
         let executions = run_all(&mut *executor, &calls, &patient());
         let results: Vec<_> = executions.into_iter().map(|it| (it.end, it.collected)).collect();
-        assert_eq!(results, ["21", "40", "1"].map(|sum| (End::Exited(42), Some(sum.into()))));
+        let message = |sum: &str| [("feedback/message".into(), sum.into())].into();
+        assert_eq!(results, ["21", "40", "1"].map(|sum| (End::Exited(42), Some(message(sum)))));
     }
     assert_eq!(program.notes(), [""; 0]);
 }

@@ -9,6 +9,7 @@ import sys
 
 from gainsay_channel import (
     EXITED,
+    KEEPS_STDERR,
     MEMORY_LIMIT,
     PROCESSOR_TIME,
     SIGNALLED,
@@ -16,7 +17,7 @@ from gainsay_channel import (
     WORKER,
     Channel,
 )
-from gainsay_script import RESTORABLE, Script, cache_compiled_modules
+from gainsay_script import RESTORABLE, STREAM_COPIES, Script, cache_compiled_modules
 from gainsay_state import State
 
 TYPE_CHECKING = False
@@ -35,6 +36,7 @@ def serve(script: Script, rewinds: bool) -> NoReturn:
     if rewinds and unknown:
         channel.object(f"it imports {unknown[0]}, whose state cannot be restored")
         os._exit(0)
+    sys.excepthook = name_exception if channel.words[KEEPS_STDERR] else lambda *_: None
     if script.local_files:
         cache_compiled_modules(script.local_files)
     adopts_orphans = not rewinds and adopt_orphans()
@@ -55,10 +57,14 @@ def serve(script: Script, rewinds: bool) -> NoReturn:
             os._exit(0)  # they could write into the next output, so have the group killed
 
 
+def name_exception(kind: type[BaseException], *_: object) -> None:
+    """The end of a traceback. A whole one is slow, and may import modules."""
+    os.write(STREAM_COPIES[2], f'\n  File "?", line 0\n{kind.__name__}\n'.encode())
+
+
 def run_once(script: Script, channel: Channel) -> NoReturn:
     call = channel.begin_call()
     script.open_streams()
-    sys.excepthook = lambda *_: None  # nobody reads our standard error
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed()  # `random` does this by itself after a fork
     status = script.run(*call)
@@ -104,7 +110,6 @@ def has_children() -> bool:
 def rewind(script: Script, channel: Channel) -> NoReturn:
     leave, get_usage = os._exit, resource.getrusage
     try:
-        sys.excepthook = lambda *_: None  # nobody reads our standard error
         state = State(script, channel.object)
         most_kilobytes = get_usage(resource.RUSAGE_SELF).ru_maxrss + MOST_GROWTH_KILOBYTES
         for _ in range(MOST_EXECUTIONS):
