@@ -51,6 +51,26 @@ fn a_c_generator_follows_its_seed() {
     assert_follows_its_seed(&Task::with(&[("gen.c", source)]).build_generator("gen.c"));
 }
 
+/// As `testlib.h` does, which seeds its own generator from the arguments.
+#[test]
+fn a_generator_may_forbid_rand_and_srand() {
+    requires!("g++");
+    let source = r#"#include <cstdio>
+        #include <cstdlib>
+        int rand() noexcept { abort(); }
+        void srand(unsigned) noexcept { abort(); }
+        int main(int, char **arguments) { printf("%s %ld", arguments[1], random()); }"#;
+    let task = Task::with(&[("gen.cpp", source)]);
+    assert_follows_its_seed(&task.build_generator("gen.cpp"));
+    for (fresh, sanitize) in [(true, false), (false, true)] {
+        let options = BuildOptions { generator: true, fresh, sanitize, ..Default::default() };
+        let program = task.try_build("gen.cpp", &options).unwrap();
+        let call = Call { seed: Some(7), ..Call::default() };
+        let execution = run_all(&mut *program.executor(), &[call], &patient()).remove(0);
+        assert_eq!((execution.end, &execution.stdout[..2]), (End::Exited(0), &b"7 "[..]));
+    }
+}
+
 #[test]
 fn a_python_generator_follows_its_seed() {
     requires!("python3");

@@ -9,8 +9,17 @@
 
 char *getenv(const char *);
 unsigned long long strtoull(const char *, char **, int);
+
+/* Never srand by that name: a generator may define its own, and testlib's ends the program. */
+#ifdef __GLIBC__
 /* With a static link this is NULL unless the generator uses rand(), and seeding takes time. */
-__attribute__((weak)) void srand(unsigned);
+__attribute__((weak)) void srandom(unsigned);
+#define library_srand srandom
+#else
+void *dlsym(void *, const char *);
+#define NEXT_LIBRARY ((void *)-1)
+#define library_srand ((void (*)(unsigned))dlsym(NEXT_LIBRARY, "srand"))
+#endif
 
 static uint64_t entropy, nanoseconds, processor_ticks, process_id;
 static int is_seeded;
@@ -30,7 +39,7 @@ void gainsay_reseed(uint64_t seed) {
     nanoseconds = second * second + draw() % (second * second); /* from 2001 to 2033 */
     processor_ticks = draw() % second;
     process_id = 2 + draw() % 4000000;
-    if (srand) srand(draw() >> 33);
+    if (library_srand) library_srand(draw() >> 33);
 }
 
 /* Before the generator's global initialisers. A server has already given the seed. */
