@@ -41,22 +41,21 @@ impl Search<'_> {
         let (cases, distinct) = (self.tally.cases, self.tally.distinct.count());
         let counts =
             format!("only {} in {}", count(distinct, "distinct input"), count(cases, "case"));
-        let is_repetitive = self.ending == Ending::NoNewInputs
-            || (distinct <= 100 && distinct * 5 <= cases)
-            || (distinct == 1 && cases > 1);
+        let is_repetitive =
+            self.ending == Ending::NoNewInputs || (distinct <= 100 && distinct * 5 <= cases);
         let traits = self.source.traits();
         match traits.author {
-            Some(generator) if is_repetitive => Some(format!(
+            Some(generator) if is_repetitive || (distinct == 1 && cases > 1) => Some(format!(
                 "{generator} printed {counts}: does it use the seed that it is given?"
             )),
-            None if is_repetitive
-                && traits.patience.is_some()
-                && self.ladder.frontier().closers.is_empty() =>
-            {
-                Some(format!("there were {counts}: --exhaustive would tell whether those are all"))
-            }
             None if is_repetitive && traits.patience.is_some() => {
-                Some(format!("there were {counts}"))
+                let is_all_in_reach = self.ladder.frontier().closers.is_empty();
+                let advice = if is_all_in_reach {
+                    ": --exhaustive would tell whether those are all"
+                } else {
+                    ""
+                };
+                Some(format!("the spec gave {counts}{advice}"))
             }
             _ if self.ending == Ending::Time && distinct < FEW_INPUTS => {
                 Some(format!("there was time for {counts}: give more --time"))
