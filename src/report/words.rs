@@ -141,7 +141,7 @@ fn marked(excerpt: &Excerpt, palette: Palette) -> String {
 pub(super) fn progress(task: &Summary) -> String {
     let rate = Grouped((task.cases as f64 / task.seconds.max(1e-3)) as u64);
     let mut text = format!("{} in {:.1} s ({rate}/s)", count(task.cases, "case"), task.seconds);
-    if !task.sizes.is_empty() {
+    if !task.sizes.is_empty() && task.largest_size > 0 {
         let _ = write!(text, ", sizes up to {}", Grouped(task.largest_size));
     }
     text

@@ -236,6 +236,14 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         let (started, groups) = (Instant::now(), self.session.log().groups.len());
         let evidence = match self.judge.confirm(suspect)? {
             Finding::Failed(evidence) => *evidence,
+            Finding::Unanswered if suspect.attempt.verdict() == Some(Verdict::WrongAnswer) => {
+                let origin = &suspect.case.origin;
+                let reason = format!(
+                    "a wrong answer on {origin} could not be confirmed, as the oracle did not answer again"
+                );
+                self.session.weaken(Some(solution), &reason);
+                return Ok(true);
+            }
             finding => return Ok(!matches!(finding, Finding::Cancelled)),
         };
         if evidence.verdict == Verdict::WrongAnswer {

@@ -150,6 +150,17 @@ fn where_the_oracle_turns_slow_its_crashes_and_answers_above_count_for_nothing()
 }
 
 #[test]
+fn a_wrong_answer_that_cannot_be_confirmed_weakens_the_pass() {
+    let log = search(&below(50), &plan(1), |task| {
+        task.solutions = vec![actor(Role::Solution, wrong_on(&[7]))];
+        let oracle = |cue: Cue| if cue.is_fast { prints(cue.number) } else { ends(End::Timeout) };
+        task.oracle = Some(actor(Role::Oracle, oracle));
+    });
+    assert_eq!(log.status(), Status::Passed);
+    assert!(log.tasks[0].summary.weaknesses[0].reason.contains("input number 8"));
+}
+
+#[test]
 fn a_fault_ends_the_search_after_the_cases_before_it() {
     let log = search(&below(500), &plan(3), |task| {
         let oracle =

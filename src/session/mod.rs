@@ -215,7 +215,9 @@ impl<'a> Session<'a> {
             "a pass of {} is weak: {reason}",
             solution.as_ref().unwrap_or(&task.name)
         ));
-        self.summary().weaknesses.push(Weakness { solution, reason });
+        let weaknesses = &mut self.summary().weaknesses;
+        weaknesses
+            .extend((weaknesses.len() < MOST_WARNINGS).then_some(Weakness { solution, reason }));
     }
 
     fn begin(&mut self) -> Result<()> {

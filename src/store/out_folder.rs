@@ -84,12 +84,15 @@ impl OutFolder {
     /// never marked as finished while its reports are stale.
     pub fn write(&self, state: &RunState) -> Result<()> {
         self.copies.add(&state.log)?;
-        let mut contents = (self.render)(&state.log)?;
-        contents.push((STATE, serde_json::to_string(state)? + "\n"));
-        contents
-            .iter()
-            .try_for_each(|(name, text)| files::write(&self.path.join(name), text.as_bytes()))?;
+        self.write_reports(&state.log)?;
+        files::write(&self.path.join(STATE), (serde_json::to_string(state)? + "\n").as_bytes())?;
         self.copies.keep_only(&state.log);
         Ok(())
+    }
+
+    pub(super) fn write_reports(&self, log: &RunLog) -> Result<()> {
+        let write =
+            |(name, text): &(_, String)| files::write(&self.path.join(name), text.as_bytes());
+        (self.render)(log)?.iter().try_for_each(write)
     }
 }

@@ -175,6 +175,13 @@ fn a_set_up_error_replaces_the_old_reports_and_keeps_an_unfinished_run() {
         assert!(folder.read(&format!("{out}/junit.xml")).contains("<error"));
         folder.gainsay(&format!("merge {out} --out merged --json")).blames("does not compile");
     }
+    let folder = Folder::solving("");
+    folder.run("--out a").passes();
+    folder.gainsay("merge a --out all").exits(0);
+    folder.gainsay("merge a typo --out all").exits(2);
+    assert_eq!(folder.read_json("all/report.json")["status"], "error");
+    folder.gainsay("merge all --out again --json").passes();
+
     let folder = Folder::copy_of("tests/cli/version-1").with("gainsay.toml", "no_such_key = 1");
     folder.run("--out night").exits(2);
     assert_eq!(folder.read_json("night/report.json")["status"], "error");

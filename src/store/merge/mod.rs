@@ -29,8 +29,15 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, render: Renderer) -> Result
     if matches!(OutFolder::read_state(out)?, Some(Ok(state)) if state.merged.is_empty()) {
         bail!("{} holds a run, which merging would overwrite: choose another --out", out.display());
     }
+    let out = OutFolder::open(out, render)?;
+    // The state of an earlier merge stays, as it may be all that is left of its shards.
+    join(folders, &out)
+        .or_else(|error| out.write_reports(&RunLog::of_error(&error)).and(Err(error)))
+}
+
+fn join(folders: &[PathBuf], out: &OutFolder) -> Result<RunLog> {
     let mut log = RunLog { is_over: true, ..RunLog::default() };
-    let mut parts = read_parts(folders, out, &mut log.warnings)?;
+    let mut parts = read_parts(folders, out.path(), &mut log.warnings)?;
     // Of a shard's attempts, the one that came furthest is first, and is the one that counts.
     parts.sort_by_key(|Part { state, .. }| {
         (state.log.shard, std::cmp::Reverse((state.log.cases(), state.finished)))
@@ -42,7 +49,6 @@ pub(crate) fn merge(folders: &[PathBuf], out: &Path, render: Renderer) -> Result
     }
     log.tasks = join_tasks(&counted, &repeats)?;
 
-    let out = OutFolder::open(out, render)?;
     counted.iter_mut().try_for_each(|part| join_failures(&mut log, part, true, out.path()))?;
     repeats.iter_mut().try_for_each(|part| join_failures(&mut log, part, false, out.path()))?;
     keep_the_smallest(&mut log);
