@@ -83,13 +83,13 @@ impl Executors<'_> {
         }
         Ok(match self.oracles_reply(&score.judge, question, cancel)? {
             Some(Reply::Scored(best)) if !best.is_partial => {
-                if best.points == 0.0 && score.points == 0.0 && scoring.objective.is_none() {
-                    self.task.remarks.add(format!(
-                        "{} gives the oracle a score of 0, which is taken as full marks: confirm \
-                         that with --objective, or pass --full-score",
-                        score.judge
-                    ));
-                }
+                let doubt = format!(
+                    "{} gives the oracle a score of 0 on every case: if that is full marks, pass \
+                     --objective min",
+                    score.judge
+                );
+                let is_penalty = scoring.objective == Some(Objective::Min);
+                self.task.remarks.weigh(doubt, best.points == 0.0 && !is_penalty);
                 score.against(best.points, "the oracle's score", scoring.objective)
             }
             Some(Reply::Ruled(Ruling::Right)) => {

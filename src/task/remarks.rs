@@ -1,18 +1,25 @@
 //! Doubts about a task that arise wherever its programs run, on their way to the user.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-/// Each is a reason why a pass would show less than it seems to.
+/// Reasons why a pass would show less than it seems to, and whether each still stands.
 #[derive(Default)]
-pub(crate) struct Remarks(Mutex<BTreeSet<String>>);
+pub(crate) struct Remarks(Mutex<BTreeMap<String, bool>>);
 
 impl Remarks {
     pub fn add(&self, remark: String) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(remark);
+        self.weigh(remark, true);
     }
 
-    pub fn take(&self) -> BTreeSet<String> {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    /// The remark stands only if it holds every time.
+    pub fn weigh(&self, remark: String, holds: bool) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(remark).or_insert(true) &=
+            holds;
+    }
+
+    pub fn take(&self) -> Vec<String> {
+        let all = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        all.into_iter().filter_map(|(remark, stands)| stands.then_some(remark)).collect()
     }
 }

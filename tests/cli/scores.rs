@@ -92,8 +92,10 @@ fn where_the_oracle_scores_nothing_a_score_is_a_penalty_and_a_warning_says_so() 
     let folder = task(r#"say("points %d\n", out - ans); return 7;"#);
     only_the_wrong_one_fails(&folder, "", "a score of 1, where full marks are 0");
     let folder = folder.without("wrong.c");
-    folder.run("").says("0, which is taken as full marks").passes();
+    folder.run("").says("a score of 0 on every case").passes();
     assert!(!folder.run("--objective min").exits(0).stdout.contains("full marks"));
+    folder.write("check.c", checker(r#"say("points %d\n", out - 1); return 7;"#));
+    assert!(!folder.run("").exits(0).stdout.contains("full marks"));
 }
 
 #[test]
