@@ -166,6 +166,14 @@ impl<'t> Executors<'t> {
             let runs = self.of(checker).run(&calls[replies.len()..], &limits, cancel)?;
             replies.extend(runs.iter().map(|run| protocol.reply(checker, run)));
         }
+        if task.oracle.is_none() && task.jury.is_none() && !cancel.is_due() {
+            let doubt = format!(
+                "{checker} has accepted nothing, and its answer file is empty: it may need an oracle"
+            );
+            for (reply, _) in replies.iter().zip(outputs).filter(|it| it.1.0.answer.is_none()) {
+                task.remarks.weigh(doubt.clone(), !reply.is_acceptance());
+            }
+        }
         Ok(replies)
     }
 }

@@ -95,6 +95,16 @@ fn a_result_that_no_checker_reads_gets_a_warning() {
 }
 
 #[test]
+fn a_checker_that_accepts_nothing_without_an_oracle_gets_a_warning() {
+    let folder = doubling(RECORDER, READER).without("brute.c");
+    let folder = folder.with("check.c", c(SAME));
+    folder.run("").exits(1).says("it may need an oracle");
+    folder.write("check.c", c("return file(2) != 2 * file(1);"));
+    folder.write("sol.c", c(WRONG));
+    assert!(!folder.run("").exits(1).stdout.contains("it may need an oracle"));
+}
+
+#[test]
 fn an_interactors_score_is_held_against_that_of_the_oracles_dialogue() {
     let interactor = r#"say(file(1) + 100);
         fprintf(stderr, "points %d\n", from(stdin) == 2 * file(1) ? 10 : 1); return 7;"#;
