@@ -67,3 +67,45 @@ fn a_solution_that_talks_without_end_breaks_the_output_limit() {
     assert_eq!(interaction.solution.end, End::OutputLimit);
     assert!(interaction.dialogue.iter().map(|(_, said)| said.len()).sum::<usize>() <= 64 << 10);
 }
+
+/// Both sides are shell scripts.
+#[cfg(target_os = "linux")]
+fn converse(solution: &str, interactor: &str) -> (End, End) {
+    let task = Task::with(&[("sol.sh", solution), ("judge.sh", interactor)]);
+    let (solution, interactor) = (task.build("sh ./sol.sh"), task.build("sh ./judge.sh"));
+    let limits = Limits { time: Duration::from_millis(300), ..patient() };
+    let talk = interact(&solution, &interactor, &feed(""), &limits, &Cancel::default()).unwrap();
+    (talk.solution.end, talk.interactor.end)
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interactors_thinking_is_not_the_solutions_time() {
+    let echo = "while read -r word; do echo $word; done";
+    for interactor in [
+        "sleep 1; echo 1; read -r reply",
+        "for turn in $(seq 40); do echo $(sleep 0.02); read -r reply; done",
+        "(while :; do :; done) & sleep 1; kill $!; echo 1; read -r reply",
+    ] {
+        assert_eq!(converse(echo, interactor), (End::Exited(0), End::Exited(0)), "{interactor}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_solution_that_sleeps_or_waits_in_vain_in_a_dialogue_times_out() {
+    for (solution, interactor) in [
+        ("sleep 5; echo 1", "read -r reply"),
+        ("read -r word", "read -r reply"),
+        ("read -r word; read -r more", "sleep 0.5; echo 1; head -n 1"),
+        ("while read -r word; do echo $word; done", "while echo 1 && read -r reply; do :; done"),
+    ] {
+        assert_eq!(converse(solution, interactor).0, End::Timeout, "{solution}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interactor_that_hangs_is_the_one_that_times_out() {
+    assert_eq!(converse("cat", "sleep 1000"), (End::Exited(0), End::Timeout));
+}

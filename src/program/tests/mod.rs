@@ -6,6 +6,8 @@ mod generators;
 mod java;
 mod limits;
 mod native;
+#[cfg(target_os = "linux")]
+mod own_time;
 mod python;
 
 use std::collections::BTreeMap;
