@@ -2,7 +2,7 @@
 
 use std::mem;
 use std::ops::Range;
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::atomic::{AtomicI32, AtomicU32, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -71,11 +71,13 @@ struct Finished {
 
 impl FunctionThread {
     pub fn start(function: Function, stack: u64) -> Result<Self> {
+        // The stopwatch tells by the name which threads are this one's.
+        static NUMBER: AtomicU32 = AtomicU32::new(0);
         let shared = Arc::new(Shared::default());
         let theirs = Arc::clone(&shared);
         let bytes = usize::try_from(stack).unwrap_or(usize::MAX);
         let thread = thread::Builder::new()
-            .name("gainsay-function".to_owned())
+            .name(format!("gainsay-{:x}", NUMBER.fetch_add(1, Ordering::Relaxed)))
             .stack_size(bytes.saturating_add(RESERVE_BYTES))
             .spawn(move || theirs.serve(&function, bytes))
             .with_context(|| format!("cannot start a thread with a stack of {stack} bytes"))?;

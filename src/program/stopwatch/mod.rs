@@ -129,7 +129,8 @@ impl Stopwatch {
         self.unexplained += gap.as_secs_f64();
         for &(id, new) in &seen {
             let old = self.threads.insert(id, new).unwrap_or_default();
-            let ran = new.ran.saturating_sub(old.ran);
+            // One that is seen for the first time may have a past.
+            let ran = new.ran.saturating_sub(old.ran).min(gap + 2 * GRAIN);
             self.ran += ran;
             self.unexplained -= (ran + new.queued.saturating_sub(old.queued)).as_secs_f64();
         }

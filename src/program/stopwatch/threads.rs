@@ -20,7 +20,7 @@ static HAS_FIGURES: LazyLock<bool> = LazyLock::new(|| {
 pub(in crate::program) enum Subject {
     /// A process and its descendants.
     Family(u32),
-    /// By its folder.
+    /// One of ours, by its folder. While it sleeps, also those that it started, which bear its name.
     Thread(PathBuf),
     #[default]
     Unknown,
@@ -54,7 +54,10 @@ impl Subject {
     pub(super) fn threads(&self, pipes: &[u64]) -> Vec<(u32, Thread)> {
         let folders = match self {
             Self::Family(process) if *HAS_FIGURES => family(*process),
-            Self::Thread(folder) if *HAS_FIGURES => vec![folder.clone()],
+            Self::Thread(folder) if *HAS_FIGURES => match thread(folder, pipes) {
+                Some(own) if own.1.state == State::Runnable => return vec![own],
+                _ => namesakes(folder),
+            },
             _ => Vec::new(),
         };
         folders.iter().filter_map(|folder| thread(folder, pipes)).collect()
@@ -72,6 +75,12 @@ fn family(process: u32) -> Vec<PathBuf> {
         }
     }
     folders
+}
+
+fn namesakes(thread: &Path) -> Vec<PathBuf> {
+    let name = read(thread, "comm");
+    let threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
+    threads.map(|it| it.path()).filter(|it| read(it, "comm") == name).take(MOST_THREADS).collect()
 }
 
 fn thread(folder: &Path, pipes: &[u64]) -> Option<(u32, Thread)> {

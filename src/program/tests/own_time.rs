@@ -108,16 +108,28 @@ fn a_function_is_charged_for_sleep_and_not_for_a_busy_core() {
         let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
         Duration::try_from(time).unwrap()
     };
+    let work = move || {
+        let start = used();
+        while used() - start < Duration::from_millis(60) {}
+    };
     let function = Function::new(move || {
         move |input: &[u8], _: &mut String| {
-            let start = used();
-            while input == b"work" && used() - start < Duration::from_millis(60) {}
-            std::thread::sleep(Duration::from_secs(if input == b"sleep" { 5 } else { 0 }));
+            match input {
+                b"work" => work(),
+                b"thread" => std::thread::spawn(work).join().unwrap(),
+                b"threads" => (0..50).for_each(|_| std::thread::spawn(work).join().unwrap()),
+                _ => std::thread::sleep(Duration::from_secs(5)),
+            }
             Ok(())
         }
     });
-    assert_ends(&in_a_crowd(|| function.executor(), "work"), End::Exited(0), "work");
+    for input in ["work", "thread"] {
+        assert_ends(&in_a_crowd(|| function.executor(), input), End::Exited(0), input);
+    }
     assert_ends(&in_a_crowd(|| function.executor(), "sleep"), End::Timeout, "sleep");
+    let limits = Limits { time: LIMIT, ..patient() };
+    let executions = run_all(&mut *function.executor(), &[feed("threads")], &limits);
+    assert_ends(&executions, End::Timeout, "threads");
 }
 
 #[test]
