@@ -12,7 +12,7 @@ pub(crate) use event::{Event, Observer};
 pub(crate) use plan::{Plan, unless_interrupted};
 
 use crate::log::{Ending, ProgramSummary, RunLog, Summary, TaskLog, Weakness};
-use crate::program::{Cancel, ExecutionMode};
+use crate::program::{Cancel, ExecutionMode, now_awake};
 use crate::store::{Corpus, OutFolder, Position, RunState};
 use crate::task::{Actor, Task};
 use crate::text::{explain, legible};
@@ -157,7 +157,9 @@ impl<'a> Session<'a> {
     }
 
     fn elapsed(&self) -> Duration {
-        self.clock.as_ref().map_or(Duration::ZERO, |clock| clock.before + clock.since.elapsed())
+        self.clock
+            .as_ref()
+            .map_or(Duration::ZERO, |clock| clock.before + (now_awake() - clock.since))
     }
 
     /// Does something that must not use up the search's time.
@@ -178,9 +180,9 @@ impl<'a> Session<'a> {
 
     /// Does something that the task's clock does not count, such as compiling.
     pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        let started = Instant::now();
+        let started = now_awake();
         let result = work();
-        self.clock.iter_mut().for_each(|clock| clock.since += started.elapsed());
+        self.clock.iter_mut().for_each(|clock| clock.since += now_awake() - started);
         result
     }
 
@@ -233,7 +235,7 @@ impl<'a> Session<'a> {
             even.max(time / tasks.len() as u32 / 4)
         });
         let before = Duration::from_secs_f64(tasks[at].summary.seconds);
-        self.clock = Some(Clock { since: Instant::now(), before, budget });
+        self.clock = Some(Clock { since: now_awake(), before, budget });
         self.summary().weaknesses.clear();
         self.refresh();
         let log = &self.state.log;
@@ -288,7 +290,7 @@ impl<'a> Session<'a> {
 
     /// Brings the clock and the programs' execution modes in the log up to date.
     fn refresh(&mut self) {
-        let Some(Clock { since, before, .. }) = self.clock else { return };
+        let Some(elapsed) = self.clock.as_ref().map(|_| self.elapsed()) else { return };
         let (task, is_fresh) = (self.task(), self.purpose == Purpose::Scale);
         let program = |actor: &Actor| ProgramSummary {
             role: actor.role,
@@ -299,7 +301,7 @@ impl<'a> Session<'a> {
         let summary = self.summary();
         let jury = task.jury.as_ref().map(|jury| &jury.oracle);
         summary.programs = task.actors().chain(jury).map(program).collect();
-        summary.seconds = (before + since.elapsed()).as_secs_f64();
+        summary.seconds = elapsed.as_secs_f64();
         summary.extend_timeline();
     }
 

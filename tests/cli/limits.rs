@@ -81,6 +81,7 @@ fn ctrl_z_stops_the_programs_and_costs_them_no_time() {
     let folder = Folder::empty().with("input.spec", "n | 1 <= n <= 1").with("sol.c", solution);
     let mut command = folder.command("run --json --no-oracle --fresh -j1 --cases 1 --timeout 1s");
     command.env("RUNS", folder.path("runs")).process_group(0).stdout(Stdio::piped());
+    let started = std::time::Instant::now();
     let gainsay = command.stderr(Stdio::piped()).spawn().unwrap();
     let is_stopped = |process: &str| {
         std::fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|it| it.contains(") T "))
@@ -94,5 +95,10 @@ fn ctrl_z_stops_the_programs_and_costs_them_no_time() {
         assert_eq!(folder.read("runs"), runs, "it was run again");
         std::fs::read_to_string(format!("/proc/{}/stat", gainsay.id())).unwrap().contains(") Z ")
     });
-    Run::from(gainsay.wait_with_output().unwrap()).passes();
+    let report = Run::from(gainsay.wait_with_output().unwrap()).passes();
+    // The run's own clock has stood still too, however long all else took.
+    assert!(
+        report["seconds"].as_f64().unwrap() + 1.0 < started.elapsed().as_secs_f64(),
+        "{report}"
+    );
 }

@@ -32,9 +32,9 @@ pub(super) use platform::{anonymous_file, peak_memory};
 #[cfg(not(target_os = "linux"))]
 use portable as platform;
 pub(super) use supervised::Supervised;
-#[cfg(feature = "cli")]
-pub(crate) use suspend::suspend;
 pub(super) use suspend::suspensions;
+#[cfg(feature = "cli")]
+pub(crate) use suspend::{now_awake, suspend};
 
 /// How often a running program is checked against its limits.
 pub(super) const TICK: Duration = Duration::from_millis(5);
