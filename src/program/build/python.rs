@@ -12,12 +12,13 @@ use crate::program::source::SourceKind;
 use crate::program::start_up::StartUp;
 use crate::program::toolchain::find_tool;
 
-const FILES: [(&str, &str); 8] = embed!["python":
+const FILES: [(&str, &str); 9] = embed!["python":
     "gainsay_channel.py",
     "gainsay_choices.py",
     "gainsay_entropy.py",
     "gainsay_inspect.py",
     "gainsay_main.py",
+    "gainsay_recursion.py",
     "gainsay_script.py",
     "gainsay_server.py",
     "gainsay_state.py"

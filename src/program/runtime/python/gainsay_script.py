@@ -13,6 +13,7 @@ from _weakref import ref
 from types import CodeType, ModuleType
 
 from gainsay_inspect import compile_file, follow_imports
+from gainsay_recursion import RecursionLimit, as_new
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,25 +33,20 @@ RESTORABLE = frozenset(
 )
 # Slow to import, and safe to import before a fork.
 FORKABLE = frozenset(["numpy", "resource", "signal", "subprocess", "tempfile", "uuid"])
-DEPTH_PROBE = compile(
-    "def descend():\n global depth\n depth += 1\n descend()\ndepth = 1\ndescend()", "probe", "exec"
-)
 # The script may close its standard streams, and we still need them.
 STREAM_COPIES = (204, 205, 206)
-set_real_recursion_limit = sys.setrecursionlimit
 
 
 class Script:
     def __init__(self, path: str, entropy: Entropy | None, choices: Choices | None) -> None:
         self.path, self.entropy, self.choices = path, entropy, choices
-        self.code = compile_file(path)
-        self.local_files, self.imports = follow_imports(path, self.code)
+        code = compile_file(path)
+        self.code = as_new(code)
+        self.local_files, self.imports = follow_imports(path, code)
         self.our_main = sys.modules["__main__"]  # kept alive, as a script takes its place
         self.streams = [sys.stdin, sys.stdout, sys.stderr]
         self.witness: ref[SourceFileLoader] | None = None
         self.ran_out_of_memory = False
-        self.usual_recursion_limit = self.recursion_limit = sys.getrecursionlimit()
-        self.our_depth: int | None = None
         for stream, copy in enumerate(STREAM_COPIES):
             os.dup2(stream, copy, inheritable=False)
 
@@ -62,10 +58,7 @@ class Script:
             del sys.modules[name]
         self.preload()
         self.preloaded = set(sys.modules)
-        vars(sys).update(
-            setrecursionlimit=self.set_recursion_limit,
-            getrecursionlimit=lambda: self.recursion_limit,
-        )
+        self.recursion_limit = RecursionLimit()
 
     def preload(self) -> None:
         names = sorted(self.imports & (RESTORABLE | FORKABLE))
@@ -77,29 +70,15 @@ class Script:
         if self.entropy and "datetime" in names:
             self.entropy.take_over_datetime()
 
-    def set_recursion_limit(self, limit: int) -> None:
-        """Our own frames must not count against the script."""
-        is_ordinary = 1 < limit < 1 << 30
-        set_real_recursion_limit(limit + (self.our_depth or 0) if is_ordinary else limit)
-        self.recursion_limit = limit
-
     def run(self, arguments: list[str], seed: int) -> int:
         """Runs the script's body, and gives its exit status."""
-        if self.our_depth is None:
-            probe: dict[str, Any] = {}
-            set_real_recursion_limit(40)
-            try:
-                exec(DEPTH_PROBE, probe)
-            except RecursionError:
-                self.our_depth = 40 - probe["depth"]
-        self.set_recursion_limit(self.usual_recursion_limit)
         if self.entropy:
             self.entropy.reseed(seed)
         if self.choices:
             self.choices.load()
         sys.argv = [self.path, *arguments]
         try:
-            exec(self.code, self.new_main())
+            self.recursion_limit.execute(self.code(), self.new_main())
         except SystemExit as request:
             if request.code is None or isinstance(request.code, int):
                 return (request.code or 0) & 0xFF
@@ -107,7 +86,9 @@ class Script:
             return 1
         except BaseException as error:
             self.ran_out_of_memory = isinstance(error, MemoryError)
-            trace = error.__traceback__ and error.__traceback__.tb_next
+            trace = error.__traceback__
+            for _ in ("run", "execute"):
+                trace = trace and trace.tb_next
             sys.excepthook(type(error), error.with_traceback(trace), trace)
             return 1
         return 0
@@ -195,15 +176,16 @@ def join_threads(threading: ModuleType) -> None:
 
 def cache_compiled_modules(files: list[str]) -> None:
     """The modules beside the script are imported afresh each time, but compiled only once."""
-    compiled: dict[str, CodeType | None] = {}
+    compiled: dict[str, Callable[[], CodeType]] = {}
     get_code = SourceFileLoader.get_code
 
     def get_cached_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-        return compiled.get(str(loader.path)) or get_code(loader, name)
+        code = compiled.get(str(loader.path))
+        return code() if code else get_code(loader, name)
 
     for file in files:
         try:
-            compiled[os.path.realpath(file)] = compile_file(file)
+            compiled[os.path.realpath(file)] = as_new(compile_file(file))
         except (SyntaxError, ValueError, OSError):
             continue  # the script reports this itself, if it does import the file
     setattr(SourceFileLoader, "get_code", get_cached_code)
