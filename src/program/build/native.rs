@@ -159,7 +159,7 @@ fn link(
                 linkers.any(|linker| attempt(&[server, &seeded, linker]).is_ok())
             };
             if HAS_SERVERS && !job.options.sanitize {
-                let mut server = shim.static_server();
+                let mut server = shim.static_server(false);
                 if ["thread", "future", "mutex"].iter().any(|word| job.mentions(word)) {
                     server.push(WHOLE_THREAD_LIBRARY.into());
                 }

@@ -9,12 +9,15 @@ use anyhow::{Context, Result};
 use super::{HAS_SERVERS, key_of, run_tool, unpack};
 use crate::program::cache::{Cache, CacheEntry, Key};
 
-const FILES: [(&str, &str); 11] = embed!["c":
+const FILES: [(&str, &str); 14] = embed!["c":
+    "blocks.c",
     "channel.h",
     "channel.c",
     "entropy.c",
     "fork_server.c",
+    "junk.c",
     "kernel.h",
+    "memory.c",
     "rewind.h",
     "rewind.c",
     "shortcuts.c",
@@ -23,7 +26,9 @@ const FILES: [(&str, &str); 11] = embed!["c":
     "system_calls.c"
 ];
 const FORK_SERVER: [&str; 2] = ["channel", "fork_server"];
-const REWINDER: [&str; 5] = ["rewind", "shortcuts", "snapshot", "switch", "system_calls"];
+const JUNK: &str = "junk";
+const REWINDER: [&str; 7] =
+    ["blocks", "memory", "rewind", "shortcuts", "snapshot", "switch", "system_calls"];
 const ENTROPY: &str = "entropy";
 /// The C library's functions that `shortcuts.c` stands in for.
 const SHORTCUTS: [&str; 9] =
@@ -61,7 +66,7 @@ impl Shim {
             }
             if HAS_REWINDER {
                 // Without it there is still the fork server.
-                let _ = compile(&REWINDER);
+                let _ = compile(&[JUNK]).and_then(|_| compile(&REWINDER));
             }
             Ok(())
         });
@@ -78,12 +83,17 @@ impl Shim {
     }
 
     /// Linker arguments for a static executable, with the rewinder if there is one.
-    pub fn static_server(&self) -> Vec<OsString> {
+    pub fn static_server(&self, with_junk: bool) -> Vec<OsString> {
         let mut arguments = self.fork_server();
         arguments.push("-static".into());
         if self.can_rewind() {
             arguments.extend(self.objects(&REWINDER));
             arguments.extend(SHORTCUTS.map(wrap));
+            arguments.push(wrap("__mmap"));
+            if with_junk {
+                arguments.extend(self.objects(&[JUNK]));
+                arguments.push(wrap("malloc"));
+            }
         }
         arguments
     }

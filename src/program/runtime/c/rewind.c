@@ -4,10 +4,8 @@
  * neither emulate nor undo turns this process into a plain child of the fork server. */
 #include "rewind.h"
 
-#include <limits.h>
-#include <malloc.h>
 #include <signal.h>
-#include <sys/mman.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -48,6 +46,7 @@ static void warm_up_and_serve(void) {
         open_iostreams(&iostreams);
         __cxa_atexit(close_iostreams, &iostreams, NULL);
     }
+    if (gainsay_leave_first_junk) gainsay_leave_first_junk(gainsay_parked_stack());
     server();
 }
 
@@ -74,7 +73,7 @@ static long finish_and_restart(long ending, long code, long unused, long also_un
     if (rewinder->must_retire) quit(0);
     gainsay_undo_system_calls();
     long page_faults = usage.ru_minflt + usage.ru_majflt;
-    if (!gainsay_restore(rewinder->snapshot, page_faults, rewinder->real_break)) quit(0);
+    if (!gainsay_restore(rewinder->snapshot, page_faults)) quit(0);
     gainsay_await_call();
     start_execution();
 }
@@ -101,7 +100,7 @@ static void stop_rewinding(long system_call) {
     rewinder->is_active = false;
     gainsay_channel->unsupported_call = system_call + 1;
     gainsay_move_streams_to_files(rewinder->input_position);
-    kernel(SYS_brk, rewinder->programs_break);
+    gainsay_leave_memory_to_kernel();
     kernel(SYS_prctl, SET_DISPATCH, DISPATCH_OFF);
     handle_trap_with(NULL);
 }
@@ -135,15 +134,11 @@ static bool intercept_system_calls(void) {
 void gainsay_rewind(void) {
     /* A huge page would make 512 pages dirty at one touch. */
     kernel(SYS_prctl, PR_SET_THP_DISABLE, 1);
-    /* Large blocks then come from the heap, whose pages stay mapped between executions. */
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, INT_MAX);
 
     struct snapshot *snapshot = gainsay_survey_memory();
     struct rewinder *rewinder = gainsay_rewinder = gainsay_reserve(sizeof *rewinder);
     rewinder->snapshot = snapshot;
     rewinder->stack_top = side_stack + SIDE_STACK_SIZE;
-    rewinder->first_break = rewinder->programs_break = rewinder->real_break = kernel(SYS_brk, 0);
     for (int stream = 0; stream < 3; stream++) {
         kernel(SYS_fstat, stream, &rewinder->stream_status[stream]);
     }
@@ -152,6 +147,7 @@ void gainsay_rewind(void) {
     } else if (!intercept_system_calls()) {
         gainsay_object("this kernel has no syscall user dispatch, which came with Linux 5.11");
     } else {
+        gainsay_prepare_memory();
         rewinder->is_active = true;
         start_execution();
     }

@@ -3,9 +3,21 @@
 #include "channel.h"
 
 #include <stddef.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
-enum { PAGE = 4096, MOST_MAPPINGS = 64 };
+enum { PAGE = 4096, MOST_MAPPINGS = 1024 };
+/* How malloc maps a large block, and where blocks.c puts those. */
+enum { BLOCK_ACCESS = PROT_READ | PROT_WRITE, BLOCK_FLAGS = MAP_PRIVATE | MAP_ANONYMOUS };
+#define BLOCKS_START (1L << 44)
+/* So much of the blocks, and of the heap, stays resident between executions. */
+enum { KEPT_SIZE = 48 << 20 };
+
+static inline uintptr_t page_up(uintptr_t address) { return (address + PAGE - 1) & -(uintptr_t)PAGE; }
+
+static inline long pass_on(long number, const long a[6]) {
+    return gainsay_gate(number, a[0], a[1], a[2], a[3], a[4], a[5]);
+}
 
 struct span {
     uintptr_t start, size;
@@ -18,7 +30,8 @@ struct rewinder {
     uint64_t input_position;
     uintptr_t first_break, programs_break, real_break;
     struct stat stream_status[3];
-    int mapping_count;
+    bool keeps_blocks;
+    int openings, mapping_count;
     struct span mappings[MOST_MAPPINGS];
     struct snapshot *snapshot;
     char *stack_top; /* of the runtime's own stack */
@@ -38,15 +51,31 @@ long gainsay_emulate(long number, const long arguments[6]);
 /* Undoes all that the execution's system calls did. */
 void gainsay_undo_system_calls(void);
 
+/* memory.c */
+void gainsay_prepare_memory(void);
+long gainsay_move_break(uintptr_t wanted);
+long gainsay_add_mapping(const long arguments[6]);
+/* munmap or mremap, of the whole of one of the program's own mappings. */
+long gainsay_change_mapping(long number, const long arguments[6]);
+void gainsay_give_memory_back(void);
+/* For a process that stops rewinding. */
+void gainsay_leave_memory_to_kernel(void);
+
+/* junk.c, where that is linked */
+__attribute__((weak)) void gainsay_leave_first_junk(char *stack_pointer);
+
 /* snapshot.c */
 struct snapshot *gainsay_survey_memory(void);
 bool gainsay_take_snapshot(struct snapshot *);
 /* Fails when a new process would be cheaper. */
-bool gainsay_restore(struct snapshot *, long page_faults, uintptr_t heap_end);
+bool gainsay_restore(struct snapshot *, long page_faults);
+/* Zeroes the pages of this range that have been written to. */
+bool gainsay_zero(uintptr_t start, uintptr_t end);
 
 /* switch.c */
 extern const char gainsay_gate_start[], gainsay_gate_end[];
 void gainsay_return_from_signal(void);
+char *gainsay_parked_stack(void);
 /* Calls the function on another stack. Returns when that does, and again at each gainsay_resume. */
 void gainsay_park(void (*function)(void), void *stack_top);
 __attribute__((noreturn)) void gainsay_resume(void);

@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { PAGEMAP_FD = STDERR_COPY + 1, MOST_REGIONS = 16, ENTRIES_AT_ONCE = 4096 };
 /* Each worker keeps this much resident, at most. */
@@ -35,7 +34,7 @@ struct run {
 
 struct snapshot {
     int region_count;
-    struct region regions[MOST_REGIONS], *heap, *stack;
+    struct region regions[MOST_REGIONS], *stack;
     /* The pages that were not all zeros, in order of address, and their contents. */
     size_t saved_count;
     uintptr_t *saved;
@@ -44,8 +43,6 @@ struct snapshot {
     size_t dirty_pages, surplus, run_count, next_saved;
     struct run runs[MOST_DIRTY_PAGES];
 };
-
-static uintptr_t page_up(uintptr_t address) { return (address + PAGE - 1) & -(uintptr_t)PAGE; }
 
 static bool read_maps(char *text, size_t room) {
     long maps = kernel(SYS_open, "/proc/self/maps", O_RDONLY), count;
@@ -61,7 +58,6 @@ struct snapshot *gainsay_survey_memory(void) {
     char text[32 << 10];
     if (!read_maps(text, sizeof text)) return NULL;
     struct snapshot *snapshot = gainsay_reserve(sizeof *snapshot);
-    uintptr_t heap_end = page_up(kernel(SYS_brk, 0));
     for (char *line = text, *line_end; (line_end = strchr(line, '\n')); line = line_end + 1) {
         *line_end = 0;
         uintptr_t start = strtoul(line, &line, 16), end = strtoul(line + 1, &line, 16);
@@ -70,32 +66,50 @@ struct snapshot *gainsay_survey_memory(void) {
         if (snapshot->region_count == MOST_REGIONS) return NULL;
         struct region *region = &snapshot->regions[snapshot->region_count++];
         *region = (struct region){start, end, strchr(line, '/') != NULL};
-        if (end == heap_end) snapshot->heap = region;
         if (strstr(line, " [stack]")) snapshot->stack = region;
     }
-    return snapshot->heap && snapshot->stack ? snapshot : NULL;
+    return snapshot->stack ? snapshot : NULL;
 }
 
 typedef bool visitor(struct snapshot *, uintptr_t page, uint64_t entry);
 
 /* Visits the pages that are in use, in order of address. */
-static inline bool visit_pages(struct snapshot *snapshot, visitor *visit, bool all_of_files) {
+static inline bool visit_region(struct snapshot *snapshot, const struct region *region, visitor *visit,
+                                bool wants_all) {
     uint64_t entries[ENTRIES_AT_ONCE];
-    for (int index = 0; index < snapshot->region_count; index++) {
-        const struct region *region = &snapshot->regions[index];
-        bool wants_all = all_of_files && region->is_from_file;
-        for (uintptr_t page = region->start; page < region->end;) {
-            size_t count = (region->end - page) / PAGE;
-            if (count > ENTRIES_AT_ONCE) count = ENTRIES_AT_ONCE;
-            long size = count * sizeof *entries, offset = page / PAGE * sizeof *entries;
-            if (kernel(SYS_pread64, PAGEMAP_FD, entries, size, offset) != size) return false;
-            for (size_t at = 0; at < count; at++, page += PAGE) {
-                bool is_wanted = wants_all || entries[at] & (PRESENT | SWAPPED);
-                if (is_wanted && !visit(snapshot, page, entries[at])) return false;
-            }
+    for (uintptr_t page = region->start; page < region->end;) {
+        size_t count = (region->end - page) / PAGE;
+        if (count > ENTRIES_AT_ONCE) count = ENTRIES_AT_ONCE;
+        long size = count * sizeof *entries, offset = page / PAGE * sizeof *entries;
+        if (kernel(SYS_pread64, PAGEMAP_FD, entries, size, offset) != size) return false;
+        for (size_t at = 0; at < count; at++, page += PAGE) {
+            bool is_wanted = wants_all || entries[at] & (PRESENT | SWAPPED);
+            if (is_wanted && !visit(snapshot, page, entries[at])) return false;
         }
     }
     return true;
+}
+
+static inline bool visit_pages(struct snapshot *snapshot, visitor *visit, bool all_of_files) {
+    for (int index = 0; index < snapshot->region_count; index++) {
+        const struct region *region = &snapshot->regions[index];
+        if (!visit_region(snapshot, region, visit, all_of_files && region->is_from_file)) return false;
+    }
+    return true;
+}
+
+static bool is_dirty(uint64_t entry) {
+    return entry & SWAPPED || (entry & (EXCLUSIVE | FROM_FILE)) == EXCLUSIVE;
+}
+
+static bool zero_if_dirty(struct snapshot *unused, uintptr_t page, uint64_t entry) {
+    (void)unused;
+    if (is_dirty(entry)) memset((void *)page, 0, PAGE);
+    return true;
+}
+
+bool gainsay_zero(uintptr_t start, uintptr_t end) {
+    return visit_region(NULL, &(struct region){start, end, false}, zero_if_dirty, false);
 }
 
 static bool save_page(struct snapshot *snapshot, uintptr_t page, uint64_t entry) {
@@ -108,7 +122,7 @@ static bool save_page(struct snapshot *snapshot, uintptr_t page, uint64_t entry)
 }
 
 static bool note_if_dirty(struct snapshot *snapshot, uintptr_t page, uint64_t entry) {
-    if (!(entry & SWAPPED) && (entry & (EXCLUSIVE | FROM_FILE)) != EXCLUSIVE) return true;
+    if (!is_dirty(entry)) return true;
     if (++snapshot->dirty_pages > MOST_DIRTY_PAGES) return false;
     size_t at = snapshot->next_saved;
     while (at < snapshot->saved_count && snapshot->saved[at] < page) at++;
@@ -154,10 +168,9 @@ bool gainsay_take_snapshot(struct snapshot *snapshot) {
            snapshot->dirty_pages > 0;
 }
 
-bool gainsay_restore(struct snapshot *snapshot, long page_faults, uintptr_t heap_end) {
+bool gainsay_restore(struct snapshot *snapshot, long page_faults) {
     if (page_faults != snapshot->page_faults) {
         snapshot->page_faults = page_faults;
-        snapshot->heap->end = page_up(heap_end);
         follow_stack_down(snapshot->stack);
         if (!list_dirty_pages(snapshot)) return false;
     }

@@ -4,6 +4,8 @@
 /* Kept off the program's stack, which must look as it does in a fresh process. */
 __attribute__((used)) static uint64_t parked[8];
 
+char *gainsay_parked_stack(void) { return (char *)*(volatile uint64_t *)parked; }
+
 #define FUNCTION(name) ".globl " #name "\n.type " #name ", @function\n" #name ":\n"
 
 __asm__(".pushsection .text\n"

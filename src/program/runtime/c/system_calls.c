@@ -7,15 +7,10 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/uio.h>
 #include <time.h>
 
 enum { CLOSE_RANGE = 436, STATX = 332, FIRST_OF_OURS = WAKE_FD };
-
-static long pass_on(long number, const long a[6]) {
-    return gainsay_gate(number, a[0], a[1], a[2], a[3], a[4], a[5]);
-}
 
 static long read_input(char *into, uint64_t wanted) {
     const struct request *request = current_request();
@@ -92,39 +87,9 @@ static long use_descriptor(long number, const long a[6]) {
     return (int)a[0] >= FIRST_OF_OURS ? UNSUPPORTED : use_files(number, a);
 }
 
-/* The real break only rises, so that the heap's pages stay mapped. */
-static long move_break(uintptr_t wanted) {
-    struct rewinder *rewinder = gainsay_rewinder;
-    if (wanted == 0) return rewinder->programs_break;
-    if (wanted < rewinder->programs_break) return UNSUPPORTED;
-    if (wanted > rewinder->real_break) rewinder->real_break = kernel(SYS_brk, wanted);
-    if (wanted <= rewinder->real_break) rewinder->programs_break = wanted;
-    return rewinder->programs_break;
-}
-
 static long map(const long a[6]) {
-    struct rewinder *rewinder = gainsay_rewinder;
-    if (a[3] & (MAP_FIXED | MAP_GROWSDOWN)) return UNSUPPORTED;
-    if (rewinder->mapping_count == MOST_MAPPINGS) return UNSUPPORTED;
-    long start = a[3] & MAP_ANONYMOUS ? pass_on(SYS_mmap, a) : use_files(SYS_mmap, a);
-    if (start >= 0) rewinder->mappings[rewinder->mapping_count++] = (struct span){start, a[1]};
-    return start;
-}
-
-/* munmap or mremap, of the whole of one of the program's own mappings. */
-static long change_mapping(long number, const long a[6]) {
-    struct rewinder *rewinder = gainsay_rewinder;
-    if (number == SYS_mremap && a[3] & ~MREMAP_MAYMOVE & 0xffffffff) return UNSUPPORTED;
-    for (int index = 0; index < rewinder->mapping_count; index++) {
-        struct span *mapping = &rewinder->mappings[index];
-        if (mapping->start != (uintptr_t)a[0] || mapping->size != (uintptr_t)a[1]) continue;
-        long result = pass_on(number, a);
-        if (result < 0) return result;
-        *mapping = number == SYS_mremap ? (struct span){result, a[2]}
-                                        : rewinder->mappings[--rewinder->mapping_count];
-        return result;
-    }
-    return UNSUPPORTED;
+    if (!(a[3] & MAP_ANONYMOUS)) gainsay_move_streams_to_files(gainsay_rewinder->input_position);
+    return gainsay_add_mapping(a);
 }
 
 /* Programs compare clock() with their time limit, so it must start from zero each time. */
@@ -141,10 +106,10 @@ long gainsay_emulate(long number, const long a[6]) {
     switch (number) {
     case SYS_exit:
     case SYS_exit_group: gainsay_end_execution(EXITED, a[0] & 0xff);
-    case SYS_brk: return move_break(a[0]);
+    case SYS_brk: return gainsay_move_break(a[0]);
     case SYS_mmap: return map(a);
     case SYS_munmap:
-    case SYS_mremap: return change_mapping(number, a);
+    case SYS_mremap: return gainsay_change_mapping(number, a);
     case SYS_clock_gettime: return read_clock(a);
     case SYS_prlimit64: return a[2] ? UNSUPPORTED : pass_on(number, a);
 
@@ -174,12 +139,7 @@ long gainsay_emulate(long number, const long a[6]) {
 }
 
 void gainsay_undo_system_calls(void) {
-    struct rewinder *rewinder = gainsay_rewinder;
-    rewinder->programs_break = rewinder->first_break;
-    while (rewinder->mapping_count > 0) {
-        const struct span *mapping = &rewinder->mappings[--rewinder->mapping_count];
-        kernel(SYS_munmap, mapping->start, mapping->size);
-    }
+    gainsay_give_memory_back();
     if (gainsay_channel->streams_are_files) {
         if (kernel(CLOSE_RANGE, 3, FIRST_OF_OURS - 1) < 0) quit(1);
         for (int stream = 0; stream < 3; stream++) kernel(SYS_dup2, STDIN_COPY + stream, stream);
