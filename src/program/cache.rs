@@ -2,6 +2,7 @@
 //!
 //! An entry is a folder named by the hash of all that it was made from. It is filled under another
 //! name and then renamed, so it is whole and never changes. Whoever uses it holds a shared lock.
+//! One that no longer matches its seal is not found, and its next build replaces it.
 
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
@@ -11,6 +12,8 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use hmac_sha256::Hash as Sha256;
 use tempfile::TempDir;
+
+use super::seal;
 
 const SIZE_BOUND: u64 = 1 << 30;
 /// Anything newer may be on its way to being locked or renamed.
@@ -61,6 +64,8 @@ pub(super) struct Cache {
 pub(super) struct CacheEntry {
     pub path: PathBuf,
     _lock: File,
+    /// Removes an entry that nobody else can find.
+    _draft: Option<TempDir>,
 }
 
 impl Cache {
@@ -89,7 +94,12 @@ impl Cache {
     }
 
     pub fn path(&self, kind: &str, key: &Key) -> PathBuf {
-        self.root.join(format!("{kind}-{}", key.hex()))
+        // Releases that write no seals may share the folder, and must keep their entries.
+        self.root.join(format!("{kind}-{}", key.clone().with("sealed").hex()))
+    }
+
+    pub fn holds(&self, file: &Path) -> bool {
+        file.starts_with(&self.root)
     }
 
     pub fn find(&self, kind: &str, key: &Key) -> Option<CacheEntry> {
@@ -98,7 +108,7 @@ impl Cache {
         // Some network file systems have no locks. There, recent use is an entry's only guard.
         let _ = lock.lock_shared();
         let _ = lock.set_modified(SystemTime::now());
-        path.is_dir().then_some(CacheEntry { path, _lock: lock })
+        seal::is_intact(&path).then_some(CacheEntry { path, _lock: lock, _draft: None })
     }
 
     pub fn draft(&self) -> Result<TempDir> {
@@ -107,11 +117,24 @@ impl Cache {
     }
 
     pub fn publish(&self, draft: TempDir, kind: &str, key: &Key) -> Result<CacheEntry> {
+        seal::write(draft.path())?;
+        let path = self.path(kind, key);
+        if path.exists() && !seal::is_intact(&path) {
+            self.remove(&path);
+        }
         // This fails if another process got there first, and then its entry is as good.
-        let renamed = fs::rename(draft.path(), self.path(kind, key));
+        let renamed = fs::rename(draft.path(), path);
         let entry = self.find(kind, key);
         self.evict_beyond(SIZE_BOUND, GRACE);
         entry.with_context(|| format!("cannot write to {}: {renamed:?}", self.root.display()))
+    }
+
+    /// Makes an entry of what must not be used again.
+    pub fn keep_for_now(&self, draft: TempDir) -> Result<CacheEntry> {
+        let lock = File::open(draft.path())?;
+        let _ = lock.lock_shared();
+        self.evict_beyond(SIZE_BOUND, GRACE);
+        Ok(CacheEntry { path: draft.path().into(), _lock: lock, _draft: Some(draft) })
     }
 
     /// The file whose lock says that someone is making this entry.
@@ -160,11 +183,14 @@ impl Cache {
         }
     }
 
-    fn remove_if_unused(&self, path: &Path) {
+    pub fn remove_if_unused(&self, path: &Path) {
         let Ok(lock) = File::open(path) else { return };
-        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
-            return;
+        if !matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+            self.remove(path);
         }
+    }
+
+    fn remove(&self, path: &Path) {
         // Moved first, so that a half-removed entry is never found.
         if let Ok(bin) = self.draft() {
             let _ = fs::rename(path, bin.path().join("evicted"));

@@ -12,6 +12,7 @@ mod interact;
 mod launch;
 mod modes;
 mod process;
+mod seal;
 mod server;
 mod source;
 mod spawn;

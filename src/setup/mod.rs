@@ -301,6 +301,7 @@ impl Setup {
             arguments_last: judges && settings.protocol == Some(Protocol::Kattis),
             fresh: settings.fresh,
             generator: pick.role == Role::Generator,
+            lenient: pick.role != Role::Solution,
             input_file: settings.input_file.clone().filter(|_| solves),
             output_file: settings.output_file.clone().filter(|_| solves),
             ..BuildOptions::default()

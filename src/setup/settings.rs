@@ -137,7 +137,7 @@ pub(crate) struct TaskSettings {
     /// Run C and C++ solutions under the address and undefined-behaviour sanitizers
     #[arg(long)]
     pub sanitize: bool,
-    /// Start a new process for every execution
+    /// Start a new process of the plain build for every execution
     #[arg(long)]
     pub fresh: bool,
     /// Where failing inputs are kept [default: corpus/ in the task's folder]

@@ -3,6 +3,7 @@
 #[macro_use]
 mod tools;
 
+mod builds;
 mod bundled;
 mod commands;
 mod config;

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 
 use super::class_file::main_method;
+use super::inputs::{Inputs, paths_in};
 use super::{BuildRecord, Built, HAS_SERVERS, Job, key_of, run_tool, unpack};
 use crate::program::cache::CacheEntry;
 use crate::program::execution::ExecutionMode;
 use crate::program::launch::{Launch, Runtime};
+use crate::program::seal::files_under;
 use crate::program::start_up::StartUp;
 use crate::program::toolchain::find_tool;
 
@@ -104,8 +106,7 @@ fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<BuildRecord>
         .map_err(|error| anyhow!(error.to_string().replace(&*copy.to_string_lossy(), &shown)))
         .with_context(|| job.does_not_compile())?;
 
-    let mut found = Vec::new();
-    list_classes(&classes, Path::new(""), &mut found);
+    let mut found = files_under(&classes);
     found.sort();
     let source_of =
         |class: &Path| job.source.short_path().with_file_name(class.with_extension("java"));
@@ -119,18 +120,30 @@ fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<BuildRecord>
         Some(((!is_from_elsewhere(class), is_classic, is_named(&name), is_named("Main")), class))
     });
     let (_, main) = mains.max().with_context(|| format!("{shown} has no `main` method"))?;
+    let includes: Vec<_> =
+        found.iter().filter(|it| is_from_elsewhere(it)).map(|it| source_of(it)).collect();
     Ok(BuildRecord {
         main_class: main.with_extension("").to_string_lossy().replace('/', "."),
-        includes: found.iter().filter(|it| is_from_elsewhere(it)).map(|it| source_of(it)).collect(),
+        inputs: inputs(job, &includes),
+        includes,
         ..BuildRecord::default()
     })
 }
 
-fn list_classes(root: &Path, within: &Path, found: &mut Vec<PathBuf>) {
-    for item in fs::read_dir(root.join(within)).into_iter().flatten().flatten() {
-        let path = within.join(item.file_name());
-        if item.path().is_dir() { list_classes(root, &path, found) } else { found.push(path) }
+/// A new source beside these takes the place of the library's class of that name.
+fn inputs(job: &Job<'_>, includes: &[PathBuf]) -> Option<Inputs> {
+    if !paths_in(&job.language.flags, &job.source.base).is_empty() {
+        return None;
     }
+    let mut inputs = Inputs::default();
+    for source in includes.iter().map(PathBuf::as_path).chain([job.source.short_path()]) {
+        let bytes = fs::read(job.source.base.join(source)).ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        let words = text.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | '$'));
+        inputs.names.extend(words.map(|word| format!("{word}.java").into()));
+        inputs.folders.extend(source.parent().map(Into::into));
+    }
+    Some(inputs)
 }
 
 const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];

@@ -8,7 +8,11 @@ macro_rules! embed {
 }
 
 mod class_file;
+mod inputs;
 mod java;
+mod junk;
+mod link;
+mod listing;
 mod native;
 mod precompiled;
 mod python;
@@ -18,7 +22,7 @@ mod templates;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
@@ -28,15 +32,18 @@ use super::execution::ExecutionMode;
 use super::launch::Launch;
 use super::source::{ProgramSource, SourceKind};
 use super::toolchain::{Language, Recipe, Toolchain};
+use inputs::{Inputs, was_saved_since};
 
 /// The name of the executable in a cache entry.
 const BINARY: &str = "program";
+/// The same program as its author would link it, without our runtime. Fresh processes run this.
+const PLAIN_BINARY: &str = "plain";
 const RECORD: &str = "record.json";
 const HAS_SERVERS: bool = cfg!(target_os = "linux");
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BuildOptions {
-    /// Use no fast path.
+    /// Use no fast path, and the ordinary build.
     pub fresh: bool,
     /// Build C and C++ with the sanitizers.
     pub sanitize: bool,
@@ -46,6 +53,8 @@ pub(crate) struct BuildOptions {
     pub keeps_stderr: bool,
     /// The arguments of the program's own command line follow the call's.
     pub arguments_last: bool,
+    /// It is not under test, so one static build serves, which may hide its memory errors.
+    pub lenient: bool,
     /// A file of the working folder that stands for standard input.
     pub input_file: Option<String>,
     /// A file of the working folder that stands for standard output.
@@ -78,6 +87,9 @@ struct Job<'a> {
 struct BuildRecord {
     /// The user's other files that went in, from the source's base.
     includes: Vec<PathBuf>,
+    /// All else that went in. Where that is not known, the build is never used again.
+    inputs: Option<Inputs>,
+    has_plain: bool,
     can_fork: bool,
     can_rewind: bool,
     notes: Vec<String>,
@@ -171,11 +183,16 @@ impl Job<'_> {
     ) -> Result<(CacheEntry, BuildRecord)> {
         // Only the last build of this text knows which files to look at.
         let latest = self.cache.path("includes", key);
-        let full_key =
-            |record: &BuildRecord| key.clone().with_contents(&self.absolute(&record.includes));
+        let base = &self.source.base;
+        let full_key = |record: &BuildRecord| {
+            let includes = self.absolute(&record.includes);
+            let key = key.clone().with_contents(&includes);
+            let key = key.with_all(includes.iter().map(|file| [u8::from(file.exists())]));
+            Some(record.inputs.as_ref()?.state(key, base))
+        };
         let read = |path: &Path| serde_json::from_slice::<BuildRecord>(&fs::read(path).ok()?).ok();
         let find = || {
-            let entry = self.cache.find("program", &full_key(&read(&latest)?))?;
+            let entry = self.cache.find("program", &full_key(&read(&latest)?)?)?;
             read(&entry.path.join(RECORD)).map(|record| (entry, record))
         };
         if let Some(found) = find() {
@@ -188,19 +205,18 @@ impl Job<'_> {
         let draft = self.cache.draft()?;
         let started = draft.path().metadata()?.modified()?;
         let record = compile(draft.path())?;
-        let json = serde_json::to_vec(&record)?;
-        fs::write(draft.path().join(RECORD), &json)?;
+        let key = full_key(&record);
 
-        // If a file was saved meanwhile, we cannot tell which version went in: never reuse this.
-        let was_saved = |file: &PathBuf| {
-            let modified = file.metadata().and_then(|metadata| metadata.modified());
-            modified.is_ok_and(|time| time > started && time.elapsed().is_ok())
+        // If a file was saved meanwhile, we cannot tell which version went in.
+        let was_saved = self.source.read()? != self.text
+            || self.absolute(&record.includes).iter().any(|file| was_saved_since(started, file))
+            || record.inputs.as_ref().is_some_and(|inputs| inputs.changed_since(started, base));
+        // A path that is not Unicode cannot be written down.
+        let json = serde_json::to_vec(&record).ok();
+        let Some((key, json)) = key.filter(|_| !was_saved).zip(json) else {
+            return Ok((self.cache.keep_for_now(draft)?, record));
         };
-        let mut key = full_key(&record);
-        if self.source.read()? != self.text || self.absolute(&record.includes).iter().any(was_saved)
-        {
-            key = key.with_path(draft.path());
-        }
+        fs::write(draft.path().join(RECORD), &json)?;
         let entry = self.cache.publish(draft, "program", &key)?;
         fs::write(latest, json)?;
         Ok((entry, record))
@@ -227,13 +243,14 @@ impl Job<'_> {
 
     /// A compiled executable, which is its own server.
     fn executable(&self, entry: CacheEntry, record: BuildRecord) -> Built {
-        let start = vec![entry.path.join(BINARY).into_os_string()];
+        let [fresh, server] = [if record.has_plain { PLAIN_BINARY } else { BINARY }, BINARY]
+            .map(|name| vec![entry.path.join(name).into_os_string()]);
         let modes = [
             (record.can_fork, ExecutionMode::ForkServer),
             (record.can_rewind, ExecutionMode::Rewind),
         ];
         Built {
-            launch: Launch { fresh: start.clone(), server: start, ..Launch::default() },
+            launch: Launch { fresh, server, ..Launch::default() },
             fast_modes: modes.into_iter().filter_map(|(can, mode)| can.then_some(mode)).collect(),
             dependencies: self.absolute(&record.includes),
             notes: record.notes,
@@ -245,12 +262,16 @@ impl Job<'_> {
 
 /// Runs a tool and gives its standard output, or fails with its own words.
 fn run_tool(command: &mut Command) -> Result<String> {
+    Ok(String::from_utf8_lossy(&output_of(command)?.stdout).into())
+}
+
+fn output_of(command: &mut Command) -> Result<Output> {
     const MOST_LINES: usize = 60;
     let output = command.stdin(Stdio::null()).output();
     let tool = command.get_program().display();
     let output = output.with_context(|| format!("cannot start {tool}"))?;
     if output.status.success() {
-        return Ok(String::from_utf8_lossy(&output.stdout).into());
+        return Ok(output);
     }
     let words = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
     let mut lines: Vec<_> = words.trim_end().lines().take(MOST_LINES + 1).collect();
@@ -267,13 +288,4 @@ fn unpack(files: &[(&str, &str)], folder: &Path) -> Result<()> {
 
 fn key_of(files: &[(&str, &str)]) -> Key {
     Key::default().with_all(files.iter().flat_map(|(name, text)| [name, text]))
-}
-
-/// The prerequisites of the first rule in a compiler's dependency file, less the source itself.
-fn read_includes(dependency_file: &Path) -> Vec<PathBuf> {
-    let text = fs::read_to_string(dependency_file).unwrap_or_default().replace("\\\n", " ");
-    let rule = text.lines().next().and_then(|line| line.split_once(": ")).unwrap_or_default().1;
-    let rule = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    let words = rule.split(' ').filter(|word| !word.is_empty());
-    words.skip(1).map(|word| word.replace('\0', " ").into()).collect()
 }

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::inputs::{Inputs, prerequisites};
 use super::precompiled::PrecompiledHeader;
 use super::shim::{self, Shim};
-use super::{BINARY, BuildRecord, Built, HAS_SERVERS, Job, read_includes, run_tool};
+use super::{BuildRecord, Built, Job, junk, link, listing, run_tool};
 use crate::program::launch::Runtime;
-use crate::program::toolchain::{Recipe, find_tool};
+use crate::program::toolchain::Recipe;
 
 const SANITIZER_FLAGS: [&str; 6] = [
     "-O0", // compiles quickest, and optimises no bad access away
@@ -21,8 +22,6 @@ const SANITIZER_FLAGS: [&str; 6] = [
 const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:malloc_context_size=2:color=never";
 const UBSAN_OPTIONS: &str = "print_stacktrace=1:color=never";
 const SIGNS_OF_CPP20: [&str; 5] = ["ranges::", "views::", "<=>", "concept ", ".contains("];
-/// Before glibc 2.34, a static program that starts a thread crashes without this.
-const WHOLE_THREAD_LIBRARY: &str = "-Wl,--whole-archive,-lpthread,--no-whole-archive";
 /// Makes `__rdtsc()` read a generator's made-up clock.
 const SEEDED_TICKS: &str = "unsigned long long gainsay_ticks(void) __asm__(\"gainsay_ticks\");
 #define __builtin_ia32_rdtsc gainsay_ticks\n";
@@ -31,16 +30,21 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let compiler = job.language.find_compiler(&job.source.base)?;
     let flags = flags(job);
     let mut key = job.key(&compiler).with_all(&flags).with(shim::key().hex());
-    key = key.with([job.options.generator, includes_local_header_as_library(job)].map(u8::from));
+    key = junk::with_tools(key, job).with(
+        [job.options.generator, link::wants_plain(job), includes_local_header_as_library(job)]
+            .map(u8::from),
+    );
     if job.options.sanitize {
         key = key.with_path(&job.source.file);
     }
     let (entry, record) = job.compile_once(&key, |folder| {
         std::thread::scope(|scope| {
             let shim = scope.spawn(|| Shim::build(&job.cache, &compiler));
-            let includes = compile_in_some_standard(job, &compiler, &flags, folder)?;
+            let (includes, mut inputs) = compile_in_some_standard(job, &compiler, &flags, folder)?;
             let shim = shim.join().ok().context("cannot build the runtime")?;
-            anyhow::Ok(BuildRecord { includes, ..link(job, &compiler, &flags, shim, folder)? })
+            let (record, libraries) = link::link(job, &compiler, &flags, &shim, folder)?;
+            inputs.iter_mut().for_each(|inputs| listing::add_libraries(inputs, &libraries));
+            anyhow::Ok(BuildRecord { includes, inputs, ..record })
         })
         .context(job.does_not_compile())
     })?;
@@ -69,7 +73,7 @@ fn compile_in_some_standard(
     compiler: &Path,
     flags: &[String],
     folder: &Path,
-) -> Result<Vec<PathBuf>> {
+) -> Result<(Vec<PathBuf>, Option<Inputs>)> {
     if job.language.recipe == Recipe::C || flags.iter().any(|flag| flag.starts_with("-std=")) {
         return compile(job, compiler, flags, folder);
     }
@@ -97,94 +101,51 @@ fn includes_local_header_as_library(job: &Job<'_>) -> bool {
     })
 }
 
-/// Makes the object file, and lists the user's headers.
+/// Makes the object file, and lists the user's headers and all else that went in.
 fn compile(
     job: &Job<'_>,
     compiler: &Path,
     flags: &[String],
     folder: &Path,
-) -> Result<Vec<PathBuf>> {
+) -> Result<(Vec<PathBuf>, Option<Inputs>)> {
     let is_cpp = job.language.recipe == Recipe::Cpp;
-    let mut command = job.command(compiler);
-    // Warnings would bury the error, when there is one.
-    let wants_warnings = flags.iter().any(|flag| flag.starts_with("-Werror"));
-    command.args(flags).args((!wants_warnings).then_some("-w"));
-    let header = (is_cpp && job.mentions("bits/stdc++.h"))
-        .then(|| PrecompiledHeader::find_or_start(job, compiler, flags))
-        .flatten();
-    if let Some(header) = &header {
-        command.arg("-I").arg(header.folder());
-    }
-    if job.options.generator && job.mentions("rdtsc") {
-        std::fs::write(folder.join("ticks.h"), SEEDED_TICKS)?;
-        command.arg("-include").arg(folder.join("ticks.h"));
-    }
     // The sanitizers print the path that we give, and we then read that file.
     let source = if job.options.sanitize { &job.source.file } else { job.source.short_path() };
-    if includes_local_header_as_library(job) {
-        command.arg("-I").arg(source.with_file_name("."));
-    }
-    command.args(["-MMD", "-MT", "program", "-MF"]).arg(folder.join("program.d"));
-    command.args(["-c", "-x", if is_cpp { "c++" } else { "c" }]).arg(source);
-    run_tool(command.arg("-o").arg(folder.join("program.o")))?;
-
-    let mut includes = read_includes(&folder.join("program.d"));
-    let is_ours = |path: &Path| header.as_ref().is_some_and(|it| path.starts_with(it.folder()));
-    includes.retain(|path| !path.starts_with(folder) && !is_ours(path));
-    Ok(includes)
-}
-
-/// Tries the links from the one that allows the fastest mode to the plainest.
-fn link(
-    job: &Job<'_>,
-    compiler: &Path,
-    flags: &[String],
-    shim: Result<Shim>,
-    folder: &Path,
-) -> Result<BuildRecord> {
-    let object = folder.join("program.o");
-    let attempt = |extra: &[&[std::ffi::OsString]]| {
+    let command_with = |header: Option<&PrecompiledHeader>| {
         let mut command = job.command(compiler);
-        command.arg(&object).args(extra.concat()).args(flags).args(["-lm", "-pthread", "-o"]);
-        run_tool(command.arg(folder.join(BINARY)))
-    };
-    let mut record = BuildRecord::default();
-    let mut linked = false;
-    match &shim {
-        Ok(shim) => {
-            let seeded = if job.options.generator { shim.seeded_entropy() } else { Vec::new() };
-            let linkers = [quick_linker(job), Vec::new()];
-            let link_with = |server: &[_]| {
-                let mut linkers = linkers.iter().skip(linkers[0].is_empty().into());
-                linkers.any(|linker| attempt(&[server, &seeded, linker]).is_ok())
-            };
-            if HAS_SERVERS && !job.options.sanitize {
-                let mut server = shim.static_server(false);
-                if ["thread", "future", "mutex"].iter().any(|word| job.mentions(word)) {
-                    server.push(WHOLE_THREAD_LIBRARY.into());
-                }
-                linked = link_with(&server);
-                record.can_rewind = linked && shim.can_rewind();
-                if !linked {
-                    record.notes.push("cannot rewind: it does not link statically".into());
-                }
-            }
-            linked = linked || link_with(&shim.fork_server());
-            record.can_fork = linked;
+        // Warnings would bury the error, when there is one.
+        let wants_warnings = flags.iter().any(|flag| flag.starts_with("-Werror"));
+        command.args(flags).args((!wants_warnings).then_some("-w"));
+        if let Some(header) = header {
+            command.arg("-I").arg(header.folder());
         }
-        Err(error) => record.notes.push(format!("no fast path: {error}")),
-    }
-    if !linked {
-        attempt(&[])?;
-        record.notes.extend(shim.is_ok().then(|| "no fast path: our runtime does not link".into()));
-    }
-    std::fs::remove_file(object)?;
-    Ok(record)
-}
+        if includes_local_header_as_library(job) {
+            command.arg("-I").arg(source.with_file_name("."));
+        }
+        command.args(["-x", if is_cpp { "c++" } else { "c" }]).arg(source);
+        command
+    };
+    std::thread::scope(|scope| {
+        // One run gives one list, and a precompiled header hides the headers that it was made of.
+        let inputs = scope.spawn(|| listing::headers(command_with(None)));
+        let header = (is_cpp && job.mentions("bits/stdc++.h"))
+            .then(|| PrecompiledHeader::find_or_start(job, compiler, flags))
+            .flatten();
+        let mut command = command_with(header.as_ref());
+        if job.options.generator && job.mentions("rdtsc") {
+            std::fs::write(folder.join("ticks.h"), SEEDED_TICKS)?;
+            command.arg("-include").arg(folder.join("ticks.h"));
+        }
+        command.args(["-c", "-MMD", "-MT", "program", "-MF"]).arg(folder.join("program.d"));
+        run_tool(command.arg("-o").arg(folder.join("program.o")))?;
 
-/// These link in less than half the time of the default one.
-fn quick_linker(job: &Job<'_>) -> Vec<std::ffi::OsString> {
-    let is_installed = |name: &&str| find_tool(&format!("ld.{name}"), &job.source.base).is_some();
-    let linker = ["gold", "lld"].into_iter().find(is_installed).filter(|_| HAS_SERVERS);
-    linker.map(|name| format!("-fuse-ld={name}").into()).into_iter().collect()
+        let rules = std::fs::read_to_string(folder.join("program.d")).unwrap_or_default();
+        let mut includes = prerequisites(&rules);
+        let is_ours = |path: &Path| header.as_ref().is_some_and(|it| path.starts_with(it.folder()));
+        includes.retain(|path| !path.starts_with(folder) && !is_ours(path));
+        // The assembler's reading is on no list.
+        let mut inputs = inputs.join().ok().flatten().filter(|_| !job.mentions(".incbin"));
+        inputs.iter_mut().for_each(|inputs| listing::complete(inputs, job, &includes));
+        Ok((includes, inputs))
+    })
 }

@@ -32,10 +32,10 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
         }
         _ => job.language.find_compiler(base)?,
     };
-    let runtime = job.cache.find_or_make("python", &key_of(&FILES), |it| unpack(&FILES, it))?;
+    let sources = job.cache.find_or_make("python", &key_of(&FILES), |it| unpack(&FILES, it))?;
 
     let mut inspect = job.command(&named);
-    inspect.arg(runtime.path.join("gainsay_inspect.py")).arg(job.source.short_path());
+    inspect.arg(sources.path.join("gainsay_inspect.py")).arg(job.source.short_path());
     let facts = run_tool(&mut inspect).with_context(|| job.does_not_compile())?;
     let mut facts = facts.split_terminator('\0');
     let (Some(interpreter), Some(implementation)) = (facts.next(), facts.next()) else {
@@ -47,6 +47,16 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let mut start: Vec<OsString> = vec![interpreter.into()];
     start.extend(job.language.flags.iter().map(Into::into));
     let start_up = StartUp::of([&start[..], &["-c".into(), "".into()]].concat());
+    // The bytecode is made here, so that the entry's seal covers it.
+    let key = key_of(&FILES).with_tool(interpreter).with_all(&job.language.flags);
+    let runtime = job.cache.find_or_make("bytecode", &key, |folder| {
+        unpack(&FILES, folder)?;
+        let mut compile = job.command(interpreter);
+        compile.args(&job.language.flags).args(["-I", "-m", "compileall", "-q"]).arg(folder);
+        // Without it, a server only starts more slowly.
+        let _ = run_tool(&mut compile);
+        Ok(())
+    })?;
     let script = OsString::from(&job.source.file);
     let through_runtime = [runtime.path.join("gainsay_main.py").into(), script.clone()];
     let server = [&start[..], &through_runtime].concat();

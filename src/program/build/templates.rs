@@ -5,26 +5,20 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{BINARY, BuildRecord, Built, Job, run_tool};
-use crate::program::cache::Key;
+use super::{BINARY, Built, Job, run_tool};
 use crate::program::launch::Launch;
 use crate::program::start_up::StartUp;
 use crate::program::toolchain::find_tool;
 
 pub(super) fn build(job: &Job<'_>, compile: Option<&[String]>, run: &[String]) -> Result<Built> {
-    let key = match compile {
-        Some(words) => job.key(Path::new(&expand(job, words, Path::new(""))?[0])).with_all(words),
-        None => Key::default(),
-    };
-    // We do not know what such a source includes, so a build serves only its own folder.
-    let (entry, _) = job.compile_once(&key.with_path(&job.source.file), |folder| {
-        if let Some(words) = compile {
-            let words = expand(job, words, folder)?;
-            run_tool(job.command(Path::new(&words[0])).args(&words[1..]))
-                .with_context(|| job.does_not_compile())?;
-        }
-        Ok(BuildRecord::default())
-    })?;
+    // We do not know what such a command reads, so it runs each time.
+    let draft = job.cache.draft()?;
+    if let Some(words) = compile {
+        let words = expand(job, words, draft.path())?;
+        run_tool(job.command(Path::new(&words[0])).args(&words[1..]))
+            .with_context(|| job.does_not_compile())?;
+    }
+    let entry = job.cache.keep_for_now(draft)?;
     let fresh = expand(job, run, &entry.path)?;
     let start_up = StartUp::without_source(&fresh, &job.source.file);
     let launch = Launch { fresh, start_up, ..Launch::default() };

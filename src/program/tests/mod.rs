@@ -3,6 +3,8 @@
 mod building;
 mod dialogue;
 mod generators;
+#[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+mod harsh;
 mod java;
 mod limits;
 mod native;

@@ -14,8 +14,8 @@ def main() -> None:
     is_generator = os.environ.pop("GAINSAY_GENERATOR", None) is not None
     is_steered = os.environ.pop("GAINSAY_CHOICES", None) is not None
 
-    # Our own modules may have cached bytecode. The user's folder must stay clean.
-    sys.dont_write_bytecode = False
+    # Neither the user's folder nor our sealed one may change.
+    sys.dont_write_bytecode = True
     from gainsay_entropy import Entropy
     from gainsay_script import Script
 
@@ -23,7 +23,6 @@ def main() -> None:
         import gainsay_server
     if is_steered:
         import gainsay_choices
-    sys.dont_write_bytecode = True
 
     entropy = Entropy() if is_generator else None
     script = Script(sys.argv[1], entropy, gainsay_choices.Choices() if is_steered else None)
