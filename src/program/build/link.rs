@@ -13,6 +13,8 @@ use crate::program::toolchain::find_tool;
 
 /// Before glibc 2.34, a static program that starts a thread crashes without this.
 const WHOLE_THREAD_LIBRARY: &str = "-Wl,--whole-archive,-lpthread,--no-whole-archive";
+/// See `memory.c`.
+const UNSYNCS_STREAMS: &str = "-Wl,--defsym=gainsay_unsyncs_streams=1";
 
 /// Whether the program gets the ordinary build too, and a static one that is as harsh.
 pub(super) fn wants_plain(job: &Job<'_>) -> bool {
@@ -76,6 +78,7 @@ impl Linker<'_> {
             if ["thread", "future", "mutex"].iter().any(|word| job.mentions(word)) {
                 server.push(WHOLE_THREAD_LIBRARY.into());
             }
+            server.extend(job.mentions("sync_with_stdio").then(|| UNSYNCS_STREAMS.into()));
             let harsh = is_harsh.then(|| junk::prepare(job, object));
             record.can_fork = match &harsh {
                 None => link_with(object, &server),

@@ -105,10 +105,36 @@ fn an_index_outside_a_vector_or_a_global() {
     requires!("g++");
     let programs = [
         "int main() { int n = READ(); vector<long long> dp(100001); PRINT(dp[-3 * n]); }",
+        "int main() { ios::sync_with_stdio(false); int n = READ(); vector<int> a(9); PRINT(a[n * 90000]); }",
         "volatile int a[1000]; int main() { PRINT(a[READ() * 3000]); }",
         "volatile int a[100000]; int main() { a[READ() * 102000] = 0; PRINT(0); }",
     ];
     assert_as_harsh("g++", "sol.cpp", CPP_START, &programs);
+}
+
+#[test]
+fn a_heap_that_grows_again_is_zeros() {
+    requires!("g++");
+    let source = "#include <cstdlib>\n#include <cstring>
+        int main(int count, char **) {
+            if (count > 9) ios::sync_with_stdio(false);
+            int any = 0;
+            for (int round = 0; round < 3; round++) {
+                char *blocks[5];
+                for (char *&block : blocks) {
+                    block = (char *)calloc(100000, 1);
+                    any |= ANY(block, 100000);
+                    memset(block, 1, 100000);
+                    any |= !ANY(block, 1);
+                }
+                for (char *block : blocks) free(block);
+            }
+            PRINT(any);
+        }";
+    let task = Task::with(&[("sol.cpp", &format!("{CPP_START}\n{ANY}\n{source}"))]);
+    for (mode, executions) in in_every_mode(&task, "sol.cpp", &["", "", ""]) {
+        assert!(executions.iter().all(|it| it.stdout == b"0\n"), "in {mode}: {executions:?}");
+    }
 }
 
 #[test]

@@ -8,6 +8,11 @@
 /* Kept pages pile up, and zeroing them comes to cost more than faulting in the few that are used. */
 enum { OPENINGS_BETWEEN_SWEEPS = 1024 };
 
+/* The linker defines this if the program calls sync_with_stdio, whose buffers make the heap grow in
+ * every execution. Opening and closing that much would cost more than a small case does. */
+extern const char gainsay_unsyncs_streams[] __attribute__((weak));
+enum { GROWTH_FOR_STREAMS = 41 * PAGE };
+
 static bool is_kept(uintptr_t start, uintptr_t size) {
     return gainsay_rewinder->keeps_blocks && start >= BLOCKS_START && size <= KEPT_SIZE &&
            start - BLOCKS_START <= KEPT_SIZE - size;
@@ -27,21 +32,32 @@ static long reserve_kept(int flags) {
     return kernel(SYS_mmap, BLOCKS_START, KEPT_SIZE, PROT_NONE, BLOCK_FLAGS | flags, -1, 0);
 }
 
-void gainsay_prepare_memory(void) {
+uintptr_t gainsay_widen_heap(void) {
+    uintptr_t first_break = kernel(SYS_brk, 0);
+    if (gainsay_unsyncs_streams) kernel(SYS_brk, first_break + GROWTH_FOR_STREAMS);
+    return first_break;
+}
+
+void gainsay_prepare_memory(uintptr_t first_break) {
     struct rewinder *rewinder = gainsay_rewinder;
-    rewinder->first_break = rewinder->programs_break = rewinder->real_break = kernel(SYS_brk, 0);
+    rewinder->first_break = rewinder->programs_break = first_break;
+    rewinder->least_break = rewinder->real_break = kernel(SYS_brk, 0);
     rewinder->keeps_blocks = reserve_kept(0) == BLOCKS_START;
 }
 
+static uintptr_t larger(uintptr_t a, uintptr_t b) { return a > b ? a : b; }
+
+/* Where the accessible pages end, when the program's break is here. */
+static uintptr_t open_end(uintptr_t address) { return page_up(larger(address, gainsay_rewinder->least_break)); }
+
 static void drop_spare_heap(void) {
-    gainsay_rewinder->real_break = kernel(SYS_brk, gainsay_rewinder->programs_break);
+    struct rewinder *rewinder = gainsay_rewinder;
+    rewinder->real_break = kernel(SYS_brk, larger(rewinder->programs_break, rewinder->least_break));
 }
 
-long gainsay_move_break(uintptr_t wanted) {
+static long set_break(uintptr_t wanted) {
     struct rewinder *rewinder = gainsay_rewinder;
-    if (wanted == 0) return rewinder->programs_break;
-    if (wanted < rewinder->first_break) return UNSUPPORTED;
-    uintptr_t old_end = page_up(rewinder->programs_break), end = page_up(wanted);
+    uintptr_t old_end = open_end(rewinder->programs_break), end = open_end(wanted);
     uintptr_t kept_end = page_up(rewinder->real_break);
     if (wanted > rewinder->real_break) rewinder->real_break = kernel(SYS_brk, wanted);
     if (wanted > rewinder->real_break) return rewinder->programs_break;
@@ -53,6 +69,16 @@ long gainsay_move_break(uintptr_t wanted) {
     rewinder->programs_break = wanted;
     if (rewinder->real_break - wanted > KEPT_SIZE) drop_spare_heap();
     return wanted;
+}
+
+long gainsay_move_break(uintptr_t wanted) {
+    struct rewinder *rewinder = gainsay_rewinder;
+    if (wanted == 0) return rewinder->programs_break;
+    if (wanted < rewinder->first_break) return UNSUPPORTED;
+    /* What stays open must be zeros when it is asked for again: calloc counts on that. */
+    bool shrinks = wanted < rewinder->programs_break;
+    if (shrinks && !gainsay_zero(page_up(wanted), open_end(wanted))) return UNSUPPORTED;
+    return set_break(wanted);
 }
 
 static bool overlaps_a_mapping(uintptr_t start, uintptr_t size) {
@@ -117,7 +143,7 @@ long gainsay_change_mapping(long number, const long a[6]) {
 void gainsay_give_memory_back(void) {
     struct rewinder *rewinder = gainsay_rewinder;
     while (rewinder->mapping_count > 0) unmap(&rewinder->mappings[--rewinder->mapping_count]);
-    gainsay_move_break(rewinder->first_break);
+    set_break(rewinder->first_break);
     if (rewinder->openings < OPENINGS_BETWEEN_SWEEPS) return;
     rewinder->openings = 0;
     drop_spare_heap();
@@ -125,6 +151,6 @@ void gainsay_give_memory_back(void) {
 }
 
 void gainsay_leave_memory_to_kernel(void) {
-    drop_spare_heap();
+    kernel(SYS_brk, gainsay_rewinder->programs_break);
     stop_keeping_blocks();
 }

@@ -135,6 +135,7 @@ void gainsay_rewind(void) {
     /* A huge page would make 512 pages dirty at one touch. */
     kernel(SYS_prctl, PR_SET_THP_DISABLE, 1);
 
+    uintptr_t first_break = gainsay_widen_heap();
     struct snapshot *snapshot = gainsay_survey_memory();
     struct rewinder *rewinder = gainsay_rewinder = gainsay_reserve(sizeof *rewinder);
     rewinder->snapshot = snapshot;
@@ -147,7 +148,7 @@ void gainsay_rewind(void) {
     } else if (!intercept_system_calls()) {
         gainsay_object("this kernel has no syscall user dispatch, which came with Linux 5.11");
     } else {
-        gainsay_prepare_memory();
+        gainsay_prepare_memory(first_break);
         rewinder->is_active = true;
         start_execution();
     }

@@ -29,6 +29,7 @@ struct rewinder {
     bool must_retire;
     uint64_t input_position;
     uintptr_t first_break, programs_break, real_break;
+    uintptr_t least_break; /* The heap is always open this far, and the snapshot covers it. */
     struct stat stream_status[3];
     bool keeps_blocks;
     int openings, mapping_count;
@@ -52,7 +53,9 @@ long gainsay_emulate(long number, const long arguments[6]);
 void gainsay_undo_system_calls(void);
 
 /* memory.c */
-void gainsay_prepare_memory(void);
+/* To be called before the survey. Gives the break as the program knows it. */
+uintptr_t gainsay_widen_heap(void);
+void gainsay_prepare_memory(uintptr_t first_break);
 long gainsay_move_break(uintptr_t wanted);
 long gainsay_add_mapping(const long arguments[6]);
 /* munmap or mremap, of the whole of one of the program's own mappings. */
