@@ -165,7 +165,7 @@ impl<'t> TestSet<'t> {
         let (mut size, mut least) = (1, Duration::MAX);
         while size < self.top_size {
             let (next, mut input) = (self.top_size.min(size + 1 + size / 8), Vec::new());
-            if generator.write_shaped(next, spec.shapes()[0], next, &mut input).is_ok() {
+            if generator.write_shaped(next, spec.shapes()[0], None, next, &mut input).is_ok() {
                 let answer = ask(&input)?;
                 least = least.min(answer.time);
                 if !answer.end.is_by_itself() || answer.time > QUICK_ANSWER / 10 + 2 * least {

@@ -15,7 +15,15 @@ const MOST_BYTES_KEPT: usize = 192 << 20;
 pub(crate) struct Recipe {
     pub size: u64,
     pub shape: Shape,
+    /// The rung that its values keep to; with none, they go to their limits.
+    pub magnitude: Option<usize>,
     pub randomness: u64,
+}
+
+impl Recipe {
+    pub fn new(size: u64, shape: Shape, randomness: u64) -> Self {
+        Self { size, shape, magnitude: None, randomness }
+    }
 }
 
 pub(crate) struct Shaped<'s> {
@@ -33,9 +41,12 @@ impl<'s> Shaped<'s> {
         if let Some((_, case)) = self.kept.iter().find(|(known, _)| *known == recipe) {
             return Some(Rc::clone(case));
         }
-        let (Recipe { size, shape, randomness }, mut input) = (recipe, Vec::new());
-        let measure =
-            self.spec.generator().write_shaped(size, shape, randomness, &mut input).ok()?;
+        let (Recipe { size, shape, magnitude, randomness }, mut input) = (recipe, Vec::new());
+        let measure = self
+            .spec
+            .generator()
+            .write_shaped(size, shape, magnitude, randomness, &mut input)
+            .ok()?;
         let size = measure.size.max(1);
         let origin = Origin::Shaped(format!("size {}, {shape}", Grouped(size)));
         let history = History { is_beyond_oracle: true, ..History::default() };

@@ -88,7 +88,7 @@ impl<'h, 's, 'a> Hunt<'h, 's, 'a> {
         for (rung, &size) in self.rungs.split_off(first).into_iter().zip(&sizes[first..]) {
             self.rungs.push(rung);
             if self.rungs.len() <= last && !self.is_over() {
-                self.try_out(Recipe { size, shape, randomness: self.run.session.seed() })?;
+                self.try_out(Recipe::new(size, shape, self.run.session.seed()))?;
             }
             if self.failure.is_some() {
                 break;
@@ -126,7 +126,7 @@ impl<'h, 's, 'a> Hunt<'h, 's, 'a> {
             if self.is_over() || (!self.rung().is_empty() && started.elapsed() >= time) {
                 return Ok(done);
             }
-            self.try_out(Recipe { size, shape, randomness: self.run.session.seed() })?;
+            self.try_out(Recipe::new(size, shape, self.run.session.seed()))?;
         }
         Ok(shapes.len())
     }
@@ -142,7 +142,7 @@ impl<'h, 's, 'a> Hunt<'h, 's, 'a> {
             let rung = self.rung();
             let shape = rung[step % SUSPECTS.min(rung.len())].recipe.shape;
             let randomness = self.run.session.seed().wrapping_add(step as u64 + 1);
-            self.try_out(Recipe { size: sizes[step % sizes.len()], shape, randomness })?;
+            self.try_out(Recipe::new(sizes[step % sizes.len()], shape, randomness))?;
             self.settle(deadline)?;
             let is_slower = self.rung()[0].time > record.mul_f64(PROGRESS);
             (step, stale) = (step + 1, if is_slower { 0 } else { stale + 1 });

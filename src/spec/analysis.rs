@@ -90,6 +90,11 @@ impl Solved {
             .filter_map(|rule| if let Rule::AtMost(limit) = rule { Some(limit) } else { None })
     }
 
+    /// What it must equal, as `len(row)` must equal the width.
+    pub fn tied_to(&self) -> Option<&Expr> {
+        self.lower_limits().find(|low| self.upper_limits().any(|high| high == *low))
+    }
+
     pub fn lower_limits(&self) -> impl Iterator<Item = &Expr> {
         self.rules()
             .filter_map(|rule| if let Rule::AtLeast(limit) = rule { Some(limit) } else { None })

@@ -14,7 +14,7 @@ fn a_failure_fits_one_screen_with_its_first_difference_marked() {
     let run = run
         .says("300 301\n                 ^^^\n")
         .says("  saved      corpus/")
-        .says(" replay --seed g1-");
+        .says(" replay --seed g2-");
     assert!(run.stdout.lines().count() <= 42 && !run.stdout.contains('\x1b'), "{}", run.stdout);
 }
 

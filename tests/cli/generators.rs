@@ -93,7 +93,7 @@ fn beside_a_spec_a_generator_is_used_only_if_it_is_named() {
     requires!("python3");
     let folder =
         generated_by("gen.py", GENERATOR).with("input.spec", SPEC).with("sol.c", c_sum(BUG));
-    assert!(text(&folder.run("--corpus a").failure()["seed"]).starts_with("g1-"));
+    assert!(text(&folder.run("--corpus a").failure()["seed"]).starts_with("g2-"));
     let failure = folder.run("--gen gen.py --corpus b").failure();
     assert!(text(&failure["seed"]).parse::<u32>().is_ok());
     assert_eq!(folder.read(text(&failure["input_file"])), LEAST);

@@ -152,7 +152,7 @@ fn no_child_outlives_the_run_even_if_that_is_killed() {
 fn an_oracle_that_crashes_is_blamed_with_its_input_seed_and_message() {
     let crash = r#"if (n == 3) { fputs("cannot cope\n", stderr); abort(); }"#;
     let folder = Folder::solving("").with("brute.c", c_sum(crash));
-    let run = folder.run("").blames("the oracle brute.c was killed by SIGABRT (seed g1-");
+    let run = folder.run("").blames("the oracle brute.c was killed by SIGABRT (seed g2-");
     run.says("input:\n    3\n").says("cannot cope");
 }
 

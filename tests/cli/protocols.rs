@@ -55,7 +55,7 @@ fn a_broken_checker_is_blamed_and_the_solution_is_not() {
             .run(&format!("--protocol {protocol}"))
             .blames(words)
             .says("the checker")
-            .says("(seed g1-");
+            .says("(seed g2-");
     }
 }
 

@@ -79,7 +79,7 @@ fn a_damaged_entry_is_named_and_skipped_and_a_newer_one_is_refused() {
 fn a_corpus_that_cannot_be_written_loses_no_failure() {
     let folder = Folder::solving(BUG).with("blocked", "a file, where a folder is needed");
     let run = folder.gainsay("run --seed 1 --corpus blocked/corpus --no-diagnosis").exits(2);
-    run.says("could not be saved: cannot make blocked/corpus").says("1 1 1").says("--seed g1-");
+    run.says("could not be saved: cannot make blocked/corpus").says("1 1 1").says("--seed g2-");
 }
 
 #[test]

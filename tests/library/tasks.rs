@@ -33,7 +33,7 @@ fn check_panics_with_the_shrunk_input_and_the_way_to_replay_it() {
     let payload = panic::catch_unwind(panic::AssertUnwindSafe(|| task.check())).unwrap_err();
     let message = payload.downcast_ref::<String>().unwrap();
     assert!(message.contains("wrong answer") && message.contains("2 1\n"), "{message}");
-    assert!(message.contains("GAINSAY_REPLAY=g1-"), "{message}");
+    assert!(message.contains("GAINSAY_REPLAY=g2-"), "{message}");
     assert_eq!(saved_inputs(&corpus), ["2 1\n1 2\n"]);
 }
 
@@ -97,7 +97,7 @@ fn a_hang_and_a_stack_overflow_end_with_the_input_saved_and_its_seed_printed() {
         let task = windows(&corpus).solution(solve).timeout(Duration::from_millis(timeout));
         let error = task.run().unwrap_err();
         assert!(error.to_string().contains(verdict), "{error}");
-        assert!(labelled(&error, "seed").starts_with("g1-"));
+        assert!(labelled(&error, "seed").starts_with("g2-"));
         assert_eq!(saved_inputs(&corpus), [error.input().unwrap()]);
         assert!(error.input().unwrap().split_whitespace().count() >= 5);
     }

@@ -1,7 +1,7 @@
 //! A size is an axis: the loops that it counts, and the values that point into it.
 
 use crate::spec::Spec;
-use crate::spec::anatomy::{Analysis, BlockId, BlockKind, Expr, Format, Linear, Rule, VarId};
+use crate::spec::anatomy::{BlockId, BlockKind, Expr, Format, Linear, Rule, VarId};
 
 pub(super) struct Axis {
     pub var: VarId,
@@ -22,7 +22,8 @@ pub(super) struct Pointer {
 
 impl Axis {
     pub fn all(spec: &Spec) -> Vec<Axis> {
-        let free = spec.profile().extents().filter(|&var| tied_to(spec.analysis(), var).is_none());
+        let free =
+            spec.profile().extents().filter(|&var| spec.analysis().vars[var].tied_to().is_none());
         free.map(|var| Axis::of(spec, var)).collect()
     }
 
@@ -33,7 +34,7 @@ impl Axis {
             model.blocks.iter().enumerate().filter(|(_, block)| block.kind != BlockKind::Branch)
         {
             let count = match block.count {
-                Expr::Var(length) => tied_to(analysis, length).unwrap_or(&block.count),
+                Expr::Var(length) => analysis.vars[length].tied_to().unwrap_or(&block.count),
                 _ => &block.count,
             };
             if block
@@ -78,10 +79,4 @@ fn is_capped(rule: &Rule, is_cap: &impl Fn(&Expr) -> bool) -> bool {
         Rule::Any(options) => options.iter().flatten().any(|rule| is_capped(rule, is_cap)),
         _ => false,
     }
-}
-
-/// What a variable must equal, as `len(row)` must equal the width.
-fn tied_to(analysis: &Analysis, var: VarId) -> Option<&Expr> {
-    let solved = &analysis.vars[var];
-    solved.lower_limits().find(|low| solved.upper_limits().any(|high| high == *low))
 }

@@ -1,23 +1,24 @@
 //! Generates valid cases that lean to what breaks programs.
 //!
-//! What a [`CaseSeed`] gives is a promise, which golden tests pin. Its version names a sampling
-//! policy, which is a source of values for the shared walk. A change needs a new one beside [`g1`].
+//! What a [`CaseSeed`] gives is a promise, which golden tests pin. Its version names a
+//! [`sampling`] policy, which is a source of values for the shared walk. A change needs a new version.
 
-mod g1;
+mod held;
 mod profile;
 mod random;
+mod sampling;
 mod schedule;
 mod seed;
 
-pub(crate) use g1::Shape;
+pub(crate) use held::Held;
 pub(crate) use profile::{Profile, VarRole};
 pub(crate) use random::{RandomStream, scramble};
+pub(crate) use sampling::Shape;
 pub(crate) use schedule::{Schedule, size_rung};
 pub(crate) use seed::CaseSeed;
 
-use self::g1::{Request, VALUES_PER_SIZE, heaviest};
-use self::schedule::magnitude_rung;
-use self::seed::Version;
+use self::sampling::{Request, VALUES_PER_SIZE, heaviest};
+use self::schedule::{MAGNITUDES, magnitude_rung};
 use super::error::SpecFault;
 use super::limits;
 use super::state::State;
@@ -39,20 +40,18 @@ pub(crate) struct Measure {
 pub(crate) struct Generator<'s> {
     spec: &'s Spec,
     state: State<'s>,
-    g1: g1::Policy<'s>,
+    policy: sampling::Policy<'s>,
 }
 
 impl<'s> Generator<'s> {
     pub fn new(spec: &'s Spec) -> Self {
-        Self { spec, state: spec.state(), g1: g1::Policy::new(spec) }
+        Self { spec, state: spec.state(), policy: sampling::Policy::new(spec) }
     }
 
     /// Appends the case that `seed` names.
     pub fn write(&mut self, seed: CaseSeed, out: &mut Vec<u8>) -> Result<Measure, SpecError> {
         let mut draw = RandomStream::seeded(seed.size, seed.randomness);
-        match seed.version {
-            Version::G1 => self.write_requested(Request::of_seed(seed), &mut draw, out),
-        }
+        self.write_requested(Request::of_seed(seed), &mut draw, out)
     }
 
     /// Appends a case at the spec's upper limits.
@@ -65,15 +64,18 @@ impl<'s> Generator<'s> {
         self.write_requested(request, &mut RandomStream::seeded(0, randomness), out)
     }
 
-    /// Appends a case whose every length is as near `size` as the limits allow.
+    /// Appends a case whose every length is as near `size` as the limits allow. `magnitude` is
+    /// the rung that its values keep to.
     pub fn write_shaped(
         &mut self,
         size: u64,
         shape: Shape,
+        magnitude: Option<usize>,
         randomness: u64,
         out: &mut Vec<u8>,
     ) -> Result<Measure, SpecError> {
-        let request = Request::shaped(size, shape, SEARCH_BUDGET);
+        let mut request = Request::shaped(size, shape, SEARCH_BUDGET);
+        request.magnitude = magnitude.map_or(request.magnitude, |rung| MAGNITUDES[rung]);
         self.write_requested(request, &mut RandomStream::seeded(size, randomness), out)
     }
 
@@ -95,12 +97,12 @@ impl<'s> Generator<'s> {
         draw: &mut RandomStream,
     ) -> Option<&Values> {
         let request = Request::capped(size, magnitude);
-        self.g1.generate_easily(&mut self.state, request, draw).then_some(&self.state.values)
+        self.policy.generate_easily(&mut self.state, request, draw).then_some(&self.state.values)
     }
 
     /// Fails if the spec has no input that can be found.
     pub(super) fn try_out(&mut self) -> Result<(), SpecFault> {
-        self.g1.try_out(&mut self.state)
+        self.policy.try_out(&mut self.state)
     }
 
     fn write_requested(
@@ -109,7 +111,7 @@ impl<'s> Generator<'s> {
         draw: &mut RandomStream,
         out: &mut Vec<u8>,
     ) -> Result<Measure, SpecError> {
-        self.g1
+        self.policy
             .generate(&mut self.state, request, draw)
             .map_err(|fault| self.spec.explain(&fault))?;
         write::write(self.spec.model(), &self.state.values, out);

@@ -1,5 +1,6 @@
 //! What part each variable plays, worked out once for a spec.
 
+use super::held::Held;
 use crate::spec::analysis::Analysis;
 use crate::spec::expr::{Cond, Expr, Formula};
 use crate::spec::model::{
@@ -39,6 +40,8 @@ pub(crate) struct VarProfile {
     pub distinct: Option<GroupId>,
     /// The totals that count how often it equals something.
     pub counted: Vec<(TotalId, Expr)>,
+    /// The set of it alone, if it can be held down.
+    pub held: Held,
 }
 
 #[derive(Debug)]
@@ -55,8 +58,10 @@ pub(crate) struct Profile {
 impl Profile {
     pub fn of(model: &Model, analysis: &Analysis) -> Self {
         let roles = roles(model, analysis);
-        let vars: Vec<_> =
-            (0..model.vars.len()).map(|var| var_profile(model, analysis, &roles, var)).collect();
+        let profile =
+            |(var, held)| VarProfile { held, ..var_profile(model, analysis, &roles, var) };
+        let held = Held::of_each(model, analysis, &roles);
+        let vars: Vec<_> = held.into_iter().enumerate().map(profile).collect();
         let blocks = 0..model.blocks.len();
         let in_sequence =
             |block| (0..vars.len()).filter(|&var| vars[var].sequence == Some(block)).collect();
@@ -183,6 +188,7 @@ fn var_profile(model: &Model, analysis: &Analysis, roles: &[VarRole], var: VarId
         splits_sum: tests.any(has_sum),
         distinct: None,
         counted: Vec::new(),
+        held: Held::NONE,
     };
     for action in model.actions_of(var).iter().filter(|action| action.over.is_empty()) {
         match &action.kind {

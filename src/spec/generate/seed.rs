@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::held::Held;
 use super::random::scramble;
 use super::schedule::MAGNITUDES;
 
@@ -10,14 +11,16 @@ use super::schedule::MAGNITUDES;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Version {
     G1,
+    G2,
 }
 
 impl Version {
-    const ALL: [Self; 1] = [Self::G1];
+    const ALL: [Self; 2] = [Self::G1, Self::G2];
 
     fn name(self) -> &'static str {
         match self {
             Self::G1 => "g1",
+            Self::G2 => "g2",
         }
     }
 }
@@ -27,6 +30,8 @@ const CODES: u64 = 200;
 const PROBES: u64 = 64;
 const FREE: u64 = 128;
 const SIZE_PROBE: u64 = CODES - 1;
+/// Above the code lie these bits of chance. In `g2`, one for exact lengths and the held set follow.
+const CHANCE_BITS: u32 = 28;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct CaseSeed {
@@ -52,6 +57,10 @@ impl CaseSeed {
         Self { version: Version::G1, size, randomness }
     }
 
+    pub fn g2(size: u64, randomness: u64) -> Self {
+        Self { version: Version::G2, size, randomness }
+    }
+
     pub(super) fn new(size: u64, reach: Reach, entropy: u64) -> Self {
         let code = match reach {
             Reach::UpTo(rung) => rung as u64,
@@ -59,7 +68,41 @@ impl CaseSeed {
             Reach::SizeProbe => SIZE_PROBE,
             Reach::Free => FREE + entropy % (SIZE_PROBE - FREE),
         };
-        Self::g1(size, (entropy >> 36) * CODES + code)
+        Self::g2(size, (entropy >> (u64::BITS - CHANCE_BITS)) * CODES + code)
+    }
+
+    pub(super) fn holding(self, held: Held) -> Self {
+        self.with_flags(u64::from(held.0) << 1)
+    }
+
+    /// Its lengths are the size itself, and not anything up to that.
+    pub fn of_exact_size(self, size: u64) -> Self {
+        Self { size, ..self.with_flags(1) }
+    }
+
+    fn with_flags(self, flags: u64) -> Self {
+        let added = flags & !self.flags();
+        Self { randomness: self.randomness + (added << CHANCE_BITS) * CODES, ..self }
+    }
+
+    fn flags(self) -> u64 {
+        match self.version {
+            Version::G1 => 0,
+            Version::G2 => (self.randomness / CODES) >> CHANCE_BITS,
+        }
+    }
+
+    pub fn held(self) -> Held {
+        Held(((self.flags() >> 1) % (1 << Held::BITS)) as u16)
+    }
+
+    pub(super) fn is_exact(self) -> bool {
+        self.flags() & 1 == 1
+    }
+
+    /// It is the step of a climb, on which the cases that follow rely.
+    pub fn is_probe(self) -> bool {
+        matches!(self.reach(), Reach::Probe(_) | Reach::SizeProbe)
     }
 
     pub(super) fn reach(self) -> Reach {
@@ -85,10 +128,11 @@ impl FromStr for CaseSeed {
     fn from_str(text: &str) -> Result<Self, String> {
         if let Ok(number) = text.parse() {
             let entropy = scramble(number);
-            return Ok(Self::new(3 + scramble(entropy) % 8, Reach::Free, entropy));
+            let seed = Self::new(3 + scramble(entropy) % 8, Reach::Free, entropy);
+            return Ok(Self { version: Version::G1, ..seed });
         }
         let malformed = || {
-            format!("`{text}` is no case seed; one looks like `g1-17-90210`, or is a plain number")
+            format!("`{text}` is no case seed; one looks like `g2-17-90210`, or is a plain number")
         };
         let [version, size, randomness] = text.split('-').collect::<Vec<_>>()[..] else {
             return Err(malformed());

@@ -42,7 +42,7 @@ fn every_recipe_gives_every_shape_at_the_size_asked_for() {
     for (spec, _) in recipes() {
         for shape in spec.shapes() {
             let mut input = Vec::new();
-            let measure = spec.generator().write_shaped(64, shape, 1, &mut input).unwrap();
+            let measure = spec.generator().write_shaped(64, shape, None, 1, &mut input).unwrap();
             assert_valid(&spec, &input);
             assert!(measure.size >= 60, "{shape} reached {} for\n{}", measure.size, spec.text());
         }

@@ -113,6 +113,6 @@ fn a_seed_reads_back_as_it_prints() {
     let seed = CaseSeed::g1(17, 90210);
     assert_eq!((seed.to_string(), "g1-17-90210".parse()), ("g1-17-90210".to_owned(), Ok(seed)));
     assert!("42".parse::<CaseSeed>().unwrap().size <= 10);
-    assert!("g2-17-90210".parse::<CaseSeed>().unwrap_err().contains("upgrade"));
+    assert!("g3-17-90210".parse::<CaseSeed>().unwrap_err().contains("upgrade"));
     assert!("g1-17".parse::<CaseSeed>().unwrap_err().contains("looks like"));
 }

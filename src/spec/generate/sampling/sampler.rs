@@ -7,6 +7,7 @@ use super::request::{Aim, Request};
 use crate::spec::analysis::Rule;
 use crate::spec::domain::{Domain, Range};
 use crate::spec::expr::{Expr, INFINITY};
+use crate::spec::generate::held::HELD_VALUE;
 use crate::spec::generate::profile::{Profile, VarRole};
 use crate::spec::generate::random::RandomStream;
 use crate::spec::limits;
@@ -91,6 +92,10 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         pattern
     }
 
+    pub fn is_held(&self, var: VarId) -> bool {
+        self.request.held.meets(self.profile.vars[var].held)
+    }
+
     /// The members within the case's magnitude, or enough to make `needed`. Each retry reaches farther.
     pub fn capped(
         &self,
@@ -101,12 +106,13 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         attempt: u32,
     ) -> Domain {
         let mut capped = domain.clone();
-        if self.request.magnitude < INFINITY
+        let magnitude =
+            self.request.magnitude.min(if self.is_held(var) { HELD_VALUE } else { INFINITY });
+        if magnitude < INFINITY
             && matches!(self.profile.vars[var].role, VarRole::Value | VarRole::IndexBound)
         {
             let unit = 10_i128.pow(state.model.vars[var].format.decimals());
-            let reach =
-                self.request.magnitude.saturating_mul(unit << attempt.min(60)).min(INFINITY);
+            let reach = magnitude.saturating_mul(unit << attempt.min(60)).min(INFINITY);
             let simplest = domain.nearest(0).unwrap_or(0);
             let rank = domain.rank(simplest);
             let (low, high) =

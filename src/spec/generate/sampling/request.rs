@@ -3,9 +3,10 @@
 use super::{Shape, heaviest, outermost_loop};
 use crate::spec::error::SpecFault;
 use crate::spec::expr::INFINITY;
+use crate::spec::generate::held::Held;
 use crate::spec::generate::random::RandomStream;
 use crate::spec::generate::schedule::MAGNITUDES;
-use crate::spec::generate::seed::{CaseSeed, Reach};
+use crate::spec::generate::seed::{CaseSeed, Reach, Version};
 use crate::spec::{Spec, limits};
 
 /// A case of some size holds at most this many values for each unit of it, however its sizes nest.
@@ -14,6 +15,7 @@ const LEAST_BUDGET: i128 = 640;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request {
+    pub version: Version,
     pub(super) aim: Aim,
     pub size: i128,
     /// How far a value may be from the simplest one.
@@ -22,6 +24,9 @@ pub(crate) struct Request {
     pub probes_values: bool,
     /// How many values the case may hold.
     pub budget: i128,
+    pub held: Held,
+    /// Whether the lengths of a mixed case should be the size itself.
+    pub is_exact: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,10 +39,20 @@ pub(super) enum Aim {
 }
 
 impl Request {
+    /// In the first version, on which fuzzers' corpora and the results of shrinking rest.
     pub fn mixed(size: u64) -> Self {
         let size = i128::from(size).clamp(1, limits::CASE_VALUES as i128);
         let budget = (VALUES_PER_SIZE * size).clamp(LEAST_BUDGET, limits::CASE_VALUES as i128);
-        Self { aim: Aim::Mixed, size, magnitude: INFINITY, probes_values: false, budget }
+        Self {
+            version: Version::G1,
+            aim: Aim::Mixed,
+            size,
+            magnitude: INFINITY,
+            probes_values: false,
+            budget,
+            held: Held::NONE,
+            is_exact: false,
+        }
     }
 
     pub fn capped(size: u64, magnitude: i128) -> Self {
@@ -45,11 +60,16 @@ impl Request {
     }
 
     pub fn shaped(size: u64, shape: Shape, budget: i128) -> Self {
-        Self { aim: Aim::Full(shape), budget, ..Self::mixed(size) }
+        Self { version: Version::G2, aim: Aim::Full(shape), budget, ..Self::mixed(size) }
     }
 
     pub fn of_seed(seed: CaseSeed) -> Self {
-        let mixed = Self::mixed(seed.size);
+        let mixed = Self {
+            version: seed.version,
+            held: seed.held(),
+            is_exact: seed.is_exact(),
+            ..Self::mixed(seed.size)
+        };
         match seed.reach() {
             Reach::Free => mixed,
             Reach::UpTo(rung) => Self { magnitude: MAGNITUDES[rung], ..mixed },
@@ -87,6 +107,6 @@ impl Request {
             _ => 1 + draw.logarithmic(self.size + 3),
         };
         let magnitude = self.magnitude.saturating_mul(1 << (failures / 2).min(100)).min(INFINITY);
-        Self { magnitude, ..Self::mixed(size as u64) }
+        Self { version: self.version, magnitude, ..Self::mixed(size as u64) }
     }
 }

@@ -4,6 +4,7 @@ use super::request::Aim;
 use super::sampler::ValueSampler;
 use super::weight::Estimate;
 use crate::spec::domain::{Domain, Range};
+use crate::spec::generate::held::HELD_SIZE;
 use crate::spec::model::VarId;
 use crate::spec::state::State;
 
@@ -14,7 +15,10 @@ impl ValueSampler<'_, '_> {
             return low;
         }
         let about = &self.profile.vars[var];
+        let is_exact = self.request.is_exact && !about.counts_tests && !self.draw.one_in(5);
         let mut top = match self.request.aim {
+            _ if self.is_held(var) => low.max(1) + self.request.size.min(HELD_SIZE) - 1,
+            _ if is_exact => self.request.size.max(low),
             Aim::Full(shape) if about.splits_sum && !shape.many_tests => low.max(1),
             Aim::Full(_) => self.request.size.max(low),
             // One size that must be at least another, as edges are, gets room to be dense.
@@ -28,7 +32,7 @@ impl ValueSampler<'_, '_> {
         }
         top = self.affordable(state, var, Range::new(low, top.min(high)));
         let wanted = match self.request.aim {
-            Aim::Mixed => match self.draw.below(20) {
+            Aim::Mixed if !is_exact => match self.draw.below(20) {
                 0..4 => top,
                 4..10 => self.draw.between(top - (top - low) / 2, top),
                 10..17 => self.draw.between(low, top),
@@ -53,6 +57,7 @@ impl ValueSampler<'_, '_> {
         // Later sizes are left either as much room as this one takes, or the least that they need.
         let square = self.request.aim != Aim::Mixed || !self.draw.one_in(4);
         let square = square
+            && !self.request.held.has_a_size()
             && !(self.profile.vars[var].splits_sum && matches!(self.request.aim, Aim::Full(_)));
         let fits = |size: i128| {
             let estimate = Estimate {

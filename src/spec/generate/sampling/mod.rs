@@ -1,4 +1,5 @@
-//! The first sampling policy. It is frozen, since seeds that start with `g1` name its cases.
+//! Draws a case's values. A seed of any version must keep its case, so whatever a later version
+//! does otherwise stands behind a test of the request's version, and draws nothing in an earlier one.
 
 mod edges;
 mod palette;
