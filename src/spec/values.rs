@@ -80,24 +80,42 @@ impl Values {
         }
     }
 
-    /// Drops the rounds of `block` that are not marked, with all they hold. Counts stay as they are.
-    pub fn retain(&mut self, model: &Model, block: BlockId, keep: &[bool]) {
-        let (mut seen, mut kept) = (0, 0);
-        for offset in &mut self.offsets[block] {
-            kept += keep[seen..*offset].iter().filter(|&&keep| keep).count();
-            seen = std::mem::replace(offset, kept);
+    /// Lets `edit` drop, repeat and reorder the rounds of `block` in each round of its parent.
+    /// They take along all that they hold. Counts stay as they are.
+    pub fn rearrange(
+        &mut self,
+        model: &Model,
+        block: BlockId,
+        mut edit: impl FnMut(usize, &mut Vec<usize>),
+    ) {
+        let (mut picks, mut own, mut offsets) = (Vec::new(), Vec::new(), vec![0]);
+        for parent in 0..self.offsets[block].len() - 1 {
+            own.extend(self.rounds(block, parent));
+            edit(parent, &mut own);
+            picks.append(&mut own);
+            offsets.push(picks.len());
         }
+        self.gather(model, block, &picks);
+        self.offsets[block] = offsets;
+    }
+
+    fn gather(&mut self, model: &Model, block: BlockId, picks: &[usize]) {
         for var in model.vars_in(block) {
-            let mut marks = keep.iter();
-            self.columns[var].retain(|_| marks.next() == Some(&true));
+            self.columns[var] = picks.iter().map(|&round| self.columns[var][round]).collect();
         }
         for child in model.children(block) {
-            let owned = (0..keep.len())
-                .flat_map(|round| self.rounds(child, round).map(move |_| keep[round]));
-            let inner: Vec<bool> = owned.collect();
-            self.retain(model, child, &inner);
-            let mut marks = std::iter::once(&true).chain(keep);
-            self.offsets[child].retain(|_| marks.next() == Some(&true));
+            let (mut inner, mut offsets) = (Vec::new(), vec![0]);
+            for &round in picks {
+                inner.extend(self.rounds(child, round));
+                offsets.push(inner.len());
+            }
+            self.gather(model, child, &inner);
+            self.offsets[child] = offsets;
         }
+    }
+
+    /// Drops the rounds of `block` that are not marked, with all they hold. Counts stay as they are.
+    pub fn retain(&mut self, model: &Model, block: BlockId, keep: &[bool]) {
+        self.rearrange(model, block, |_, rounds| rounds.retain(|&round| keep[round]));
     }
 }

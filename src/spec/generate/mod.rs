@@ -4,6 +4,7 @@
 //! [`sampling`] policy, which is a source of values for the shared walk. A change needs a new version.
 
 mod held;
+mod measure;
 mod profile;
 mod random;
 mod sampling;
@@ -11,6 +12,7 @@ mod schedule;
 mod seed;
 
 pub(crate) use held::Held;
+pub(crate) use measure::Measure;
 pub(crate) use profile::{Profile, VarRole};
 pub(crate) use random::{RandomStream, scramble};
 pub(crate) use sampling::Shape;
@@ -18,7 +20,7 @@ pub(crate) use schedule::{Schedule, size_rung};
 pub(crate) use seed::CaseSeed;
 
 use self::sampling::{Request, VALUES_PER_SIZE, heaviest};
-use self::schedule::{MAGNITUDES, magnitude_rung};
+use self::schedule::MAGNITUDES;
 use super::error::SpecFault;
 use super::limits;
 use super::state::State;
@@ -27,15 +29,6 @@ use super::{Spec, SpecError, write};
 
 /// The most values in a case that a search or `scale` makes by itself.
 const SEARCH_BUDGET: i128 = 8_000_000;
-
-/// How large a case turned out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Measure {
-    /// As [`Spec::size_of`] gives it.
-    pub size: u64,
-    /// The rung of its largest value; 0 if that is no larger than its size.
-    pub magnitude: usize,
-}
 
 pub(crate) struct Generator<'s> {
     spec: &'s Spec,
@@ -52,6 +45,13 @@ impl<'s> Generator<'s> {
     pub fn write(&mut self, seed: CaseSeed, out: &mut Vec<u8>) -> Result<Measure, SpecError> {
         let mut draw = RandomStream::seeded(seed.size, seed.randomness);
         self.write_requested(Request::of_seed(seed), &mut draw, out)
+    }
+
+    /// The values of the case that `seed` names, if it names one.
+    pub fn values(&mut self, seed: CaseSeed) -> Option<&Values> {
+        let mut draw = RandomStream::seeded(seed.size, seed.randomness);
+        self.policy.generate(&mut self.state, Request::of_seed(seed), &mut draw).ok()?;
+        Some(&self.state.values)
     }
 
     /// Appends a case at the spec's upper limits.
@@ -115,27 +115,7 @@ impl<'s> Generator<'s> {
             .generate(&mut self.state, request, draw)
             .map_err(|fault| self.spec.explain(&fault))?;
         write::write(self.spec.model(), &self.state.values, out);
-        Ok(self.measure(request.size))
-    }
-
-    fn measure(&self, size: i128) -> Measure {
-        let (model, profile) = (self.spec.model(), self.spec.profile());
-        let mut farthest = 0;
-        for (var, column) in self.state.values.columns.iter().enumerate() {
-            if matches!(profile.vars[var].role, VarRole::Value | VarRole::IndexBound) {
-                let simplest = self.spec.analysis().range(var).nearest(0);
-                let distance =
-                    column.iter().map(|value| (value - simplest).abs()).max().unwrap_or(0);
-                let decimals = model.vars[var].format.decimals();
-                farthest = farthest.max(if decimals == 0 {
-                    distance
-                } else {
-                    distance / 10_i128.pow(decimals)
-                });
-            }
-        }
-        let magnitude = if farthest <= size { 0 } else { magnitude_rung(farthest) };
-        Measure { size: self.spec.size_of(&self.state.values), magnitude }
+        Ok(self.spec.measure(&self.state.values, request.size, request.held))
     }
 }
 
@@ -170,6 +150,11 @@ impl Spec {
                 / 10_i128.pow(model.vars[var].format.decimals())
         };
         Schedule::new(top_size as u64, values.map(spread).max().unwrap_or(0))
+    }
+
+    /// What a run holds in turn, beside its main lane.
+    pub(crate) fn lanes(&self) -> Vec<Held> {
+        Held::lanes(self.profile().vars.iter().map(|var| var.held))
     }
 
     pub(crate) fn shapes(&self) -> Vec<Shape> {

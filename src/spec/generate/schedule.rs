@@ -1,4 +1,4 @@
-//! Which case a run tries next: a climb of two ladders, with most cases near the bottom.
+//! Which seed a lane tries next: a climb of two ladders, with most cases near the bottom.
 
 use std::sync::LazyLock;
 
@@ -44,7 +44,7 @@ pub(super) fn magnitude_rung(magnitude: i128) -> usize {
 }
 
 pub(crate) struct Schedule {
-    /// Each size, with the index of the case that probes it. Only later cases may use it.
+    /// Each size, with the step that probes it. Only later steps may use it.
     sizes: Vec<(u64, u64)>,
     top_magnitude: usize,
 }
@@ -53,48 +53,80 @@ impl Schedule {
     pub(super) fn new(top_size: u64, top_magnitude: i128) -> Self {
         let sizes =
             SIZES.iter().copied().take_while(|&size| size < top_size).chain([top_size.max(1)]);
-        // Probes sit at even indices, and are spaced by their cost so that small bugs come first.
+        // Probes sit at even steps, and are spaced by their cost so that small bugs come first.
         let sizes = (0..).zip(sizes).map(|(rung, size)| (size, 4 * rung + size / 4 * 2)).collect();
         Self { sizes, top_magnitude: magnitude_rung(top_magnitude) }
     }
 
-    /// The first cases climb the values too: every second one probes the next rung.
-    pub fn seed(&self, stream: u64, index: u64) -> CaseSeed {
-        let entropy = scramble(scramble(stream) ^ index);
-        let dice = scramble(entropy);
-        let open = match self.sizes.last() {
-            Some(&(_, last)) if index > last => self.sizes.len(),
-            _ => self.sizes.partition_point(|&(_, probed_at)| probed_at <= index),
-        };
-        let (top, probed_at) = self.sizes[open - 1];
-        if probed_at == index {
-            return CaseSeed::new(top, Reach::SizeProbe, entropy);
+    pub fn top_magnitude(&self) -> usize {
+        self.top_magnitude
+    }
+
+    /// The seed of a lane's step. The first steps climb the values too: every second one probes
+    /// the next rung.
+    pub fn seed(&self, stream: u64, step: u64) -> CaseSeed {
+        let entropy = scramble(scramble(stream) ^ step);
+        let ((top, probed_at), climbed) = (self.open(step), (step / 2) as usize);
+        if probed_at == step {
+            CaseSeed::new(top, Reach::SizeProbe, entropy)
+        } else if climbed <= self.top_magnitude {
+            let rung = if step % 2 == 1 {
+                Reach::Probe(climbed)
+            } else {
+                Reach::UpTo(climbed.saturating_sub(1))
+            };
+            CaseSeed::new(wanted_size(entropy).min(top), rung, entropy)
+        } else if probed_at + 2 == step {
+            // Chance alone would seldom bring many values and large ones together, as an overflow needs.
+            CaseSeed::new(top, Reach::Probe(self.top_magnitude), entropy)
+        } else {
+            self.ordinary(entropy, step)
         }
-        let climbed = (index / 2) as usize;
-        // Chance alone would seldom bring many values and large ones together, as an overflow needs.
-        if probed_at + 2 == index && climbed > self.top_magnitude {
-            return CaseSeed::new(top, Reach::Probe(self.top_magnitude), entropy);
-        }
-        let reach = match dice % 8 {
-            _ if climbed <= self.top_magnitude && index % 2 == 1 => Reach::Probe(climbed),
-            _ if climbed <= self.top_magnitude => Reach::UpTo(climbed.saturating_sub(1)),
-            0 | 1 => Reach::UpTo((dice >> 8 & 0xffff) as usize % (self.top_magnitude + 1)),
+    }
+
+    /// Some seed for a lane that has taken so many steps, and has climbed the values.
+    pub fn ordinary(&self, entropy: u64, steps: u64) -> CaseSeed {
+        let dice = scramble(!entropy);
+        let reach = match dice % 4 {
+            0 => Reach::UpTo((dice >> 8 & 0xffff) as usize % (self.top_magnitude + 1)),
             _ => Reach::Free,
         };
-        CaseSeed::new(rounded_up(wanted_size(dice >> 24)).min(top), reach, entropy)
+        CaseSeed::new(wanted_size(entropy).min(self.open_size(steps)), reach, entropy)
+    }
+
+    /// The largest size that a lane has probed before this step.
+    pub fn open_size(&self, step: u64) -> u64 {
+        self.open(step.saturating_sub(1)).0
+    }
+
+    /// Whether a lane has probed this size, and all values, before this step.
+    pub fn has_climbed(&self, step: u64, size: u64) -> bool {
+        (step / 2) as usize > self.top_magnitude && size <= self.open_size(step)
+    }
+
+    fn open(&self, step: u64) -> (u64, u64) {
+        match self.sizes.last() {
+            Some(&last) if step > last.1 => last,
+            _ => self.sizes[self.sizes.partition_point(|&(_, probed_at)| probed_at <= step) - 1],
+        }
     }
 }
 
-/// Mostly 2 to 12. Beyond that, each doubling is a third as likely, so it gets less of the time.
-fn wanted_size(mut dice: u64) -> u64 {
+/// Mostly 2 to 12. Beyond that, each doubling is two fifths as likely, so it gets less of the time.
+fn wanted_size(entropy: u64) -> u64 {
     const SMALL: [u64; 16] = [2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8, 9, 10, 12];
+    let mut dice = scramble(entropy);
     let within = dice % 16;
     dice /= 16;
-    let mut octave = 0;
-    while dice % 3 == 2 {
-        (octave, dice) = (octave + 1, dice / 3);
+    if dice % 4 != 0 {
+        return SMALL[within as usize];
     }
-    if octave == 0 { SMALL[within as usize] } else { (((16 + within) << octave) / 3).max(1) }
+    let mut octave = 1;
+    dice /= 4;
+    while dice % 5 >= 3 {
+        (octave, dice) = (octave + 1, dice / 5);
+    }
+    rounded_up(((16 + within) << octave) / 3)
 }
 
 fn rounded_up(size: u64) -> u64 {

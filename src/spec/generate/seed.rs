@@ -71,7 +71,7 @@ impl CaseSeed {
         Self::g2(size, (entropy >> (u64::BITS - CHANCE_BITS)) * CODES + code)
     }
 
-    pub(super) fn holding(self, held: Held) -> Self {
+    pub fn holding(self, held: Held) -> Self {
         self.with_flags(u64::from(held.0) << 1)
     }
 
