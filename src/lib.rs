@@ -35,6 +35,7 @@ mod spec;
 #[cfg(feature = "cli")]
 mod starter;
 mod store;
+mod sync;
 mod task;
 #[cfg(feature = "cli")]
 mod test_set;

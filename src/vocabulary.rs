@@ -41,6 +41,8 @@ pub(crate) enum Origin {
     Enumerated(u64),
     /// It was made to a size and a shape, which these words name.
     Shaped(String),
+    /// It was made of another case, in the way that these words name.
+    Derived(&'static str),
     /// It is in no file, and no seed makes it.
     Given,
 }
@@ -52,6 +54,7 @@ impl fmt::Display for Origin {
             Self::File(path) => path.display().fmt(f),
             Self::Enumerated(index) => write!(f, "input number {}", index + 1),
             Self::Shaped(words) => f.write_str(words),
+            Self::Derived(words) => f.write_str(words),
             Self::Given => f.write_str("the given input"),
         }
     }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::spec::size_rung;
-use crate::vocabulary::{Origin, Verdict};
+use super::AnswerKind;
+use crate::spec::{Held, size_rung};
+use crate::vocabulary::{Origin, Seed, Verdict};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
@@ -15,11 +16,14 @@ pub(crate) struct Case {
     pub history: Option<Box<History>>,
 }
 
-/// Cases that should cost about the same: a rung of sizes, and one of the values' magnitudes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// Cases that should cost about the same: a lane, a rung of sizes, and one of the magnitudes of
+/// the values that the lane does not hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Cell {
     pub size: u8,
     pub magnitude: u8,
+    #[serde(default, skip_serializing_if = "Held::is_none")]
+    pub held: Held,
 }
 
 /// What is known of a case before it runs.
@@ -39,7 +43,14 @@ pub(crate) struct History {
 
 impl Cell {
     pub fn of_size(size: u64) -> Self {
-        Self { size: size_rung(size) as u8, magnitude: 0 }
+        Self { size: size_rung(size) as u8, ..Self::default() }
+    }
+
+    /// Whether this cell's cases go as far as the other's in every way.
+    pub fn covers(self, other: Self) -> bool {
+        self.size >= other.size
+            && self.magnitude >= other.magnitude
+            && other.held.includes(self.held)
     }
 }
 
@@ -77,6 +88,11 @@ impl Case {
             .with_history(History { is_beyond_oracle, ..History::default() })
     }
 
+    /// It is a step of a climb, and so is never put off.
+    pub fn is_probe(&self) -> bool {
+        matches!(self.origin, Origin::Seed(Seed::Spec(seed)) if seed.is_probe())
+    }
+
     pub fn seed(&self) -> Option<String> {
         match self.origin {
             Origin::Seed(seed) => Some(seed.to_string()),
@@ -94,6 +110,7 @@ pub(crate) struct CaseResult {
     pub is_slow: bool,
     pub size: u64,
     pub hash: u64,
+    pub answer: AnswerKind,
     /// What it cost in all.
     pub nanos: u64,
 }
@@ -111,4 +128,6 @@ pub(crate) enum Fate {
     Refused,
     /// Its cell is costly, and has had its share of the time.
     Thinned,
+    /// The same input has come before.
+    Repeat,
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::{Case, CaseSource, Cell, Cursor, Drawn, Stream, Traits};
+use super::{Case, CaseSource, Cursor, Drawn, IsWanted, Stream, Traits};
 use crate::program::Cancel;
 use crate::spec::{Enumerator, Spec};
+use crate::sync::lock;
 use crate::task::Pace;
 use crate::vocabulary::Origin;
 
@@ -50,13 +51,8 @@ impl CaseSource for Exhaustive<'_> {
 }
 
 impl Cursor for &Exhaustive<'_> {
-    fn draw(
-        &mut self,
-        indices: Range<u64>,
-        _: &dyn Fn(Cell) -> bool,
-        cancel: &Cancel,
-    ) -> Result<Vec<Drawn>> {
-        let mut listing = self.listing.lock().unwrap_or_else(PoisonError::into_inner);
+    fn draw(&mut self, indices: Range<u64>, _: IsWanted, cancel: &Cancel) -> Result<Vec<Drawn>> {
+        let mut listing = lock(&self.listing);
         listing.list_up_to(indices.end, cancel);
         let is_last = listing.is_done && listing.listed < indices.end;
         let inputs: Vec<_> = indices.map_while(|at| listing.waiting.remove_entry(&at)).collect();

@@ -4,6 +4,7 @@ use super::Case;
 use crate::spec::Spec;
 use crate::spec::anatomy::{Format, VarId, VarRole, repair};
 
+#[derive(Clone)]
 pub(crate) struct Extent {
     var: VarId,
     pub name: String,

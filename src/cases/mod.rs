@@ -1,5 +1,6 @@
 //! Where cases come from. [`source_of`] is the one place that chooses.
 
+mod answer_kind;
 mod case;
 mod exhaustive;
 mod extent;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+pub(crate) use answer_kind::AnswerKind;
 pub(crate) use case::{Case, CaseResult, Cell, Fate, History};
 pub(crate) use extent::{Extent, extents};
 pub(crate) use sampled::Sampled;
@@ -35,6 +37,16 @@ pub(crate) trait CaseSource: Sync {
 
     /// Is told how each case went, in the order of the indices.
     fn learn(&self, _index: u64, _result: &CaseResult) {}
+
+    /// The first index whose case depends on results that it has not yet learnt.
+    fn horizon(&self) -> u64 {
+        u64::MAX
+    }
+
+    /// If this index is one of those that go round and round all inputs, how many inputs there are.
+    fn cycle_at(&self, _index: u64) -> Option<u64> {
+        None
+    }
 
     fn parse_seed(&self, text: &str) -> Result<Seed> {
         bail!("these cases have no seeds, so `{text}` names none")
@@ -57,15 +69,20 @@ pub(crate) trait Cursor {
     fn draw(
         &mut self,
         indices: Range<u64>,
-        is_wanted: &dyn Fn(Cell) -> bool,
+        is_wanted: IsWanted,
         cancel: &Cancel,
     ) -> Result<Vec<Drawn>>;
 }
+
+/// Whether any case of a cell's lane and size is worth making, given whether it is a probe.
+pub(crate) type IsWanted<'a> = &'a dyn Fn(Cell, bool) -> bool;
 
 /// What one index gives.
 pub(crate) enum Drawn {
     Case(Case),
     Unwanted(Cell),
+    /// There is none for now, and that is no loss.
+    NotYet,
     /// There is no case here; with the reason, if the user should hear of it.
     Gap(Option<String>),
     /// There is none here, nor at any later index.
@@ -81,8 +98,9 @@ pub(crate) struct Traits {
     pub validates_all: bool,
     /// An oracle that takes this long closes the larger cases. With none, all are run.
     pub slow_oracle: Option<Duration>,
-    /// Costly cases may be left out in favour of cheap ones.
-    pub is_thinned: bool,
+    /// The cases are our own choice among a spec's. So none runs twice, costly ones may be left
+    /// out in favour of cheap ones, and some at the limits are added.
+    pub is_sampled: bool,
     /// After so many cases in a row that are not new, no more are expected. With none, the
     /// source never repeats itself, and has an end.
     pub patience: Option<u64>,
@@ -100,7 +118,7 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    fn key(self) -> u64 {
+    pub fn key(self) -> u64 {
         let key = scramble(self.seed);
         self.shard.map_or(key, |shard| scramble(scramble(key).wrapping_add(shard)))
     }
@@ -123,7 +141,7 @@ pub(crate) fn source_of(task: &Task, stream: Stream) -> Result<Box<dyn CaseSourc
     match (program, &task.spec) {
         (Some(source), _) => Ok(source),
         (None, Some(spec)) if stream.is_exhaustive => Ok(exhaustive::source(spec, stream)),
-        (None, Some(spec)) => Ok(Box::new(Sampled::new(spec, stream))),
+        (None, Some(spec)) => Ok(Box::new(Sampled::with_hints(spec, &task.hints, stream))),
         (None, None) => bail!(
             "{} has nothing to make cases from: write an input.spec (`gainsay init --from \
              sample.in` drafts one), name a generator gen.py, or pass --spec or --gen",
@@ -147,7 +165,7 @@ pub(crate) fn each<'a>(
     cancel: &'a Cancel,
 ) -> impl Iterator<Item = Result<Drawn>> + 'a {
     let mut cursor = source.cursor(pace);
-    let draw = move |index| cursor.draw(index..index + 1, &|_| true, cancel);
+    let draw = move |index| cursor.draw(index..index + 1, &|_, _| true, cancel);
     (0..)
         .map(draw)
         .map_while(|drawn| drawn.map(|mut one| one.pop()).transpose())
@@ -160,7 +178,7 @@ pub(crate) fn case_at(
     index: u64,
     cancel: &Cancel,
 ) -> Result<Option<Case>> {
-    let drawn = source.cursor(Pace::Fresh).draw(index..index + 1, &|_| true, cancel)?.pop();
+    let drawn = source.cursor(Pace::Fresh).draw(index..index + 1, &|_, _| true, cancel)?.pop();
     Ok(if let Some(Drawn::Case(case)) = drawn { Some(case) } else { None })
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Case, CaseSource, Cell, Cursor, Drawn, Traits};
+use super::{Case, CaseSource, Cursor, Drawn, IsWanted, Traits};
 use crate::digest::quick_hash;
 use crate::program::Cancel;
 use crate::shrink::{Effort, Reduction, Step, input_size};
@@ -65,7 +65,7 @@ impl<A: Author> CaseSource for Numbered<A> {
             author: Some(self.author.name()),
             validates_all: true,
             slow_oracle: Some(SLOW_ORACLE),
-            is_thinned: false,
+            is_sampled: false,
             patience: Some(PATIENCE),
         }
     }
@@ -117,12 +117,7 @@ impl<A: Author> Numbered<A> {
 }
 
 impl Cursor for NumberedCursor<'_> {
-    fn draw(
-        &mut self,
-        indices: Range<u64>,
-        _: &dyn Fn(Cell) -> bool,
-        cancel: &Cancel,
-    ) -> Result<Vec<Drawn>> {
+    fn draw(&mut self, indices: Range<u64>, _: IsWanted, cancel: &Cancel) -> Result<Vec<Drawn>> {
         let seeds: Vec<_> = indices.map(|index| seed_at(self.key, index)).collect();
         let inputs = (self.maker)(&seeds, cancel)?;
         Ok(seeds.into_iter().zip(inputs).map(case).map(Drawn::Case).collect())

@@ -1,8 +1,8 @@
 //! `gainsay run --watch`
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::Ordering;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use super::{Exit, remark};
 use crate::log::RunLog;
 use crate::session::Observer;
 use crate::setup::Watched;
+use crate::sync::lock;
 use crate::task::Task;
 
 const POLL: Duration = Duration::from_millis(100);
@@ -68,10 +69,6 @@ fn await_save(context: &Context, watched: &Mutex<Watched>) -> Option<PathBuf> {
         }
     }
     saved
-}
-
-fn lock(watched: &Mutex<Watched>) -> MutexGuard<'_, Watched> {
-    watched.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn from_here(path: &Path) -> &Path {

@@ -1,5 +1,6 @@
 //! The text of a draft, with its clauses and marks in columns.
 
+use crate::spec::GUESSED;
 use std::fmt;
 
 const INDENT: usize = 4;
@@ -54,7 +55,7 @@ impl fmt::Display for Page {
         let (left, right) = (column(&items), column(&clauses));
         self.lines.iter().try_for_each(|line| match line.clauses[..] {
             [] => writeln!(f, "{}", items(line)),
-            _ => writeln!(f, "{:left$} | {:right$} # guessed", items(line), clauses(line)),
+            _ => writeln!(f, "{:left$} | {:right$} {GUESSED}", items(line), clauses(line)),
         })
     }
 }

@@ -19,11 +19,9 @@ const SLOWDOWN: u32 = 10;
 /// that is looked at too.
 pub(super) fn diagnose(task: &Task, evidence: &Evidence, cancel: &Cancel) -> Option<String> {
     let oracle = evidence.policy.oracle().filter(|_| evidence.verdict == Verdict::WrongAnswer);
-    let oracle = oracle.zip(evidence.oracle_time);
     thread::scope(|scope| {
         let in_oracle = scope.spawn(|| {
-            let (oracle, took) = oracle?;
-            let finding = finding(task, evidence, oracle, TIME + took * SLOWDOWN, cancel)?;
+            let (oracle, finding) = (oracle?, finding_in_oracle(task, evidence, cancel)?);
             Some(format!("in {oracle}, so the expected answer may be wrong: {finding}"))
         });
         let time = match evidence.verdict {
@@ -34,6 +32,15 @@ pub(super) fn diagnose(task: &Task, evidence: &Evidence, cancel: &Cancel) -> Opt
         let in_oracle = in_oracle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         own.into_iter().chain(in_oracle).reduce(|own, other| format!("{own}\n{other}"))
     })
+}
+
+pub(crate) fn finding_in_oracle(
+    task: &Task,
+    evidence: &Evidence,
+    cancel: &Cancel,
+) -> Option<String> {
+    let time = TIME + evidence.oracle_time? * SLOWDOWN;
+    finding(task, evidence, evidence.policy.oracle()?, time, cancel)
 }
 
 fn finding(

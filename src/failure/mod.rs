@@ -21,6 +21,7 @@ use crate::task::Locator;
 use crate::text::{Excerpt, legible};
 use crate::vocabulary::{Origin, Seed, Verdict};
 use describe::describe;
+pub(crate) use diagnose::finding_in_oracle;
 use reduce::Reduced;
 
 /// Failures of known kinds get one part in this many of the run's time.

@@ -1,6 +1,6 @@
 //! One step of a coverage-guided fuzzer: its bytes take the place of the generator's randomness.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -11,6 +11,7 @@ use crate::judge::{Anomaly, Rules, Screener, Slot, Started};
 use crate::program::Cancel;
 use crate::replay::{self, Single};
 use crate::session::{Job, Plan};
+use crate::sync::lock;
 use crate::task;
 use crate::vocabulary::Origin;
 
@@ -34,7 +35,7 @@ pub(super) struct Fuzzer {
 }
 
 pub(super) fn run(task: &Task, bytes: &[u8]) -> Result<(), Error> {
-    let mut fuzzer = task.fuzzer.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut fuzzer = lock(&task.fuzzer);
     let fuzzer = match &mut *fuzzer {
         Some(fuzzer) => fuzzer,
         none => none.insert(Fuzzer::new(task).map_err(Error::of_set_up)?),

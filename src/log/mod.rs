@@ -27,7 +27,7 @@ pub(crate) struct RunLog {
     pub shard: Option<u64>,
     pub tasks: Vec<TaskLog>,
     pub warnings: Vec<String>,
-    /// For `--exhaustive`: whether every valid input was run.
+    /// Whether every valid input was run. Only `--exhaustive` says so if they were not.
     pub complete: Option<bool>,
     /// For `merge`: the runs that were counted.
     pub shards: Vec<ShardSummary>,

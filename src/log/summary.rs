@@ -20,6 +20,9 @@ pub(crate) struct Summary {
     pub skipped: u64,
     /// Samples and corpus entries that were run. `cases` has them only if nothing was generated.
     pub replayed: u64,
+    /// Cases at the spec's limits. They are not among `cases`.
+    #[serde(default)]
+    pub limit_cases: u64,
     /// A search has made no case, so `cases` are stored ones.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub only_stored: bool,

@@ -54,7 +54,7 @@ pub(super) fn run_entry(
     let case = match drawn {
         Drawn::Case(case) => case,
         Drawn::Gap(why) => return Ok(why),
-        Drawn::Unwanted(_) | Drawn::End => return Ok(None),
+        Drawn::Unwanted(_) | Drawn::NotYet | Drawn::End => return Ok(None),
     };
     if let Some(refusal) = judge.refusal(&case)? {
         return Ok(Some(refusal.what));

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::log::{Failure, Group, RunLog, Standing, Status, Summary, TaskLog};
+use crate::log::{Ending, Failure, Group, RunLog, Standing, Status, Summary, TaskLog};
 use crate::text::{Excerpt, Grouped, count, indented, legible};
 
 /// The width of the labels before a failure's parts.
@@ -156,8 +156,14 @@ pub(super) fn describe_task(task: &Summary) -> String {
             let _ = write!(text, ", after {}", count(task.replayed, "stored case"));
         }
     }
+    if task.limit_cases > 0 {
+        let _ = write!(text, ", and {} at the limits", Grouped(task.limit_cases));
+    }
     if task.skipped > 0 {
         let _ = write!(text, ", {} skipped", Grouped(task.skipped));
+    }
+    if task.ending == Some(Ending::AllInputs) && task.skipped == 0 {
+        text += "\n  the run is complete: the spec allows no other input";
     }
     text.extend(oracles_reach(task).map(|reach| format!("\n  the oracle {reach}")));
     text

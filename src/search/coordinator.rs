@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
+use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
 use super::follow_up::FollowUp;
 use super::ladder::Ladder;
+use super::passes::Passes;
 use super::queue::{Queue, StopGuard, WorkerPolicy};
+use super::seen::{MOST_AHEAD, Seen};
 use super::tally::Tally;
 use super::worker::{ChunkResult, Worker};
 use crate::cases::{Case, CaseResult, CaseSource, Fate, Traits};
@@ -17,13 +19,14 @@ use crate::failure::{self, ConfirmedFailure, Shrinking};
 use crate::judge::{Anomaly, Finding, Judge, Suspect, probes};
 use crate::log::Ending;
 use crate::session::Session;
-use crate::store::Position;
 use crate::task::Task;
 use crate::vocabulary::Verdict;
 
 const TICK: Duration = Duration::from_millis(50);
 /// Beside the source's own patience, a search waits this many cases for each known input.
 const PATIENCE_FOR_EACH_INPUT: u64 = 100;
+/// A chunk in which fewer than one index in so many gave a new case.
+const BARREN: u64 = 16;
 const MOST_UNANSWERED_SHOWN: usize = 3;
 const CASES_BEFORE_SILENCE_IS_ODD: u64 = 200;
 
@@ -36,20 +39,24 @@ pub(super) fn search(session: &mut Session, source: &dyn CaseSource) -> Result<O
         .stack_size(stack_size(task))
         .build()
         .with_context(|| format!("cannot start {} workers: try fewer --jobs", plan.jobs))?;
+    let seen = &Seen::new(session.position().distinct.hashes());
     thread::scope(|scope| {
-        let mut coordinator =
-            Coordinator::new(session, source, FollowUp::new(scope, task, plan.cancel()));
+        let mut coordinator = Coordinator::new(session, source, seen, scope);
         let queue = &Queue::new(coordinator.policy(), plan.jobs, plan.cancel());
         let ((sender, results), hash) = (mpsc::channel(), coordinator.tally.distinct.hash);
         let ending = pool.in_place_scope(|scope| {
             let _guard = StopGuard(queue);
             for sender in std::iter::repeat_n(sender, plan.jobs) {
-                scope.spawn(move |_| Worker::new(task, source, queue, hash).work(&sender));
+                scope.spawn(move |_| Worker::new(task, source, queue, hash, seen).work(&sender));
             }
             coordinator.gather(queue, &results)
         });
         coordinator.write_down(true);
-        let Some(ending) = ending? else { return Ok(None) };
+        let Some(mut ending) = ending? else { return Ok(None) };
+        coordinator.finish_passes(ending == Ending::AllInputs)?;
+        if !coordinator.open.contains(&true) {
+            ending = Ending::Failure;
+        }
         coordinator.conclude(ending)?;
         Ok(Some(ending).filter(|_| !plan.is_interrupted()))
     })
@@ -62,19 +69,21 @@ fn stack_size(task: &Task) -> usize {
     FOR_OURSELVES + if has_function { task.limits.stack as usize } else { 0 }
 }
 
-pub(super) struct Coordinator<'c, 's, 'env> {
+pub(super) struct Coordinator<'c, 's: 'env, 'env> {
     pub session: &'c mut Session<'s>,
     pub task: &'s Task,
     pub source: &'c dyn CaseSource,
-    traits: Traits,
-    committed: u64,
+    pub traits: Traits,
+    pub committed: u64,
+    pub seen: &'env Seen,
     pub tally: Tally,
     pub ladder: Ladder,
     judge: Judge<'s>,
     pub follow_up: FollowUp<'c, 'env>,
+    pub passes: Passes<'c, 'env>,
     /// The first few cases that the oracle did not finish.
     pub unanswered: Vec<Case>,
-    open: Vec<bool>,
+    pub open: Vec<bool>,
     oracle_spoke: bool,
     has_gaps: bool,
 }
@@ -83,37 +92,40 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
     fn new(
         session: &'c mut Session<'s>,
         source: &'c dyn CaseSource,
-        follow_up: FollowUp<'c, 'env>,
+        seen: &'env Seen,
+        scope: &'c Scope<'c, 'env>,
     ) -> Self {
-        let task = session.task();
-        let Position { next_index, distinct, frontier, has_gaps, .. } = session.position().clone();
+        let (task, plan, position) = (session.task(), session.plan, session.position().clone());
         Self {
             task,
             source,
             traits: source.traits(),
-            committed: next_index,
-            tally: Tally::new(session.summary(), distinct),
-            ladder: Ladder::new(source.traits(), task.oracle_timeout, frontier),
-            judge: Judge::new(task, session.plan.cancel()),
-            follow_up,
+            committed: position.next_index,
+            seen,
+            tally: Tally::new(session.summary(), &position, &source.traits()),
+            ladder: Ladder::new(source.traits(), task.oracle_timeout, position.frontier),
+            judge: Judge::new(task, plan.cancel()),
+            follow_up: FollowUp::new(scope, task, plan.cancel()),
+            passes: Passes::new(scope, plan.cancel()),
             unanswered: Vec::new(),
             open: session.open_solutions(),
             oracle_spoke: false,
-            has_gaps,
+            has_gaps: position.has_gaps,
             session,
         }
     }
 
     fn policy(&self) -> WorkerPolicy {
         let left = self.session.plan.cases.map(|cases| cases.saturating_sub(self.tally.cases));
+        // Of a source that has an end, one more, to learn whether any are left.
+        let left = left.map_or(u64::MAX, |left| left.saturating_add(self.has_an_end().into()));
         WorkerPolicy {
             gate: self.ladder.gate().clone(),
             open: self.open.clone(),
             keep_going: self.session.plan.keep_going,
             is_paused: self.session.time_left().is_some_and(|left| left.is_zero()),
             committed: self.committed,
-            // Of a source that has an end, one more, to learn whether any are left.
-            wanted: left.unwrap_or(u64::MAX).min(u64::MAX / 4) + u64::from(self.has_an_end()),
+            wanted: left.min(MOST_AHEAD as u64).min(self.source.horizon() - self.committed),
         }
     }
 
@@ -150,6 +162,10 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                 ticked = Instant::now();
                 queue.publish(self.policy());
                 self.follow_up.check()?;
+                self.tend_passes()?;
+                if !self.open.contains(&true) {
+                    return Ok(Some(Ending::Failure));
+                }
                 let saves = self.session.is_save_due();
                 self.write_down(saves);
                 self.session.tick();
@@ -168,20 +184,23 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
     fn commit(&mut self, chunk: ChunkResult, queue: &Queue) -> Result<Option<Ending>> {
         self.tally.answers.extend(&chunk.answers);
         let mut anomalies = chunk.anomalies.into_iter().peekable();
+        let before = self.tally.cases;
         for (at, result) in chunk.results.iter().enumerate() {
             if self.has_enough() {
                 return Ok(Some(Ending::Cases));
             }
-            let was_run = matches!(result.fate, Fate::Compared | Fate::TooCostly);
-            // A worker may have run ahead of the case that closed this one's cell.
-            let counts = was_run && !self.ladder.gate().is_closed(result.cell);
+            let result = &CaseResult { fate: self.fate_in_order(result), ..*result };
+            let counts = matches!(result.fate, Fate::Compared | Fate::TooCostly);
             if counts && self.ladder.record(self.committed, result) {
                 let least = self.tally.oracle_slow_at.get_or_insert(result.size);
                 *least = result.size.min(*least);
             }
             while let Some((_, anomaly)) = anomalies.next_if(|(place, _)| *place == at) {
+                // A solution that fails on a repeat, and did not before, is flaky.
+                let is_flaky = matches!(&anomaly, Anomaly::Suspect(it)
+                    if result.fate == Fate::Repeat && !self.session.log().has_failed(it.solution));
                 match anomaly {
-                    _ if !counts => {}
+                    _ if !counts && !is_flaky => {}
                     Anomaly::Fault(error) => return Err(error),
                     Anomaly::OracleTimeout(case) => {
                         self.note_unanswered(*case, result, chunk.worked)?
@@ -190,16 +209,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                     Anomaly::Suspect(_) => return Ok(None),
                 }
             }
-            match result.fate {
-                Fate::Compared if counts => self.tally.count(result),
-                Fate::Thinned => self.has_gaps |= self.has_an_end(),
-                fate => {
-                    self.tally.skip();
-                    self.has_gaps |= fate != Fate::Refused;
-                }
-            }
-            self.source.learn(self.committed, result);
-            self.committed += 1;
+            self.count(result);
             if let Some(ending) = self.ending() {
                 return Ok(Some(ending));
             }
@@ -207,8 +217,46 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         if self.tally.cases >= CASES_BEFORE_SILENCE_IS_ODD {
             self.check_oracle_speaks()?;
         }
-        self.ladder.update(chunk.worked, chunk.answers.least_time);
+        // Where the cheap cases are used up, the costly ones need not wait so long.
+        let is_barren = (self.tally.cases - before) * BARREN < chunk.results.len() as u64;
+        let worked = chunk.worked * if is_barren { BARREN as u32 } else { 1 };
+        self.ladder.update(worked, chunk.answers.least_time);
         chunk.error.map_or(Ok(chunk.is_last.then_some(Ending::AllInputs)), Err)
+    }
+
+    /// What would have become of a case if no worker had run ahead.
+    fn fate_in_order(&self, result: &CaseResult) -> Fate {
+        let has_a_case = matches!(result.fate, Fate::Compared | Fate::Refused | Fate::Repeat);
+        match result.fate {
+            _ if has_a_case && self.traits.is_sampled && self.seen.has(result.hash) => Fate::Repeat,
+            // The worker took an earlier case for run that was not.
+            Fate::Repeat => Fate::Thinned,
+            Fate::Compared | Fate::TooCostly if self.ladder.gate().is_closed(result.cell) => {
+                Fate::Skipped
+            }
+            fate => fate,
+        }
+    }
+
+    fn count(&mut self, result: &CaseResult) {
+        let is_settled = matches!(result.fate, Fate::Compared | Fate::Refused);
+        match result.fate {
+            Fate::Compared => self.tally.count(result),
+            Fate::Repeat => self.tally.stale += 1,
+            Fate::Thinned => self.has_gaps |= self.has_an_end(),
+            _ => {
+                self.tally.skip();
+                self.has_gaps |= !is_settled;
+            }
+        }
+        if is_settled && self.traits.is_sampled {
+            self.tally.has_no_repeats &= self.seen.add(result.hash);
+        }
+        if let Some(len) = self.source.cycle_at(self.committed) {
+            self.tally.note_listed(len, is_settled || result.fate == Fate::Repeat);
+        }
+        self.source.learn(self.committed, result);
+        self.committed += 1;
     }
 
     fn ending(&self) -> Option<Ending> {
@@ -217,6 +265,9 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
             return Some(Ending::Failure);
         }
         let patience = self.traits.patience?;
+        if self.tally.has_run_all_listed() {
+            return Some(Ending::AllInputs);
+        }
         if self.has_enough() {
             return Some(Ending::Cases);
         }
@@ -249,14 +300,12 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         if evidence.verdict == Verdict::WrongAnswer {
             self.check_oracle_speaks()?;
         }
-        self.open[solution] = self.session.plan.keep_going;
-        if !self.open.contains(&true) {
+        if !self.session.plan.keep_going && self.open.iter().filter(|&&open| open).count() == 1 {
             queue.stop();
         }
-        self.write_down(true);
         let confirmed = ConfirmedFailure::new(solution, evidence, Shrinking::ToTheLeast);
         let (confirming, overtime) = (started.elapsed(), self.session.position().overtime);
-        self.session.in_overtime(|session| failure::keep(session, &confirmed))?;
+        self.keep(&confirmed)?;
         // What a new kind of failure has cost is not taken from the other solutions' search.
         if self.session.log().groups.len() > groups {
             self.session.position().overtime += took + confirming;
@@ -264,6 +313,15 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
             self.session.position().overtime = overtime;
         }
         Ok(true)
+    }
+
+    pub fn keep(&mut self, confirmed: &ConfirmedFailure) -> Result<()> {
+        self.open[confirmed.solution] = self.session.plan.keep_going;
+        if !self.open.contains(&true) {
+            self.passes.cancel();
+        }
+        self.write_down(true);
+        self.session.in_overtime(|session| failure::keep(session, confirmed))
     }
 
     fn note_unanswered(&mut self, case: Case, result: &CaseResult, took: Duration) -> Result<()> {
@@ -289,19 +347,13 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
 
     /// Copies the counts into the log and, if it is about to be saved, the position into the state.
     fn write_down(&mut self, with_position: bool) {
-        let (has_no_repeats, summary) = (self.has_an_end(), self.session.summary());
-        self.tally.write_to(summary);
-        if has_no_repeats {
-            summary.distinct = summary.cases;
-        }
+        self.tally.write_to(self.session.summary());
         if with_position {
-            *self.session.position() = Position {
-                next_index: self.committed,
-                distinct: self.tally.distinct.for_storing(),
-                frontier: self.ladder.frontier().clone(),
-                has_gaps: self.has_gaps,
-                overtime: self.session.position().overtime,
-            };
+            let position = self.session.position();
+            position.next_index = self.committed;
+            position.distinct = self.tally.distinct.for_storing();
+            position.frontier = self.ladder.frontier().clone();
+            (position.has_gaps, position.listed) = (self.has_gaps, self.tally.listed.0);
         }
     }
 }

@@ -1,18 +1,19 @@
 //! Which sizes are worth running. Timing decides only what is skipped, never what a case is.
 //!
-//! Cases fall into cells by size and by the magnitude of their values. Where the oracle turns slow,
-//! that cell is closed for good, with all that are at least as large in both ways. But one slow
-//! input closes nothing, and slow inputs of one size close no other size: the oracle may hang on
-//! just those. Cells that are merely costly are thinned out, so that they take about half of the
-//! time at most.
+//! Cases fall into cells by what they hold down, by size, and by the magnitude of their other
+//! values. Where the oracle turns slow, that cell is closed for good, with all that go at least as
+//! far in every way. But one slow input closes nothing, and slow inputs of one size close no other
+//! size: the oracle may hang on just those. Cells that are merely costly are thinned out.
 
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
+
+use super::gate::{Gate, Row, closes, row_of};
 use crate::cases::{CaseResult, Cell, Fate, Traits};
+use crate::spec::Held;
 use crate::store::Frontier;
 
-const RUNGS: usize = 128;
 /// The oracle is stopped at this many times the slow mark.
 const SOFT_LIMIT_FACTOR: u32 = 5;
 /// With this many fast cases for each slow one, the slow one was bad luck.
@@ -20,58 +21,25 @@ const FAST_FOR_EACH_SLOW: u64 = 32;
 const FAST_AROUND_AN_OUTLIER: u64 = 8;
 const MOST_REMEMBERED: usize = 32;
 const COSTLY: Duration = Duration::from_millis(1);
-/// How far costly cases may run ahead of cheap ones.
+/// Cheap cases get this many times the time of costly ones, which may run ahead by an allowance.
+const CHEAP_FOR_EACH_COSTLY: u32 = 3;
 const COSTLY_ALLOWANCE: Duration = Duration::from_millis(500);
-
-/// What workers need of the ladder.
-#[derive(Clone, Debug)]
-pub(super) struct Gate {
-    /// For each size, a bit for each magnitude.
-    unclosed: [u128; RUNGS],
-    wanted: [u128; RUNGS],
-    /// Hashes of inputs that the oracle did not finish.
-    pub too_costly: Vec<u64>,
-    pub slow: Duration,
-    pub oracle_limit: Duration,
-}
-
-impl Gate {
-    fn close(&mut self, cell: Cell, with_larger_sizes: bool) {
-        let below = 1u128.checked_shl(cell.magnitude.into()).unwrap_or(0).wrapping_sub(1);
-        let rows = self.unclosed.iter_mut().skip(cell.size.into());
-        rows.take(if with_larger_sizes { RUNGS } else { 1 }).for_each(|row| *row &= below);
-    }
-
-    pub fn is_closed(&self, cell: Cell) -> bool {
-        self.unclosed[usize::from(cell.size)] >> cell.magnitude & 1 == 0
-    }
-
-    pub fn wants(&self, cell: Cell) -> bool {
-        self.wanted[usize::from(cell.size)] >> cell.magnitude & 1 == 1
-    }
-
-    pub fn fate_of_unwanted(&self, cell: Cell) -> Fate {
-        if self.is_closed(cell) { Fate::Skipped } else { Fate::Thinned }
-    }
-
-    pub fn wants_any_of(&self, size: u8) -> bool {
-        self.wanted[usize::from(size)] != 0
-    }
-}
 
 #[derive(Clone, Copy, Default)]
 struct Stats {
     fast: u64,
     slow: u64,
     nanos: u64,
+    /// Of the fast cases.
+    largest: u64,
 }
 
 pub(super) struct Ladder {
     traits: Traits,
     hard_limit: Duration,
     frontier: Frontier,
-    /// By size, then by magnitude.
-    cells: Vec<Vec<Stats>>,
+    /// By magnitude.
+    rows: FxHashMap<Row, Vec<Stats>>,
     /// The size and the hash of the first few on which the oracle was slow.
     slow_inputs: Vec<(u8, u64)>,
     least_nanos: u64,
@@ -82,17 +50,15 @@ pub(super) struct Ladder {
 
 impl Ladder {
     pub fn new(traits: Traits, hard_limit: Duration, frontier: Frontier) -> Self {
-        let open = [u128::MAX; RUNGS];
-        let (slow, oracle_limit) = (hard_limit, hard_limit);
-        let mut gate =
-            Gate { unclosed: open, wanted: open, too_costly: Vec::new(), slow, oracle_limit };
+        let mut gate = Gate::default();
+        (gate.slow, gate.oracle_limit) = (hard_limit, hard_limit);
         frontier.closed.iter().for_each(|&cell| gate.close(cell, true));
         frontier.closed_in_size.iter().for_each(|&cell| gate.close(cell, false));
         let mut ladder = Self {
             traits,
             hard_limit,
             frontier,
-            cells: Vec::new(),
+            rows: FxHashMap::default(),
             slow_inputs: Vec::new(),
             least_nanos: u64::MAX,
             costly_nanos: 0,
@@ -113,7 +79,7 @@ impl Ladder {
 
     /// Notes how the case of an index went. Says whether that closed all that is larger.
     pub fn record(&mut self, index: u64, result: &CaseResult) -> bool {
-        let CaseResult { cell, nanos, is_slow, hash, .. } = *result;
+        let CaseResult { cell, nanos, is_slow, hash, size, .. } = *result;
         self.least_nanos = self.least_nanos.min(nanos);
         // An input that will not run again must not make its cell look costly.
         let is_remembered = self.slow_inputs.len() < MOST_REMEMBERED;
@@ -124,18 +90,20 @@ impl Ladder {
         }
         let stats = self.stats(cell);
         stats.nanos += nanos;
-        stats.fast += u64::from(!is_slow);
-        stats.slow += u64::from(is_slow);
+        if !is_slow {
+            (stats.fast, stats.largest) = (stats.fast + 1, stats.largest.max(size));
+            return false;
+        }
+        stats.slow += 1;
         let slow = stats.slow;
-        if !is_slow || self.traits.slow_oracle.is_none() {
+        if self.traits.slow_oracle.is_none() {
             return false;
         }
         let others = || self.slow_inputs.iter().filter(|(_, other)| *other != hash);
         let spans_sizes =
             others().any(|(size, _)| *size != cell.size) || !self.frontier.closed.is_empty();
-        let sizes = cell.size..=if spans_sizes { u8::MAX } else { cell.size };
         let closes = (spans_sizes || others().next().is_some())
-            && self.sum(sizes, cell.magnitude, |it| it.fast) < FAST_FOR_EACH_SLOW * slow;
+            && self.sum((cell, spans_sizes), |it| it.fast) < FAST_FOR_EACH_SLOW * slow;
         if is_remembered {
             self.slow_inputs.push((cell.size, hash));
             self.gate.too_costly.extend(is_last_run.then_some(hash));
@@ -147,19 +115,32 @@ impl Ladder {
             self.gate.close(cell, spans_sizes);
         }
         // A spec without sizes has only its values to be larger in.
-        closes && (spans_sizes || result.size == 0)
+        closes && (spans_sizes || size == 0)
     }
 
     /// Whether the oracle was quick on nearly all cases that are as large as this cell's.
     pub fn is_outlier(&self, cell: Cell) -> bool {
-        let sum = |count| self.sum(cell.size..=u8::MAX, cell.magnitude, count);
+        let sum = |count| self.sum((cell, true), count);
         sum(|it| it.fast) >= FAST_AROUND_AN_OUTLIER * sum(|it| it.slow)
     }
 
-    /// Whether the largest values are closed at every size that has been tried.
+    /// Whether, with nothing held, the largest values are closed at every size that has been tried.
     pub fn has_closed_the_largest_values(&self) -> bool {
-        let mut rows = self.cells.iter().zip(self.gate.unclosed).filter(|(row, _)| !row.is_empty());
-        rows.all(|(_, unclosed)| unclosed.leading_zeros() > 0)
+        let mut main = self.cells().filter(|(cell, _)| cell.held.is_none());
+        main.all(|(cell, _)| self.gate.is_closed(Cell { magnitude: u8::MAX, ..cell }))
+    }
+
+    /// The largest size on which the oracle was quick in these lanes, since the run was last resumed.
+    pub fn largest_in(&self, lanes: impl Fn(Held) -> bool) -> u64 {
+        let cells = self.cells().filter(|(cell, _)| lanes(cell.held));
+        cells.map(|(_, stats)| stats.largest).max().unwrap_or(0)
+    }
+
+    /// The highest magnitude that is open at half of a size with nothing held; `None` if all are.
+    pub fn magnitude_below(&self, size: u64) -> Option<usize> {
+        let is_closed =
+            |&magnitude: &u8| self.gate.is_closed(Cell { magnitude, ..Cell::of_size(size / 2) });
+        (0..u8::MAX).find(is_closed).map(|closed| closed.saturating_sub(1).into())
     }
 
     /// Takes in a worker's time and the oracle's least in it, and brings the gate up to date.
@@ -170,23 +151,23 @@ impl Ladder {
             self.gate.slow = base + 2 * least;
             self.gate.oracle_limit = self.hard_limit.min(self.gate.slow * SOFT_LIMIT_FACTOR);
         }
-        self.gate.wanted = self.gate.unclosed;
+        self.gate.thinned.clear();
         let costly = Duration::from_nanos(self.costly_nanos);
-        if self.traits.is_thinned
-            && costly > self.all_time.saturating_sub(costly) + COSTLY_ALLOWANCE
-        {
+        let due = self.all_time.saturating_sub(costly) / CHEAP_FOR_EACH_COSTLY;
+        if self.traits.is_sampled && costly > due + COSTLY_ALLOWANCE {
             self.thin_out();
         }
     }
 
-    /// Leaves out the costly cells, and the untried ones of the same size.
+    /// Leaves out the costly cells, and the untried ones of the same row.
     fn thin_out(&mut self) {
         let mark = self.costly_mark();
-        for (row, wanted) in self.cells.iter().zip(&mut self.gate.wanted) {
-            let means = row.iter().map(|stats| stats.nanos.checked_div(stats.fast + stats.slow));
+        for (&row, cells) in &self.rows {
+            let means = cells.iter().map(|stats| stats.nanos.checked_div(stats.fast + stats.slow));
             if means.clone().flatten().any(|mean| mean > mark) {
                 let cheap = means.enumerate().filter(|(_, mean)| mean.is_some_and(|it| it <= mark));
-                *wanted &= cheap.fold(0, |bits, (magnitude, _)| bits | 1 << magnitude);
+                let wanted = cheap.fold(0, |bits, (magnitude, _)| bits | 1 << magnitude);
+                self.gate.thinned.insert(row, wanted);
             }
         }
     }
@@ -196,38 +177,40 @@ impl Ladder {
     }
 
     fn stats(&mut self, cell: Cell) -> &mut Stats {
-        let (size, magnitude) = (usize::from(cell.size), usize::from(cell.magnitude));
-        if self.cells.len() <= size {
-            self.cells.resize(size + 1, Vec::new());
-        }
-        let row = &mut self.cells[size];
+        let (row, magnitude) = (self.rows.entry(row_of(cell)).or_default(), cell.magnitude.into());
         if row.len() <= magnitude {
             row.resize(magnitude + 1, Stats::default());
         }
         &mut row[magnitude]
     }
 
-    /// Over the cells of these sizes, from a magnitude up.
-    fn sum(&self, sizes: RangeInclusive<u8>, magnitude: u8, count: fn(&Stats) -> u64) -> u64 {
-        let rows = self.cells.iter().skip((*sizes.start()).into()).take(sizes.len());
-        rows.flat_map(|row| row.iter().skip(magnitude.into())).map(count).sum()
+    fn cells(&self) -> impl Iterator<Item = (Cell, &Stats)> {
+        self.rows.iter().flat_map(|(&(held, size), row)| {
+            (0..).zip(row).map(move |(magnitude, stats)| (Cell { size, magnitude, held }, stats))
+        })
+    }
+
+    /// Over the cells that this closer would close.
+    fn sum(&self, closer: (Cell, bool), count: fn(&Stats) -> u64) -> u64 {
+        self.cells().filter(|&(cell, _)| closes(closer, cell)).map(|(_, it)| count(it)).sum()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::spec::Spec;
 
     const MILLISECOND: u64 = 1_000_000;
 
     fn cell(size: u8, magnitude: u8) -> Cell {
-        Cell { size, magnitude }
+        Cell { size, magnitude, held: Held::NONE }
     }
 
     fn traits() -> Traits {
         Traits {
             slow_oracle: Some(Duration::from_millis(50)),
-            is_thinned: true,
+            is_sampled: true,
             ..Traits::default()
         }
     }
@@ -279,13 +262,30 @@ mod tests {
     }
 
     #[test]
-    fn costly_cells_wait_until_cheap_ones_have_had_as_much_time() {
+    fn costly_cells_wait_until_cheap_ones_have_had_their_share_but_probes_do_not() {
         let mut ladder = ladder();
         record(&mut ladder, cell(1, 0), 1000);
         (0..30).for_each(|_| _ = record(&mut ladder, cell(20, 0), 20 * MILLISECOND));
         ladder.update(Duration::from_millis(601), None);
-        assert!(ladder.gate().wants(cell(1, 0)) && !ladder.gate().wants_any_of(20));
-        ladder.update(Duration::from_millis(200), None);
-        assert!(ladder.gate().wants(cell(20, 0)));
+        let gate = ladder.gate();
+        assert_eq!(
+            [1, 20].map(|size| gate.bars(cell(size, 0), false)),
+            [None, Some(Fate::Thinned)]
+        );
+        assert!(!gate.wants_any_like(cell(20, 0), false) && gate.bars(cell(20, 0), true).is_none());
+        ladder.update(Duration::from_millis(400), None);
+        assert_eq!(ladder.gate().bars(cell(20, 0), false), None);
+    }
+
+    #[test]
+    fn what_is_slow_with_a_variable_held_is_slow_without_and_not_the_other_way() {
+        let spec: Spec = "a b | 1 <= a, b <= 1e9".parse().unwrap();
+        let ([a, b], mut ladder) = (spec.lanes().try_into().unwrap(), ladder());
+        for size in [1, 0] {
+            record(&mut ladder, Cell { held: a, ..cell(size, 9) }, 80 * MILLISECOND);
+        }
+        let is_closed = |held| ladder.gate().is_closed(Cell { held, ..cell(0, 9) });
+        assert_eq!([a, Held::NONE, b].map(is_closed), [true, true, false]);
+        assert_eq!(ladder.magnitude_below(1), Some(8));
     }
 }

@@ -2,20 +2,25 @@
 //!
 //! [`worker`]s take ranges of indices from a [`queue`], and screen their cases on the fast paths.
 //! One [`coordinator`] takes the results in index order, has each suspicion confirmed, and makes
-//! every decision. Nothing here prints, or handles signals.
+//! every decision. Short [`passes`] run beside them. Nothing here prints, or handles signals.
 
+mod beside;
 mod conclusion;
 mod coordinator;
 mod follow_up;
+mod gate;
 mod ladder;
+mod limits;
+mod passes;
 mod queue;
+mod seen;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod weakness;
 mod worker;
 
-use crate::cases::{self, Stream};
+use crate::cases;
 use crate::log::{Ending, RunLog};
 use crate::replay;
 use crate::session::{Job, Purpose, Session};
@@ -24,13 +29,15 @@ use crate::session::{Job, Purpose, Session};
 /// With an output folder, resumes the unfinished run that is stored there, and keeps it up to date.
 pub(crate) fn run(job: Job) -> RunLog {
     Session::run(job, Purpose::Search, |session| {
-        let stream = Stream {
-            seed: session.seed(),
-            shard: session.plan.shard,
-            is_exhaustive: session.plan.exhaustive,
-            first_index: session.position().next_index,
-        };
-        let source = cases::source_of(session.task(), stream)?;
+        let mut source = cases::source_of(session.task(), session.stream())?;
+        let position = session.position();
+        let is_of_another_generator = !position.is_learning && position.next_index > 0;
+        position.is_learning = true;
+        // Each index now gives another case, and the later ones rely on the climb of the first.
+        if is_of_another_generator && source.traits().is_sampled {
+            position.next_index = 0;
+            source = cases::source_of(session.task(), session.stream())?;
+        }
         session.in_overtime(|session| {
             replay::check_samples(session)?;
             replay::check_corpus(session)

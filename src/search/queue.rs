@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::ladder::Gate;
+use super::gate::Gate;
 use crate::program::Cancel;
+use crate::sync::lock;
 
 /// How many chunks each worker may be ahead.
 const LOOK_AHEAD: usize = 8;
@@ -21,14 +22,14 @@ pub(super) struct WorkerPolicy {
     pub is_paused: bool,
     /// Every earlier index has been counted.
     pub committed: u64,
-    /// How many more cases are wanted.
+    /// How many indices may be run from there on.
     pub wanted: u64,
 }
 
 pub(super) struct Queue {
     state: Mutex<State>,
     changed: Condvar,
-    most_chunks: usize,
+    jobs: usize,
     stopped: Arc<AtomicBool>,
     /// Due once the search is stopped or interrupted. The end of its time stops no execution.
     pub cancel: Cancel,
@@ -53,7 +54,7 @@ impl Queue {
                 chunk_ends: VecDeque::new(),
             }),
             changed: Condvar::new(),
-            most_chunks: jobs * LOOK_AHEAD,
+            jobs,
             stopped,
             cancel,
         }
@@ -83,9 +84,13 @@ impl Queue {
             (state.policy.committed + state.policy.wanted).saturating_sub(state.next)
         };
         let mut state = self.wait(|state| {
-            !state.policy.is_paused && state.chunk_ends.len() < self.most_chunks && room(state) > 0
+            !state.policy.is_paused
+                && state.chunk_ends.len() < self.jobs * LOOK_AHEAD
+                && room(state) > 0
         })?;
-        let (start, end) = (state.next, state.next + len.min(room(&state)));
+        // Where little is wanted, every worker should have some of it.
+        let share = state.policy.wanted.div_ceil(2 * self.jobs as u64 - 1);
+        let (start, end) = (state.next, state.next + len.min(share).min(room(&state)));
         state.next = end;
         state.chunk_ends.push_back(end);
         Some(start..end)
@@ -107,10 +112,6 @@ impl Queue {
         let state = self.changed.wait_while(lock(&self.state), must_wait);
         Some(state.unwrap_or_else(PoisonError::into_inner)).filter(|_| !self.cancel.is_due())
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Stops the search when it is dropped, so that an error or a panic leaves nobody waiting.

@@ -1,9 +1,9 @@
 //! The counts of one task's search.
 
-use crate::cases::CaseResult;
+use crate::cases::{CaseResult, Traits};
 use crate::judge::Answers;
 use crate::log::{SizeCount, Summary};
-use crate::store::Distinct;
+use crate::store::{Distinct, Position};
 
 pub(super) struct Tally {
     pub cases: u64,
@@ -11,6 +11,10 @@ pub(super) struct Tally {
     pub distinct: Distinct,
     /// Cases tried since the last new input was compared.
     pub stale: u64,
+    /// No input has been counted twice, as far as can be known.
+    pub has_no_repeats: bool,
+    /// How many of the source's listed inputs in a row have been run, and how many it has.
+    pub listed: (u64, Option<u64>),
     pub oracle_slow_at: Option<u64>,
     /// Since the run was last resumed.
     pub answers: Answers,
@@ -21,14 +25,16 @@ pub(super) struct Tally {
 
 impl Tally {
     /// Goes on from a summary's counts.
-    pub fn new(summary: &Summary, distinct: Distinct) -> Self {
+    pub fn new(summary: &Summary, position: &Position, traits: &Traits) -> Self {
         let mut sizes = [0; 64];
         summary.sizes.iter().for_each(|count| sizes[bucket(count.up_to)] += count.cases);
         let Summary { cases, skipped, oracle_slow_at, largest_size, .. } = *summary;
         Self {
             cases,
             skipped,
-            distinct,
+            distinct: position.distinct.clone(),
+            has_no_repeats: traits.patience.is_none() || (traits.is_sampled && cases == 0),
+            listed: (position.listed, None),
             stale: 0,
             oracle_slow_at,
             answers: Answers::default(),
@@ -49,9 +55,22 @@ impl Tally {
         self.stale += 1;
     }
 
+    /// Notes how a listed input went, of so many.
+    pub fn note_listed(&mut self, len: u64, has_been_run: bool) {
+        self.listed = (if has_been_run { self.listed.0 + 1 } else { 0 }, Some(len));
+    }
+
+    pub fn has_run_all_listed(&self) -> bool {
+        self.listed.1.is_some_and(|len| self.listed.0 >= len)
+    }
+
+    pub fn distinct_inputs(&self) -> u64 {
+        if self.has_no_repeats { self.cases } else { self.distinct.count().min(self.cases) }
+    }
+
     pub fn write_to(&self, summary: &mut Summary) {
         (summary.cases, summary.skipped) = (self.cases, self.skipped);
-        summary.distinct = self.distinct.count().min(self.cases);
+        summary.distinct = self.distinct_inputs();
         (summary.largest_size, summary.oracle_slow_at) = (self.largest_size, self.oracle_slow_at);
         let used = self.sizes.iter().enumerate().filter(|&(_, &cases)| cases > 0);
         summary.sizes =

@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::ladder::Ladder;
 use super::queue::{Queue, WorkerPolicy};
 use super::*;
-use crate::cases::{Case, CaseResult, CaseSource, Cell, Cursor, Drawn, Traits};
+use crate::cases::{Case, CaseResult, CaseSource, Cursor, Drawn, IsWanted, Traits};
 use crate::log::Status;
 use crate::program::{Cancel, End, Execution};
 use crate::session::Plan;
@@ -43,12 +43,7 @@ impl CaseSource for Counting {
 }
 
 impl Cursor for &Counting {
-    fn draw(
-        &mut self,
-        indices: Range<u64>,
-        _: &dyn Fn(Cell) -> bool,
-        _: &Cancel,
-    ) -> Result<Vec<Drawn>> {
+    fn draw(&mut self, indices: Range<u64>, _: IsWanted, _: &Cancel) -> Result<Vec<Drawn>> {
         let case = |at| Case::sized(format!("{at}\n").into(), Origin::Enumerated(at), at);
         let last = (indices.end > self.end).then_some(Drawn::End);
         Ok((indices.start..indices.end.min(self.end))

@@ -38,7 +38,7 @@ impl Search<'_> {
     }
 
     fn few_inputs(&self) -> Option<String> {
-        let (cases, distinct) = (self.tally.cases, self.tally.distinct.count());
+        let (cases, distinct) = (self.tally.cases, self.tally.distinct_inputs());
         let counts =
             format!("only {} in {}", count(distinct, "distinct input"), count(cases, "case"));
         let is_repetitive =
@@ -57,6 +57,12 @@ impl Search<'_> {
                 };
                 Some(format!("the spec gave {counts}{advice}"))
             }
+            None if self.ending == Ending::AllInputs
+                && traits.is_sampled
+                && distinct < FEW_INPUTS =>
+            {
+                Some(format!("the spec allows only {}", count(distinct, "distinct input")))
+            }
             _ if self.ending == Ending::Time && distinct < FEW_INPUTS => {
                 Some(format!("there was time for {counts}: give more --time"))
             }
@@ -73,7 +79,9 @@ impl Search<'_> {
     }
 
     fn sizes_stopped_short(&self, spec: &Spec) -> Result<Option<String>> {
-        let (reached, top) = (self.tally.largest_size.max(1), spec.top_size());
+        // Where one size is held, another may go far without it.
+        let reached = self.ladder.largest_in(|held| !held.has_a_size());
+        let (reached, top) = (reached.max(1), spec.top_size());
         let case = self.closer(|cell| (cell.magnitude, cell.size))?;
         let Some(case) =
             case.filter(|it| is_far_below(reached.into(), top.into()) && reached <= 2 * it.size)
@@ -81,8 +89,9 @@ impl Search<'_> {
             return Ok(None);
         };
         let (reached, top) = (Grouped(reached), Grouped(top));
-        let words =
-            |cause| format!("sizes stopped at {reached}, far below the limit of {top}, as {cause}");
+        let words = |(_, cause)| {
+            format!("sizes stopped at {reached}, far below the limit of {top}, as {cause}")
+        };
         Ok(self.cause(spec, &case, |extent| extent.is_size)?.map(words))
     }
 
@@ -91,28 +100,25 @@ impl Search<'_> {
         let Some(case) = case.filter(|_| self.ladder.has_closed_the_largest_values()) else {
             return Ok(None);
         };
-        let extents = cases::extents(spec, &case);
-        let values = || extents.iter().filter(|extent| !extent.is_size);
-        let reached = values().map(|extent| extent.reached).max().unwrap_or(0);
-        let Some(widest) =
-            values().max_by_key(|it| it.limit).filter(|it| is_far_below(reached, it.limit))
-        else {
-            return Ok(None);
-        };
-        let Extent { name, limit, .. } = widest;
-        let words = |cause| {
+        // The other values go on in the lanes that hold this one.
+        let culprit = self.cause(spec, &case, |extent| !extent.is_size)?;
+        let culprit = culprit.filter(|(it, _)| !it.is_size && is_far_below(it.reached, it.limit));
+        Ok(culprit.map(|(Extent { name, reached, limit, .. }, cause)| {
             format!(
                 "values stopped at about {reached}, far below the limit of {limit} for {name}, as {cause}"
             )
-        };
-        Ok(self.cause(spec, &case, |extent| !extent.is_size)?.map(words))
+        }))
     }
 
     /// The first, in this order, of the cases that closed cells.
     fn closer(&self, order: fn(Cell) -> (u8, u8)) -> Result<Option<Case>> {
         let closers = self.ladder.frontier().closers.iter();
-        let index = closers.min_by_key(|(cell, _)| order(*cell)).map(|&(_, index)| index);
-        index.map_or(Ok(None), |index| cases::case_at(self.source, index, &self.cancel))
+        let closers = closers.filter(|(cell, _)| !cell.held.has_a_size());
+        let mut closers = Vec::from_iter(closers);
+        closers.sort_by_key(|(cell, _)| order(*cell));
+        // A mutant cannot be made again.
+        let case = |(_, index): &_| cases::case_at(self.source, *index, &self.cancel).transpose();
+        closers.into_iter().find_map(case).transpose()
     }
 
     /// Names the variable without which the oracle is quick on the case, trying the `likely` ones
@@ -122,7 +128,7 @@ impl Search<'_> {
         spec: &Spec,
         case: &Case,
         likely: fn(&Extent) -> bool,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<(Extent, String)>> {
         let Some(oracle) = &self.task.oracle else { return Ok(None) };
         let slow = self.ladder.gate().slow;
         let mut ask = probes::oracle_probe(self.task, oracle, slow, &self.cancel);
@@ -141,7 +147,8 @@ impl Search<'_> {
                 break;
             }
         }
-        Ok(culprit.map(|it| format!("{oracle} turned slow at {} = {}", it.name, it.reached)))
+        let words = |it: &Extent| format!("{oracle} turned slow at {} = {}", it.name, it.reached);
+        Ok(culprit.map(|it| (it.clone(), words(it))))
     }
 }
 

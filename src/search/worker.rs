@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::ladder::Gate;
+use super::gate::Gate;
 use super::queue::{Queue, StopGuard};
-use crate::cases::{CaseResult, CaseSource, Cell, Cursor, Drawn, Fate};
+use super::seen::{Pending, Seen};
+use crate::cases::{CaseResult, CaseSource, Cursor, Drawn, Fate};
 use crate::judge::{Anomaly, Answers, Next, Rules, Screener, Screening, Slot};
 use crate::store::HashKind;
 use crate::task::{Pace, Task};
@@ -40,6 +41,9 @@ pub(super) struct Worker<'w> {
     cursor: Box<dyn Cursor + 'w>,
     screener: Screener<'w>,
     hash: HashKind,
+    /// `None` if repeats are run like any other case.
+    seen: Option<&'w Seen>,
+    pending: Pending,
     /// Cases that have been drawn, one for each of the next indices, and whether more can follow.
     batch: Vec<Slot>,
     is_dry: bool,
@@ -52,12 +56,15 @@ impl<'w> Worker<'w> {
         source: &'w dyn CaseSource,
         queue: &'w Queue,
         hash: HashKind,
+        seen: &'w Seen,
     ) -> Self {
         Self {
             queue,
             cursor: source.cursor(Pace::Fast),
             screener: Screener::new(task, source.traits(), queue.cancel.clone()),
             hash,
+            seen: source.traits().is_sampled.then_some(seen),
+            pending: Pending::default(),
             batch: Vec::new(),
             is_dry: false,
             chunk: ChunkResult::default(),
@@ -67,8 +74,11 @@ impl<'w> Worker<'w> {
     pub fn work(mut self, results: &Sender<ChunkResult>) {
         let on_panic = StopGuard(self.queue);
         let mut len = 1;
-        while let Some(worked) = self.queue.claim(len).and_then(|it| self.run_chunk(it, results)) {
-            let fitting = len as f64 * CHUNK_TIME.div_duration_f64(worked);
+        while let Some(indices) = self.queue.claim(len) {
+            let claimed = indices.end - indices.start;
+            self.pending.forget_before(self.queue.policy().committed);
+            let Some(worked) = self.run_chunk(indices, results) else { break };
+            let fitting = claimed as f64 * CHUNK_TIME.div_duration_f64(worked);
             len = (fitting as u64).clamp(len / 2, len * 2).clamp(1, LONGEST_CHUNK);
         }
         mem::forget(on_panic);
@@ -124,11 +134,11 @@ impl<'w> Worker<'w> {
             self.chunk.is_last = self.is_dry && self.batch.is_empty();
             return Ok(Next::Stop);
         }
-        for Slot { result, .. } in &mut self.batch {
-            if result.fate == Fate::Compared && !gate.wants(result.cell) {
-                result.fate = gate.fate_of_unwanted(result.cell);
-            } else if gate.too_costly.contains(&result.hash) {
+        for Slot { case, result, .. } in &mut self.batch {
+            if gate.too_costly.contains(&result.hash) {
                 result.fate = Fate::Skipped;
+            } else if result.fate == Fate::Compared {
+                result.fate = gate.bars(result.cell, case.is_probe()).unwrap_or(Fate::Compared);
             }
         }
         let rules = Rules {
@@ -148,7 +158,7 @@ impl<'w> Worker<'w> {
 
     fn draw(&mut self, end: u64, gate: &Gate) -> Result<()> {
         let start = self.next_index();
-        let is_wanted = |cell: Cell| gate.wants_any_of(cell.size);
+        let is_wanted = |cell, is_probe| gate.wants_any_like(cell, is_probe);
         for drawn in self.cursor.draw(
             start..end.min(start + LONGEST_BATCH),
             &is_wanted,
@@ -156,10 +166,16 @@ impl<'w> Worker<'w> {
         )? {
             match drawn {
                 Drawn::Case(case) => self.batch.push(Slot::new(self.hash.of(&case.input), case)),
-                Drawn::Unwanted(cell) => self.batch.push(Slot::empty(gate.fate_of_unwanted(cell))),
+                Drawn::Unwanted(cell) if gate.is_closed(cell) => {
+                    self.batch.push(Slot::empty(Fate::Skipped))
+                }
+                Drawn::Unwanted(_) | Drawn::NotYet => self.batch.push(Slot::empty(Fate::Thinned)),
                 Drawn::Gap(_) => self.batch.push(Slot::empty(Fate::Skipped)),
                 Drawn::End => self.is_dry = true,
             }
+        }
+        if let Some(seen) = self.seen {
+            seen.mark(self.batch.iter_mut().map(|slot| &mut slot.result), start, &mut self.pending);
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ use anyhow::Result;
 pub(crate) use event::{Event, Observer};
 pub(crate) use plan::{Plan, unless_interrupted};
 
+use crate::cases::Stream;
 use crate::log::{Ending, ProgramSummary, RunLog, Summary, TaskLog, Weakness};
 use crate::program::{Cancel, ExecutionMode, now_awake};
 use crate::store::{Corpus, OutFolder, Position, RunState};
@@ -124,6 +125,16 @@ impl<'a> Session<'a> {
         self.state.log.seed.unwrap_or_default()
     }
 
+    /// The cases that the task's search goes on with.
+    pub fn stream(&self) -> Stream {
+        Stream {
+            seed: self.seed(),
+            shard: self.plan.shard,
+            is_exhaustive: self.plan.exhaustive,
+            first_index: self.state.positions[self.at].next_index,
+        }
+    }
+
     pub fn task(&self) -> &'a Task {
         &self.tasks[self.at]
     }
@@ -152,7 +163,7 @@ impl<'a> Session<'a> {
         Some(self.clock.as_ref()?.budget?.saturating_sub(self.time_counted()))
     }
 
-    fn time_counted(&self) -> Duration {
+    pub fn time_counted(&self) -> Duration {
         self.elapsed().saturating_sub(self.state.positions[self.at].overtime)
     }
 
@@ -312,10 +323,14 @@ impl<'a> Session<'a> {
         let mut endings = log.tasks.iter().map(|task| task.summary.ending);
         log.is_over = !self.plan.is_interrupted();
         *finished |= log.is_over && result.is_ok();
-        if self.purpose == Purpose::Search && self.plan.exhaustive {
-            let has_listed_all = endings.all(|ending| ending == Some(Ending::AllInputs));
-            log.complete = Some(has_listed_all && !positions.iter().any(|it| it.has_gaps));
-        }
+        let has_listed_all = endings.all(|ending| ending == Some(Ending::AllInputs));
+        log.complete = match self.purpose {
+            Purpose::Search if self.plan.exhaustive => {
+                Some(has_listed_all && !positions.iter().any(|it| it.has_gaps))
+            }
+            Purpose::Search => has_listed_all.then_some(true),
+            _ => None,
+        };
         // The signal may have reached a program too, so an error after it proves nothing.
         let result = result.and(self.pin_entries());
         self.state.log.error =

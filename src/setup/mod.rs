@@ -3,6 +3,7 @@
 pub(crate) mod bundled;
 mod config;
 mod folder;
+mod hints;
 mod plan;
 mod settings;
 pub(crate) mod units;
@@ -142,6 +143,7 @@ impl Setup {
             );
         }
         task.weaknesses = weakness::weaknesses(&task);
+        task.hints = hints::hints(&task);
         Ok(task)
     }
 

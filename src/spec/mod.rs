@@ -54,6 +54,9 @@ use lower::Lowered;
 use model::Model;
 use state::State;
 
+/// Ends each line of a drafted spec whose limits the samples could not show.
+pub(crate) const GUESSED: &str = "# guessed";
+
 /// A description of a task's input: one line for each line of input, with its limits after a `|`.
 #[derive(Clone)]
 pub struct Spec(Arc<Compiled>);
@@ -85,6 +88,11 @@ impl Spec {
     /// The spec and its extra clauses.
     pub(crate) fn text(&self) -> &str {
         &self.0.source.text
+    }
+
+    /// Whether a line still has the mark of a draft from samples.
+    pub(crate) fn has_guessed_limits(&self) -> bool {
+        self.text().lines().any(|line| line.trim_end().ends_with(GUESSED))
     }
 
     pub(crate) fn model(&self) -> &Model {

@@ -72,6 +72,11 @@ impl Distinct {
         count(HashKind::Xxh3).max(count(HashKind::Fx))
     }
 
+    /// Of some of the inputs, or of all if they are few.
+    pub fn hashes(&self) -> impl Iterator<Item = u64> {
+        self.hashes.iter().copied()
+    }
+
     pub fn count(&self) -> u64 {
         (self.hashes.len() as u64).saturating_mul(1 << self.level.min(63))
     }

@@ -36,6 +36,14 @@ pub(crate) struct Position {
     /// How much of the task's time does not count against `--time`.
     #[serde(default)]
     pub overtime: Duration,
+    /// If not, `next_index` is of a search that drew a spec's cases by the first generator.
+    #[serde(default)]
+    pub is_learning: bool,
+    /// How many of the spec's listed inputs in a row have been run.
+    #[serde(default)]
+    pub listed: u64,
+    #[serde(default)]
+    pub has_tried_limits: bool,
 }
 
 /// What a resumed run need not learn of the oracle again.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::corpus::{Entry, Loaded};
 use crate::cases::{
-    Case, CaseSource, Cell, Cursor, Drawn, Fit, History, Traits, as_the_spec_writes, fit,
+    Case, CaseSource, Cursor, Drawn, Fit, History, IsWanted, Traits, as_the_spec_writes, fit,
 };
 use crate::program::Cancel;
 use crate::task::{Pace, Task};
@@ -30,12 +30,7 @@ impl CaseSource for StoredCases<'_> {
 }
 
 impl Cursor for &StoredCases<'_> {
-    fn draw(
-        &mut self,
-        indices: Range<u64>,
-        _: &dyn Fn(Cell) -> bool,
-        _: &Cancel,
-    ) -> Result<Vec<Drawn>> {
+    fn draw(&mut self, indices: Range<u64>, _: IsWanted, _: &Cancel) -> Result<Vec<Drawn>> {
         let path = self.paths.get(indices.start as usize);
         Ok(vec![path.map_or(Ok(Drawn::End), |path| self.load(path))?])
     }

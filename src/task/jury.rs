@@ -1,8 +1,9 @@
 //! The oracle of an interactive task, and what has been learnt of it.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Actor;
+use crate::sync::lock;
 
 /// It is apart from a task's other programs, as it may be of no use, and then must cost nothing.
 pub(crate) struct Jury {
@@ -29,11 +30,11 @@ impl Jury {
     }
 
     pub fn manner(&self) -> Manner {
-        *self.manner.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.manner)
     }
 
     pub fn learn(&self, manner: Manner) {
-        let mut known = self.manner.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.manner);
         *known = manner.max(*known);
     }
 }

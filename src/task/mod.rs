@@ -22,7 +22,7 @@ pub(crate) use jury::{Jury, Manner};
 pub(crate) use remarks::Remarks;
 
 use crate::program::{ExecutionMode, Limits};
-use crate::spec::Spec;
+use crate::spec::{Hints, Spec};
 use crate::vocabulary::Seed;
 
 pub(crate) struct Task {
@@ -58,6 +58,7 @@ pub(crate) struct Task {
     pub oracle_timeout: Duration,
     pub corpus: PathBuf,
     pub samples: Vec<Sample>,
+    pub hints: Hints,
     pub replay_command: ReplayCommand,
 }
 
@@ -136,6 +137,7 @@ impl Task {
             oracle_timeout: Duration::from_secs(10),
             corpus,
             samples: Vec::new(),
+            hints: Hints::default(),
             replay_command,
         }
     }

@@ -1,7 +1,9 @@
 //! Doubts about a task that arise wherever its programs run, on their way to the user.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use crate::sync::lock;
 
 /// Reasons why a pass would show less than it seems to, and whether each still stands.
 #[derive(Default)]
@@ -14,12 +16,11 @@ impl Remarks {
 
     /// The remark stands only if it holds every time.
     pub fn weigh(&self, remark: String, holds: bool) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(remark).or_insert(true) &=
-            holds;
+        *lock(&self.0).entry(remark).or_insert(true) &= holds;
     }
 
     pub fn take(&self) -> Vec<String> {
-        let all = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let all = std::mem::take(&mut *lock(&self.0));
         all.into_iter().filter_map(|(remark, stands)| stands.then_some(remark)).collect()
     }
 }

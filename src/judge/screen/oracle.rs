@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Anomaly, Next, Round, Screener};
-use crate::cases::Fate;
+use crate::cases::{AnswerKind, Fate};
 use crate::judge::executors::first;
 use crate::program::{End, Execution};
 use crate::task::{Actor, Fault};
@@ -34,6 +34,7 @@ impl Screener<'_> {
             }
             if answer.end == End::Exited(0) {
                 found.answers.note(answer);
+                round.results[at].answer = AnswerKind::of(&answer.stdout);
             }
         }
         Ok(answers)

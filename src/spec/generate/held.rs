@@ -37,7 +37,7 @@ impl Held {
         self.0 & other.0 != 0
     }
 
-    pub(super) fn has_a_size(self) -> bool {
+    pub fn has_a_size(self) -> bool {
         self.0 >> MOST_VALUES != 0
     }
 

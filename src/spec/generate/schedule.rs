@@ -58,10 +58,6 @@ impl Schedule {
         Self { sizes, top_magnitude: magnitude_rung(top_magnitude) }
     }
 
-    pub fn top_magnitude(&self) -> usize {
-        self.top_magnitude
-    }
-
     /// The seed of a lane's step. The first steps climb the values too: every second one probes
     /// the next rung.
     pub fn seed(&self, stream: u64, step: u64) -> CaseSeed {

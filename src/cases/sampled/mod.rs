@@ -1,0 +1,126 @@
+//! A spec's cases for a search: those of seeds, their mutants, and all there are if those are few.
+//!
+//! A [`wheel`] says which strand an index belongs to. What it gives depends on the run's seed and
+//! on the answers of earlier [`rounds`], and on nothing else.
+
+mod listing;
+mod pool;
+mod rounds;
+mod sampler;
+#[cfg(test)]
+mod tests;
+mod wheel;
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::{Case, CaseResult, CaseSource, Cursor, Stream, Traits};
+use crate::program::Cancel;
+use crate::spec::{CaseSeed, Held, Hints, Planter, Schedule, Spec, scramble};
+use crate::task::Pace;
+use crate::vocabulary::Seed;
+use listing::Listing;
+use rounds::Rounds;
+use sampler::Sampler;
+use wheel::{Strand, Wheel};
+
+const SLOW_ORACLE: Duration = Duration::from_millis(50);
+const PATIENCE: u64 = 20_000;
+
+pub(crate) struct Sampled<'t> {
+    spec: &'t Spec,
+    schedule: Schedule,
+    key: u64,
+    wheel: Wheel,
+    /// What each of the side lanes holds.
+    lanes: Vec<Held>,
+    planter: Option<Planter>,
+    /// The hints that could be lengths.
+    thresholds: Vec<u64>,
+    listing: Option<Listing>,
+    rounds: Rounds,
+}
+
+impl<'t> Sampled<'t> {
+    /// With no hints.
+    pub fn new(spec: &'t Spec, stream: Stream) -> Self {
+        Self::with_hints(spec, &Hints::default(), stream)
+    }
+
+    pub(super) fn with_hints(spec: &'t Spec, hints: &Hints, stream: Stream) -> Self {
+        let (lanes, planter) = (spec.lanes(), Planter::new(spec, hints));
+        let listing = Listing::of(spec, stream.key());
+        let wheel = Wheel::new(|strand| match strand {
+            Strand::Main | Strand::Mutant => true,
+            Strand::Side => !lanes.is_empty(),
+            Strand::Exact => spec.top_size() > 1,
+            Strand::Planted => planter.is_some(),
+            Strand::Listed => listing.is_some(),
+        });
+        let lengths = hints.numbers.iter().filter_map(|&number| u64::try_from(number).ok());
+        let samples = hints.inputs.iter().filter_map(|input| spec.read(input).ok());
+        Self {
+            spec,
+            schedule: spec.schedule(),
+            key: stream.key(),
+            wheel,
+            lanes,
+            planter,
+            thresholds: lengths.filter(|&length| length <= spec.top_size()).collect(),
+            listing,
+            rounds: Rounds::new(stream.first_index, samples),
+        }
+    }
+
+    /// The main lane's seed at one of its steps.
+    pub fn seed_at(&self, step: u64) -> CaseSeed {
+        self.schedule.seed(self.key, step)
+    }
+
+    /// Chance for an index, apart from that of any lane's steps.
+    fn dice(&self, index: u64) -> u64 {
+        scramble(!self.key ^ scramble(index))
+    }
+}
+
+impl CaseSource for Sampled<'_> {
+    fn traits(&self) -> Traits {
+        Traits {
+            slow_oracle: Some(SLOW_ORACLE),
+            is_sampled: true,
+            patience: Some(PATIENCE),
+            ..Traits::default()
+        }
+    }
+
+    fn cursor(&self, _: Pace) -> Box<dyn Cursor + '_> {
+        Box::new(Sampler::new(self))
+    }
+
+    fn learn(&self, index: u64, result: &CaseResult) {
+        let is_mutant = self.wheel.at(index).0 == Strand::Mutant;
+        self.rounds.learn(index, result, is_mutant.then(|| self.dice(index)), || {
+            let mut sampler = Sampler::new(self);
+            move |index, pool: &_| sampler.values_at(index, pool)
+        });
+    }
+
+    fn horizon(&self) -> u64 {
+        self.rounds.horizon()
+    }
+
+    fn cycle_at(&self, index: u64) -> Option<u64> {
+        let (strand, step) = self.wheel.at(index);
+        self.listing.as_ref().filter(|_| strand == Strand::Listed)?.len_at(step)
+    }
+
+    fn parse_seed(&self, text: &str) -> Result<Seed> {
+        text.parse().map(Seed::Spec).map_err(|message: String| anyhow!(message))
+    }
+
+    fn case_of(&self, seed: Seed, _: &Cancel) -> Result<Option<Case>> {
+        let Seed::Spec(seed) = seed else { bail!("`{seed}` is a generator's seed") };
+        Sampler::new(self).make(seed).map(Some)
+    }
+}

@@ -1,0 +1,122 @@
+//! The cases that are worth mutating: a few for each kind of answer at each size, and the samples.
+//!
+//! The rarer a kind is, the more often its cases are picked. Nothing here depends on time.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::cases::{AnswerKind, CaseResult};
+use crate::spec::{Values, scramble};
+
+const LARGEST_SIZE: u64 = 128;
+const MOST_VALUES: usize = 512;
+const MOST_NICHES: usize = 2048;
+const CASES_IN_A_NICHE: usize = 8;
+/// A niche takes another case whenever it has been hit this much more often, so that it drifts.
+const TURNOVER: u64 = 16;
+/// One parent in so many is a sample.
+const SAMPLE_RARITY: u64 = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    kind: AnswerKind,
+    size: u8,
+    /// A small edit has changed the kind of its answer, so it lies on a border between two.
+    is_on_border: bool,
+}
+
+struct Niche {
+    key: Key,
+    hits: u64,
+    next_intake: u64,
+    cases: Arc<Vec<Arc<Values>>>,
+}
+
+/// What one round draws its parents from.
+#[derive(Default)]
+pub(super) struct Pool {
+    samples: Arc<Vec<Values>>,
+    /// With the sum of the weights up to each.
+    niches: Vec<(u64, AnswerKind, Arc<Vec<Arc<Values>>>)>,
+}
+
+/// Takes in results, and makes a pool of them.
+pub(super) struct Keeper {
+    samples: Arc<Vec<Values>>,
+    niches: Vec<Niche>,
+    places: FxHashMap<Key, usize>,
+    /// The niche and the index of each case that is to be taken in at the round's end.
+    intake: Vec<(usize, u64)>,
+}
+
+fn is_small(case: &Values) -> bool {
+    case.columns.iter().map(Vec::len).sum::<usize>() <= MOST_VALUES
+}
+
+impl Pool {
+    /// A parent, and the kind of its answer if that is known.
+    pub fn pick(&self, dice: u64) -> Option<(&Values, Option<AnswerKind>)> {
+        let any = |len: usize| (scramble(dice) % len as u64) as usize;
+        if !self.samples.is_empty()
+            && (self.niches.is_empty() || dice.is_multiple_of(SAMPLE_RARITY))
+        {
+            return Some((&self.samples[any(self.samples.len())], None));
+        }
+        let ticket = dice / SAMPLE_RARITY % self.niches.last()?.0;
+        let (_, kind, cases) = &self.niches[self.niches.partition_point(|it| it.0 <= ticket)];
+        Some((&cases[any(cases.len())], Some(*kind)))
+    }
+}
+
+impl Keeper {
+    pub fn new(samples: impl Iterator<Item = Values>) -> Self {
+        let samples = Arc::new(samples.filter(is_small).collect());
+        Self { samples, niches: Vec::new(), places: FxHashMap::default(), intake: Vec::new() }
+    }
+
+    /// Notes a case that was compared, with the kind of its parent's answer if it has one.
+    pub fn note(&mut self, index: u64, result: &CaseResult, parent: Option<AnswerKind>) {
+        let size = match result.size {
+            exact @ ..=12 => exact as u8,
+            size @ ..=LARGEST_SIZE => 10 + size.ilog2() as u8,
+            _ => return,
+        };
+        let kind = result.answer;
+        let key = Key { kind, size, is_on_border: parent.is_some_and(|it| it != kind) };
+        let place = match self.places.get(&key) {
+            Some(&place) => place,
+            None if self.niches.len() == MOST_NICHES => return,
+            None => {
+                self.niches.push(Niche { key, hits: 0, next_intake: 0, cases: Arc::default() });
+                *self.places.entry(key).or_insert(self.niches.len() - 1)
+            }
+        };
+        let niche = &mut self.niches[place];
+        niche.hits += 1;
+        if niche.hits > niche.next_intake {
+            niche.next_intake = niche.hits + niche.hits / TURNOVER;
+            self.intake.push((place, index));
+        }
+    }
+
+    /// `values_at` makes the case of an index again.
+    pub fn pool(&mut self, mut values_at: impl FnMut(u64) -> Option<Values>) -> Pool {
+        for (place, index) in self.intake.drain(..) {
+            let Some(case) = values_at(index).filter(is_small) else { continue };
+            let cases = Arc::make_mut(&mut self.niches[place].cases);
+            if cases.len() == CASES_IN_A_NICHE {
+                cases.remove(0);
+            }
+            cases.push(Arc::new(case));
+        }
+        let mut sum = 0;
+        let weighed = self.niches.iter().filter(|niche| !niche.cases.is_empty()).map(|niche| {
+            // A longer case costs more, and an edit means less to it.
+            let handicap = u64::from(niche.key.size.saturating_sub(12)).pow(2) + 1;
+            sum += 1 + (1 << 20) / (niche.hits + 16).isqrt() / handicap;
+            (sum, niche.key.kind, Arc::clone(&niche.cases))
+        });
+        Pool { samples: Arc::clone(&self.samples), niches: weighed.collect() }
+    }
+}

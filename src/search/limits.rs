@@ -1,0 +1,253 @@
+//! A few cases at the spec's limits, in several shapes, and a few as large as the oracle can bear.
+//!
+//! The oracle is led up by steps, since it may turn wrong where it would turn slow. Beyond it the
+//! solution runs alone. A broken helper only ends the reach: it was written for small inputs.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use super::passes::Outcome;
+use super::seen::Seen;
+use crate::cases::{Case, Recipe, Shaped};
+use crate::failure::{self, ConfirmedFailure, Shrinking};
+use crate::judge::{Evidence, Finding, Judge, Policy, Prior, Reference};
+use crate::program::Cancel;
+use crate::spec::{Shape, Spec};
+use crate::store::HashKind;
+use crate::task::Task;
+use crate::vocabulary::Verdict;
+
+/// An oracle that has turned slow by this size is exponential, and more time gains it nothing.
+const EXPONENTIAL: u64 = 64;
+/// So many shapes are tried whatever the budget.
+const LEAST_SHAPES: usize = 3;
+/// The oracle has one part in this many of the budget for a case.
+const ORACLE_SHARE: u32 = 3;
+
+/// What the search has learnt of the oracle.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    /// The largest on which it was quick; 0 if too little is known to go on from.
+    pub size: u64,
+    /// The rung that values must keep to there, if any.
+    pub magnitude: Option<usize>,
+    pub has_turned_slow: bool,
+    /// What counts as quick.
+    pub quick: Duration,
+}
+
+pub(super) struct LimitPass<'t> {
+    pub task: &'t Task,
+    pub spec: &'t Spec,
+    pub open: Vec<bool>,
+    pub edge: Edge,
+    pub seen: (&'t Seen, HashKind),
+    pub randomness: u64,
+    pub budget: Duration,
+}
+
+struct Run<'t> {
+    pass: LimitPass<'t>,
+    judge: Judge<'t>,
+    interrupt: Cancel,
+    /// Due at the interrupt too.
+    cancel: Cancel,
+    cases: Shaped<'t>,
+    /// The hash of each case that it has run, and whether that was compared.
+    own: FxHashSet<(u64, bool)>,
+    started: Instant,
+    /// The least size at which each solution has been too slow.
+    slow_at: Vec<u64>,
+    outcome: Outcome,
+}
+
+/// How a case went.
+#[derive(Clone, Copy, PartialEq)]
+enum Went {
+    Judged(Duration),
+    /// The spec has no such case, it is not new, or it is not valid.
+    Unrun,
+    /// It was too much for the oracle or for another helper.
+    TooFar,
+}
+
+impl LimitPass<'_> {
+    pub fn run(self, interrupt: Cancel) -> Outcome {
+        let (task, started) = (self.task, Instant::now());
+        // Enough to confirm a timeout that begins as the budget ends.
+        let grace = task.limits.time.saturating_mul(3).min(Duration::from_secs(60));
+        let cancel =
+            Cancel { deadline: Some(started + 2 * self.budget + grace), ..interrupt.clone() };
+        let mut run = Run {
+            judge: Judge::new(task, cancel.clone()),
+            interrupt,
+            cancel,
+            cases: Shaped::new(self.spec),
+            own: FxHashSet::default(),
+            started,
+            slow_at: vec![u64::MAX; self.open.len()],
+            outcome: Outcome::default(),
+            pass: self,
+        };
+        run.all();
+        run.outcome
+    }
+}
+
+impl Run<'_> {
+    fn all(&mut self) {
+        let LimitPass { task, spec, edge, budget, .. } = self.pass;
+        let (shapes, mut top) = (spec.shapes(), spec.top_size());
+        let is_hopeless = edge.has_turned_slow && edge.size <= EXPONENTIAL && edge.size < top;
+        let mut reach = match edge.size {
+            from if from > 0 && !is_hopeless => self.climb(from.min(top), shapes[0], true),
+            _ => 0,
+        };
+        // A function cannot be stopped as cleanly as a program, so it is not sent far beyond its time.
+        if task.solutions.iter().any(|it| it.program().is_none()) && reach < top {
+            top = self.climb(reach.max(edge.size).max(1), shapes[0], false);
+        }
+        // Each shape at full size and, after the first few, the first again one short of it.
+        let mut turns = Vec::from_iter(shapes.iter().map(|&shape| (shape, 0)));
+        turns.insert(LEAST_SHAPES.min(turns.len()), (shapes[0], 1));
+        for (turn, (shape, short)) in turns.into_iter().enumerate() {
+            if self.is_over() || (turn >= LEAST_SHAPES && self.started.elapsed() > budget) {
+                break;
+            }
+            let went = self.try_case(reach.saturating_sub(short), shape, true);
+            let was_full = reach == top && edge.magnitude.is_none();
+            if went == Went::TooFar {
+                reach /= 4;
+            }
+            // An interactor may need the oracle's answer, so it has no part beyond it.
+            if (went == Went::TooFar || !was_full) && task.interactor.is_none() {
+                self.try_case(top.saturating_sub(short), shape, false);
+            }
+        }
+    }
+
+    /// The largest size that is reached in time, by steps that are the longer the more time is left.
+    fn climb(&mut self, mut size: u64, shape: Shape, is_compared: bool) -> u64 {
+        let (top, most) = (self.pass.spec.top_size(), self.pass.budget / ORACLE_SHARE);
+        let mut factor = 2;
+        while size < top && !self.is_over() && self.started.elapsed() < self.pass.budget {
+            let next = if size < EXPONENTIAL { size + size.div_ceil(8) } else { size * factor };
+            let took = match self.try_case(next.min(top), shape, is_compared) {
+                Went::TooFar => break,
+                Went::Unrun => Duration::ZERO,
+                Went::Judged(took) => took,
+            };
+            size = next.min(top);
+            match took {
+                _ if took > most / 2 => break,
+                _ if took > most / 8 => factor = 2,
+                _ => factor = 4,
+            }
+        }
+        size
+    }
+
+    fn is_over(&self) -> bool {
+        self.cancel.is_due() || !self.pass.open.contains(&true)
+    }
+
+    fn try_case(&mut self, size: u64, shape: Shape, is_compared: bool) -> Went {
+        let LimitPass { task, edge, randomness, seen: (seen, hash), budget, .. } = self.pass;
+        let magnitude = edge.magnitude.filter(|_| is_compared);
+        let recipe = Recipe { magnitude, ..Recipe::new(size, shape, randomness) };
+        let Some(case) = (size > 0).then(|| self.cases.make(recipe)).flatten() else {
+            return Went::Unrun;
+        };
+        let hash = hash.of(&case.input);
+        if seen.has(hash)
+            || self.own.contains(&(hash, true))
+            || !self.own.insert((hash, is_compared))
+        {
+            return Went::Unrun;
+        }
+        let (mut case, mut policy) = (Case::clone(&case), Policy::of(task));
+        policy.oracle_time = policy.oracle_time.min((budget / ORACLE_SHARE).max(edge.quick));
+        if is_compared {
+            case.history = None;
+        } else {
+            policy.reference = Reference::Nothing;
+        }
+        self.judge_all(&case, &policy).unwrap_or_else(|fault| {
+            self.own.remove(&(hash, true));
+            if !edge.has_turned_slow && self.outcome.warnings.is_empty() {
+                self.outcome.warnings.push(format!("a large case is left out: {fault:#}"));
+            }
+            Went::TooFar
+        })
+    }
+
+    fn judge_all(&mut self, case: &Case, policy: &Policy) -> Result<Went> {
+        let (task, mut went, mut has_run) = (self.pass.task, Went::Unrun, false);
+        for (at, solution) in task.solutions.iter().enumerate() {
+            if !self.pass.open[at] || case.size >= self.slow_at[at] {
+                continue;
+            }
+            went = match self.judge.judge(case, solution, policy, Prior::Timeout)? {
+                Finding::Refused | Finding::Cancelled => return Ok(Went::Unrun),
+                Finding::Passed(attempt) => {
+                    let answer = self.judge.answer(case, policy)?;
+                    Went::Judged(answer.given().unwrap_or(&attempt.execution).time)
+                }
+                Finding::Unanswered | Finding::Unjudged => Went::TooFar,
+                Finding::Failed(evidence) => {
+                    self.weigh(at, *evidence)?;
+                    Went::TooFar
+                }
+            };
+            has_run = true;
+        }
+        self.outcome.limit_cases +=
+            u64::from(has_run && case.size + 1 >= self.pass.spec.top_size());
+        Ok(went)
+    }
+
+    /// Makes a failure of it, or else a warning.
+    fn weigh(&mut self, at: usize, mut evidence: Evidence) -> Result<()> {
+        let LimitPass { task, spec, edge, .. } = self.pass;
+        let (solution, case) = (&task.solutions[at], evidence.case.clone());
+        let what = format!("{}: {} at {}", solution.name, evidence.verdict, case.origin);
+        if matches!(evidence.verdict, Verdict::Timeout | Verdict::OutputLimit) {
+            let is_within_reach = evidence.oracle_time.is_some_and(|time| time <= edge.quick);
+            if !is_within_reach {
+                self.slow_at[at] = case.size / 2;
+                self.outcome.warnings.push(format!("{what}; `gainsay scale` looks into that"));
+                return Ok(());
+            }
+            match self.judge.judge(&case, solution, &evidence.policy, Prior::Timeout)? {
+                Finding::Failed(again) => evidence = *again,
+                _ => return Ok(()),
+            }
+        }
+        self.pass.open[at] = false;
+        let shortfall = || solution.program()?.stack_shortfall(&task.limits);
+        let excuse = match evidence.verdict {
+            _ if spec.has_guessed_limits() => Some(
+                "the spec's limits are guessed: correct them, and remove its `# guessed` marks"
+                    .into(),
+            ),
+            Verdict::Crash => shortfall(),
+            Verdict::WrongAnswer => failure::finding_in_oracle(task, &evidence, &self.interrupt)
+                .map(|finding| format!("the sanitizers object to the oracle there: {finding}")),
+            _ => None,
+        };
+        if let Some(excuse) = excuse {
+            self.outcome.warnings.push(format!("{what}, which does not count, as {excuse}"));
+        } else if !self.interrupt.is_due() {
+            let shrinking = match evidence.verdict {
+                Verdict::WrongAnswer | Verdict::Flaky => Shrinking::ToTheLeast,
+                _ => Shrinking::OnlyByMuch,
+            };
+            let notes = vec![format!("found at {}", case.origin)];
+            let confirmed = ConfirmedFailure::new(at, evidence, shrinking);
+            self.outcome.failures.push(ConfirmedFailure { notes, ..confirmed });
+        }
+        Ok(())
+    }
+}
