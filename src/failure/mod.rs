@@ -23,6 +23,7 @@ use crate::vocabulary::{Origin, Seed, Verdict};
 use describe::describe;
 pub(crate) use diagnose::finding_in_oracle;
 use reduce::Reduced;
+pub(crate) use reduce::least;
 
 /// Failures of known kinds get one part in this many of the run's time.
 const TIME_SHARE: u32 = 10;

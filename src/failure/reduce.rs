@@ -38,6 +38,12 @@ impl Reduced {
     }
 }
 
+/// For what is only warned of, and so is not kept.
+pub(crate) fn least(task: &Task, found: Evidence, budget: Duration, cancel: &Cancel) -> Evidence {
+    let reduced = reduce(task, &found, budget, cancel).ok().map(|it| it.if_by_much(&found));
+    reduced.and_then(|it| it.evidence).unwrap_or(found)
+}
+
 /// `cancel` is due on an interrupt.
 pub(super) fn reduce(
     task: &Task,

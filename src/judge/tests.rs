@@ -41,7 +41,7 @@ fn judged(task: &Task, case: &Case) -> String {
 /// What the judge makes of the first suspicion that a screener has of the case.
 fn confirmed(task: &Task) -> String {
     let time = task.oracle_timeout;
-    let rules = Rules { open: &[true], keep_going: false, slow_oracle: time, oracle_limit: time };
+    let rules = Rules::plain(&[true], false, time);
     let mut screener = Screener::new(task, Traits::default(), Cancel::default());
     let screening = screener.screen(&mut [Slot::new(0, seven())], rules).unwrap();
     let Some((_, Anomaly::Suspect(suspect))) = screening.anomalies.first() else {

@@ -18,10 +18,8 @@ use crate::vocabulary::Origin;
 const LARGEST_SIZE: u64 = 256;
 /// A fuzzer lives on many short runs, so sizes on which the oracle takes longer are left out.
 const RULES: Rules = Rules {
-    open: &[true],
-    keep_going: false,
     slow_oracle: Duration::from_millis(10),
-    oracle_limit: Duration::from_secs(1),
+    ..Rules::plain(&[true], false, Duration::from_secs(1))
 };
 /// A size is never left out before so many cases have been compared, unless the oracle gives up.
 const CASES_BEFORE_THRIFT: u64 = 100;

@@ -23,6 +23,9 @@ pub(crate) struct Summary {
     /// Cases at the spec's limits. They are not among `cases`.
     #[serde(default)]
     pub limit_cases: u64,
+    /// Executions in the short pass under the sanitizers.
+    #[serde(default)]
+    pub sanitized_cases: u64,
     /// A search has made no case, so `cases` are stored ones.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub only_stored: bool,

@@ -54,6 +54,13 @@ pub(crate) struct Program {
     origin: Arc<(ProgramSource, Toolchain, BuildOptions)>,
 }
 
+/// What memory holds under the sanitizers before it is first written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Uninitialised {
+    Junk,
+    Zeros,
+}
+
 impl Program {
     /// Compiles the source, unless the cache has it. A compile error has the compiler's own words.
     pub fn build(
@@ -110,12 +117,13 @@ impl Program {
     }
 
     /// The same C or C++ program under the address and undefined-behaviour sanitizers.
-    pub fn sanitized(&self) -> Result<Option<Self>> {
+    pub fn sanitized(&self, uninitialised: Uninitialised) -> Result<Option<Self>> {
         let (source, toolchain, options) = &*self.origin;
         if !self.can_sanitize() {
             return Ok(None);
         }
-        Self::build(source, toolchain, &BuildOptions { sanitize: true, ..options.clone() })
+        let zeroed = uninitialised == Uninitialised::Zeros;
+        Self::build(source, toolchain, &BuildOptions { sanitize: true, zeroed, ..options.clone() })
             .map(Some)
     }
 

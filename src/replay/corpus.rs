@@ -82,7 +82,7 @@ fn screen(session: &mut Session, screener: &mut Screener, entries: &[Drawn]) -> 
     };
     let (mut slots, mut passed): (Vec<_>, _) = (entries.iter().map(slot).collect(), Vec::new());
     let (open, time) = (&wanted_solutions(session), TIME_FOR_A_KNOWN_ANSWER);
-    let rules = Rules { open, keep_going: true, slow_oracle: time, oracle_limit: time };
+    let rules = Rules::plain(open, true, time);
     while passed.len() < slots.len() && !session.plan.is_interrupted() {
         let rest = &mut slots[passed.len()..];
         let screening = screener.screen(rest, rules)?;

@@ -156,11 +156,15 @@ pub(super) fn describe_task(task: &Summary) -> String {
             let _ = write!(text, ", after {}", count(task.replayed, "stored case"));
         }
     }
-    if task.limit_cases > 0 {
-        let _ = write!(text, ", and {} at the limits", Grouped(task.limit_cases));
-    }
     if task.skipped > 0 {
         let _ = write!(text, ", {} skipped", Grouped(task.skipped));
+    }
+    let passes =
+        [(task.limit_cases, "at the limits"), (task.sanitized_cases, "under the sanitizers")];
+    let passes = passes.into_iter().filter(|&(cases, _)| cases > 0);
+    let passes = Vec::from_iter(passes.map(|(cases, how)| format!("{} {how}", Grouped(cases))));
+    if !passes.is_empty() {
+        let _ = write!(text, "\n  and {}", passes.join(", "));
     }
     if task.ending == Some(Ending::AllInputs) && task.skipped == 0 {
         text += "\n  the run is complete: the spec allows no other input";

@@ -191,6 +191,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
             }
             let result = &CaseResult { fate: self.fate_in_order(result), ..*result };
             let counts = matches!(result.fate, Fate::Compared | Fate::TooCostly);
+            let had_turned_slow = self.ladder.gate().has_closed_any();
             if counts && self.ladder.record(self.committed, result) {
                 let least = self.tally.oracle_slow_at.get_or_insert(result.size);
                 *least = result.size.min(*least);
@@ -202,6 +203,9 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                 match anomaly {
                     _ if !counts && !is_flaky => {}
                     Anomaly::Fault(error) => return Err(error),
+                    // It is only another point of the edge that is known.
+                    Anomaly::OracleTimeout(_)
+                        if had_turned_slow && self.ladder.gate().is_closed(result.cell) => {}
                     Anomaly::OracleTimeout(case) => {
                         self.note_unanswered(*case, result, chunk.worked)?
                     }

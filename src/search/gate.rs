@@ -5,6 +5,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use crate::cases::{Cell, Fate};
+use crate::judge::Rules;
 use crate::spec::Held;
 
 /// The cells of one lane and one size.
@@ -14,8 +15,10 @@ pub(super) type Row = (Held, u8);
 pub(super) struct Gate {
     /// Each of these closes the cells that cover it: of any size, or else of its own.
     closed: Vec<(Cell, bool)>,
-    /// The rows that are thinned out, with a bit for each magnitude that is still wanted.
-    pub thinned: FxHashMap<Row, u128>,
+    /// The cells that cover any of these are put off, unless they are known to be cheap.
+    costly: Vec<Cell>,
+    /// A bit for each magnitude that is.
+    cheap: FxHashMap<Row, u128>,
     /// Hashes of inputs that the oracle did not finish.
     pub too_costly: Vec<u64>,
     pub slow: Duration,
@@ -37,21 +40,60 @@ impl Gate {
         self.closed.push((cell, with_larger_sizes));
     }
 
+    pub fn has_closed_any(&self) -> bool {
+        !self.closed.is_empty()
+    }
+
     pub fn is_closed(&self, cell: Cell) -> bool {
         self.closed.iter().any(|&closer| closes(closer, cell))
     }
 
+    pub fn rules<'a>(&self, open: &'a [bool], keep_going: bool) -> Rules<'a> {
+        Rules {
+            open,
+            keep_going,
+            slow_oracle: self.slow,
+            oracle_limit: self.oracle_limit,
+            has_turned_slow: self.has_closed_any(),
+        }
+    }
+
+    /// Puts off the cells that are said to be costly, and the untried ones that cover them.
+    pub fn thin_out(&mut self, tried: Vec<(Cell, bool)>) {
+        self.costly.clear();
+        self.cheap.clear();
+        for (cell, is_costly) in tried {
+            if !is_costly {
+                *self.cheap.entry(row_of(cell)).or_default() |= 1 << cell.magnitude;
+            } else if !self.covers_a_costly(cell) {
+                self.costly.retain(|other| !other.covers(cell));
+                self.costly.push(cell);
+            }
+        }
+    }
+
     /// What becomes of a case of this cell, if it is not to be run.
     pub fn bars(&self, cell: Cell, is_probe: bool) -> Option<Fate> {
-        let is_thinned = |wanted: &u128| !is_probe && wanted >> cell.magnitude & 1 == 0;
         if self.is_closed(cell) {
             return Some(Fate::Skipped);
         }
-        self.thinned.get(&row_of(cell)).is_some_and(is_thinned).then_some(Fate::Thinned)
+        let is_thinned = !is_probe
+            && self.covers_a_costly(cell)
+            && self.cheap_in(cell) >> cell.magnitude & 1 == 0;
+        is_thinned.then_some(Fate::Thinned)
     }
 
     /// Whether it is worth making a case whose magnitude is not yet known.
     pub fn wants_any_like(&self, cell: Cell, is_probe: bool) -> bool {
-        !self.is_closed(cell) && (is_probe || self.thinned.get(&row_of(cell)) != Some(&0))
+        !self.is_closed(cell)
+            && (is_probe || !self.covers_a_costly(cell) || self.cheap_in(cell) != 0)
+    }
+
+    fn covers_a_costly(&self, cell: Cell) -> bool {
+        self.costly.iter().any(|&costly| cell.covers(costly))
+    }
+
+    fn cheap_in(&self, cell: Cell) -> u128 {
+        self.cheap.get(&row_of(cell)).copied().unwrap_or(0)
     }
 }

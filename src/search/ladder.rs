@@ -14,14 +14,15 @@ use crate::cases::{CaseResult, Cell, Fate, Traits};
 use crate::spec::Held;
 use crate::store::Frontier;
 
-/// The oracle is stopped at this many times the slow mark.
-const SOFT_LIMIT_FACTOR: u32 = 5;
+/// The oracle is stopped at this many times the slow mark: at first, and once it has turned slow.
+const SOFT_LIMIT_FACTORS: [u32; 2] = [5, 2];
 /// With this many fast cases for each slow one, the slow one was bad luck.
 const FAST_FOR_EACH_SLOW: u64 = 32;
 const FAST_AROUND_AN_OUTLIER: u64 = 8;
 const MOST_REMEMBERED: usize = 32;
-const COSTLY: Duration = Duration::from_millis(1);
-/// Cheap cases get this many times the time of costly ones, which may run ahead by an allowance.
+/// A case that takes this much more than a few of the quickest is in the next tier of cost.
+const TIERS: [Duration; 2] = [Duration::from_micros(50), Duration::from_millis(1)];
+/// The cheap cases get this many times the time of each tier, which may run ahead by an allowance.
 const CHEAP_FOR_EACH_COSTLY: u32 = 3;
 const COSTLY_ALLOWANCE: Duration = Duration::from_millis(500);
 
@@ -43,7 +44,7 @@ pub(super) struct Ladder {
     /// The size and the hash of the first few on which the oracle was slow.
     slow_inputs: Vec<(u8, u64)>,
     least_nanos: u64,
-    costly_nanos: u64,
+    costly: [Duration; TIERS.len()],
     all_time: Duration,
     gate: Gate,
 }
@@ -61,7 +62,7 @@ impl Ladder {
             rows: FxHashMap::default(),
             slow_inputs: Vec::new(),
             least_nanos: u64::MAX,
-            costly_nanos: 0,
+            costly: Default::default(),
             all_time: Duration::ZERO,
             gate,
         };
@@ -85,8 +86,8 @@ impl Ladder {
         let is_remembered = self.slow_inputs.len() < MOST_REMEMBERED;
         let is_last_run = is_remembered && result.fate == Fate::TooCostly;
         let nanos = if is_last_run { 0 } else { nanos };
-        if nanos > self.costly_mark() {
-            self.costly_nanos += nanos;
+        if let Some(tier) = self.tier_of(nanos) {
+            self.costly[tier] += Duration::from_nanos(nanos);
         }
         let stats = self.stats(cell);
         stats.nanos += nanos;
@@ -149,31 +150,23 @@ impl Ladder {
         self.frontier.least = self.frontier.least.into_iter().chain(oracle_least).min();
         if let Some((least, base)) = self.frontier.least.zip(self.traits.slow_oracle) {
             self.gate.slow = base + 2 * least;
-            self.gate.oracle_limit = self.hard_limit.min(self.gate.slow * SOFT_LIMIT_FACTOR);
+            let factor = SOFT_LIMIT_FACTORS[usize::from(self.gate.has_closed_any())];
+            self.gate.oracle_limit = self.hard_limit.min(self.gate.slow * factor);
         }
-        self.gate.thinned.clear();
-        let costly = Duration::from_nanos(self.costly_nanos);
-        let due = self.all_time.saturating_sub(costly) / CHEAP_FOR_EACH_COSTLY;
-        if self.traits.is_sampled && costly > due + COSTLY_ALLOWANCE {
-            self.thin_out();
-        }
+        let cheap = self.all_time.saturating_sub(self.costly.iter().sum());
+        let due = cheap / CHEAP_FOR_EACH_COSTLY + COSTLY_ALLOWANCE;
+        let is_ahead = self.costly.map(|spent| self.traits.is_sampled && spent > due);
+        let tried =
+            self.cells().take_while(|_| is_ahead.contains(&true)).filter_map(|(cell, stats)| {
+                let mean = stats.nanos.checked_div(stats.fast + stats.slow)?;
+                Some((cell, self.tier_of(mean).is_some_and(|tier| is_ahead[tier])))
+            });
+        self.gate.thin_out(tried.collect());
     }
 
-    /// Leaves out the costly cells, and the untried ones of the same row.
-    fn thin_out(&mut self) {
-        let mark = self.costly_mark();
-        for (&row, cells) in &self.rows {
-            let means = cells.iter().map(|stats| stats.nanos.checked_div(stats.fast + stats.slow));
-            if means.clone().flatten().any(|mean| mean > mark) {
-                let cheap = means.enumerate().filter(|(_, mean)| mean.is_some_and(|it| it <= mark));
-                let wanted = cheap.fold(0, |bits, (magnitude, _)| bits | 1 << magnitude);
-                self.gate.thinned.insert(row, wanted);
-            }
-        }
-    }
-
-    fn costly_mark(&self) -> u64 {
-        self.least_nanos.saturating_mul(4).saturating_add(COSTLY.as_nanos() as u64)
+    fn tier_of(&self, nanos: u64) -> Option<usize> {
+        let extra = Duration::from_nanos(nanos.saturating_sub(self.least_nanos.saturating_mul(4)));
+        TIERS.iter().rposition(|&least| extra > least)
     }
 
     fn stats(&mut self, cell: Cell) -> &mut Stats {
@@ -272,6 +265,7 @@ mod tests {
             [1, 20].map(|size| gate.bars(cell(size, 0), false)),
             [None, Some(Fate::Thinned)]
         );
+        assert_eq!(gate.bars(cell(25, 3), false), Some(Fate::Thinned));
         assert!(!gate.wants_any_like(cell(20, 0), false) && gate.bars(cell(20, 0), true).is_none());
         ladder.update(Duration::from_millis(400), None);
         assert_eq!(ladder.gate().bars(cell(20, 0), false), None);
@@ -279,7 +273,7 @@ mod tests {
 
     #[test]
     fn what_is_slow_with_a_variable_held_is_slow_without_and_not_the_other_way() {
-        let spec: Spec = "a b | 1 <= a, b <= 1e9".parse().unwrap();
+        let spec = Spec::compile("", "a b | 1 <= a, b <= 1e9", "").unwrap();
         let ([a, b], mut ladder) = (spec.lanes().try_into().unwrap(), ladder());
         for size in [1, 0] {
             record(&mut ladder, Cell { held: a, ..cell(size, 9) }, 80 * MILLISECOND);

@@ -13,6 +13,7 @@ mod ladder;
 mod limits;
 mod passes;
 mod queue;
+mod sanitized;
 mod seen;
 mod tally;
 #[cfg(test)]

@@ -1,18 +1,22 @@
 //! The short passes that go with every search: when each begins, and what becomes of its findings.
 
-use std::thread::Scope;
-use std::time::Duration;
+use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::beside::Beside;
 use super::coordinator::Coordinator;
 use super::limits::{Edge, LimitPass};
+use super::sanitized::{self, SanitizedPass, Twins};
 use crate::failure::ConfirmedFailure;
 use crate::program::Cancel;
+use crate::task::Actor;
 
 /// Small failures are the better ones, so they have a head start: this part of the time, at most this.
 const HEAD_START: (f64, Duration) = (0.4, Duration::from_secs(5));
+/// Building under the sanitizers begins this many times sooner.
+const BUILD_SOONER: u32 = 4;
 /// A pass has this part of the time, within these bounds.
 const SHARE: u32 = 5;
 const BUDGETS: (Duration, Duration) = (Duration::from_millis(300), Duration::from_secs(60));
@@ -23,45 +27,121 @@ const LEAST_INDICES: u64 = 128;
 #[derive(Default)]
 pub(super) struct Outcome {
     pub limit_cases: u64,
+    pub sanitized_cases: u64,
     pub failures: Vec<ConfirmedFailure>,
     pub warnings: Vec<String>,
 }
 
 pub(super) struct Passes<'scope, 'env> {
     limits: Beside<'scope, 'env, Outcome>,
+    /// It also says how long it took.
+    building: Beside<'scope, 'env, (Twins, Duration)>,
+    has_begun_building: bool,
+    twins: Vec<(usize, Actor)>,
+    sanitized: Beside<'scope, 'env, Outcome>,
 }
 
 impl<'scope, 'env> Passes<'scope, 'env> {
     pub fn new(scope: &'scope Scope<'scope, 'env>, cancel: Cancel) -> Self {
-        Self { limits: Beside::new(scope, cancel) }
+        Self {
+            limits: Beside::new(scope, cancel.clone()),
+            building: Beside::new(scope, cancel.clone()),
+            has_begun_building: false,
+            twins: Vec::new(),
+            sanitized: Beside::new(scope, cancel),
+        }
     }
 
     pub fn cancel(&self) {
         self.limits.cancel();
+        self.building.cancel();
+        self.sanitized.cancel();
     }
 }
 
-impl Coordinator<'_, '_, '_> {
+impl<'c, 'env> Coordinator<'c, '_, 'env> {
     /// Begins what is due, and takes in what has ended.
     pub(super) fn tend_passes(&mut self) -> Result<()> {
         let (counted, left) = (self.session.time_counted(), self.session.time_left());
-        let head_start = left.map(|left| (counted + left).mul_f64(HEAD_START.0));
+        let head_start = left.map_or(HEAD_START.1, |left| (counted + left).mul_f64(HEAD_START.0));
+        let head_start = head_start.min(HEAD_START.1);
         // Functions may share state, so none is called beside the workers.
-        let has_function = self.task.actors().any(|actor| actor.program().is_none());
-        if counted >= head_start.unwrap_or(HEAD_START.1).min(HEAD_START.1) && !has_function {
-            self.begin_limit_pass();
+        if self.task.actors().any(|actor| actor.program().is_none()) {
+            return Ok(());
         }
-        let outcome = self.passes.limits.poll();
-        self.take_in(outcome)
+        if counted >= head_start / BUILD_SOONER {
+            self.begin_building();
+        }
+        if let Some((twins, took)) = self.passes.building.poll() {
+            // Compiling does not count against the time, and it has had a share of the cores.
+            let (jobs, cores) = (self.session.plan.jobs, thread::available_parallelism());
+            if cores.is_ok_and(|cores| cores.get() <= jobs) {
+                self.session.position().overtime += took / (jobs as u32 + 1);
+            }
+            self.take_twins(twins);
+        }
+        if counted >= head_start {
+            self.begin_limit_pass();
+            self.begin_sanitized_pass();
+        }
+        self.take_in(Beside::poll)
     }
 
     /// Sees the passes to their ends, once the search has come to its own.
     pub(super) fn finish_passes(&mut self, is_complete: bool) -> Result<()> {
-        if !is_complete && self.tally.cases > 0 {
+        if self.tally.cases == 0 || !self.open.contains(&true) {
+            self.passes.cancel();
+            return Ok(());
+        }
+        self.begin_building();
+        if !is_complete {
             self.begin_limit_pass();
         }
-        let outcome = self.open.contains(&true).then(|| self.passes.limits.wait()).flatten();
-        self.take_in(outcome)
+        self.take_in(Beside::wait)?;
+        let building = &mut self.passes.building;
+        if let Some((twins, _)) = self.session.off_the_clock(|| building.wait()) {
+            self.take_twins(twins);
+        }
+        self.begin_sanitized_pass();
+        self.take_in(Beside::wait)
+    }
+
+    fn begin_building(&mut self) {
+        let (task, has_begun) =
+            (self.task, std::mem::replace(&mut self.passes.has_begun_building, true));
+        if !has_begun && self.session.plan.diagnose && !self.session.position().has_sanitized {
+            let since = Instant::now();
+            self.passes
+                .building
+                .start(move |cancel| (sanitized::build(task, &cancel), since.elapsed()));
+        }
+    }
+
+    fn take_twins(&mut self, (twins, warnings): Twins) {
+        warnings.into_iter().for_each(|warning| self.session.warn(warning));
+        self.passes.twins = twins;
+    }
+
+    fn begin_sanitized_pass(&mut self) {
+        let mut twins = std::mem::take(&mut self.passes.twins);
+        twins.retain(|&(at, _)| !self.session.log().has_failed(at));
+        if !twins.is_empty() {
+            let pass = SanitizedPass {
+                task: self.task,
+                stream: self.session.stream(),
+                indices: self.committed,
+                gate: self.ladder.gate().clone(),
+                budget: self.budget() / 2 / twins.len() as u32,
+                twins,
+            };
+            self.passes.sanitized.start(move |cancel| pass.run(cancel));
+        }
+    }
+
+    fn budget(&self) -> Duration {
+        let left = self.session.time_left().filter(|_| self.session.plan.cases.is_none());
+        ((self.session.time_counted() + left.unwrap_or_default()) / SHARE)
+            .clamp(BUDGETS.0, BUDGETS.1)
     }
 
     fn begin_limit_pass(&mut self) {
@@ -77,9 +157,6 @@ impl Coordinator<'_, '_, '_> {
             has_turned_slow: !ladder.frontier().closers.is_empty(),
             quick: ladder.gate().slow,
         };
-        let (counted, left) = (self.session.time_counted(), self.session.time_left());
-        let is_by_time = self.session.plan.cases.is_none();
-        let time = counted + left.filter(|_| is_by_time).unwrap_or_default();
         let pass = LimitPass {
             task,
             spec,
@@ -87,17 +164,31 @@ impl Coordinator<'_, '_, '_> {
             edge,
             seen: (self.seen, self.tally.distinct.hash),
             randomness: self.session.stream().key(),
-            budget: (time / SHARE).clamp(BUDGETS.0, BUDGETS.1),
+            budget: self.budget(),
         };
         self.passes.limits.start(move |cancel| pass.run(cancel));
     }
 
-    fn take_in(&mut self, outcome: Option<Outcome>) -> Result<()> {
-        let Some(Outcome { limit_cases, failures, warnings }) = outcome else { return Ok(()) };
-        self.session.position().has_tried_limits = !self.session.plan.is_interrupted();
-        self.session.summary().limit_cases += limit_cases;
-        warnings.into_iter().for_each(|warning| self.session.warn(warning));
-        for confirmed in failures {
+    fn take_in(
+        &mut self,
+        take: fn(&mut Beside<'c, 'env, Outcome>) -> Option<Outcome>,
+    ) -> Result<()> {
+        if let Some(outcome) = take(&mut self.passes.limits) {
+            self.session.position().has_tried_limits = !self.session.plan.is_interrupted();
+            self.report(outcome)?;
+        }
+        if let Some(outcome) = take(&mut self.passes.sanitized) {
+            self.session.position().has_sanitized = !self.session.plan.is_interrupted();
+            self.report(outcome)?;
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, outcome: Outcome) -> Result<()> {
+        self.session.summary().limit_cases += outcome.limit_cases;
+        self.session.summary().sanitized_cases += outcome.sanitized_cases;
+        outcome.warnings.into_iter().for_each(|warning| self.session.warn(warning));
+        for confirmed in outcome.failures {
             if self.open[confirmed.solution] {
                 self.keep(&confirmed)?;
             }

@@ -11,7 +11,7 @@ use super::gate::Gate;
 use super::queue::{Queue, StopGuard};
 use super::seen::{Pending, Seen};
 use crate::cases::{CaseResult, CaseSource, Cursor, Drawn, Fate};
-use crate::judge::{Anomaly, Answers, Next, Rules, Screener, Screening, Slot};
+use crate::judge::{Anomaly, Answers, Next, Screener, Screening, Slot};
 use crate::store::HashKind;
 use crate::task::{Pace, Task};
 
@@ -141,12 +141,7 @@ impl<'w> Worker<'w> {
                 result.fate = gate.bars(result.cell, case.is_probe()).unwrap_or(Fate::Compared);
             }
         }
-        let rules = Rules {
-            open: &policy.open,
-            keep_going: policy.keep_going,
-            slow_oracle: gate.slow,
-            oracle_limit: gate.oracle_limit,
-        };
+        let rules = gate.rules(&policy.open, policy.keep_going);
         let Screening { reach, next, anomalies, answers } =
             self.screener.screen(&mut self.batch, rules)?;
         let (base, chunk) = (self.chunk.results.len(), &mut self.chunk);

@@ -203,7 +203,7 @@ impl<'a> Session<'a> {
         let built =
             self.off_the_clock(|| unless_interrupted(&cancel, move || plain.with_sanitizers()));
         built?.unwrap_or_else(|error| {
-            self.warn(format!("{} is not run under the sanitizers: {error:#}", actor.name));
+            self.warn(actor.unsanitized(&error));
             None
         })
     }

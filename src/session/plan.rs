@@ -24,7 +24,7 @@ pub(crate) struct Plan {
     pub keep_going: bool,
     /// With none, failures are not shrunk.
     pub shrink_time: Option<Duration>,
-    /// Run a failed C or C++ solution under the sanitizers.
+    /// Run a C or C++ solution under the sanitizers: for a short pass, and after a failure.
     pub diagnose: bool,
     /// Raise it to stop the run, with everything saved.
     pub interrupt: Arc<AtomicBool>,

@@ -59,7 +59,7 @@ pub(crate) struct FailureSettings {
     /// Report failing inputs as they were found
     #[arg(long, conflicts_with = "shrink_time")]
     pub no_shrink: bool,
-    /// Do not run a failed C or C++ solution again under the sanitizers
+    /// Do not run a C or C++ solution under the sanitizers, for a short pass or after a failure
     #[arg(long)]
     pub no_diagnosis: bool,
 }

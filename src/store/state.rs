@@ -42,8 +42,11 @@ pub(crate) struct Position {
     /// How many of the spec's listed inputs in a row have been run.
     #[serde(default)]
     pub listed: u64,
+    /// The short passes that have been made.
     #[serde(default)]
     pub has_tried_limits: bool,
+    #[serde(default)]
+    pub has_sanitized: bool,
 }
 
 /// What a resumed run need not learn of the oracle again.

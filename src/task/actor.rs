@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::program::{ExecutionMode, Executor, Function, Program};
+use crate::program::{ExecutionMode, Executor, Function, Program, Uninitialised};
 use crate::vocabulary::Role;
 
 /// Which execution mode an executor takes.
@@ -93,7 +93,16 @@ impl Actor {
 
     /// The same C or C++ program under the sanitizers. This may compile.
     pub fn with_sanitizers(&self) -> Result<Option<Self>> {
-        let twin = self.program().map(Program::sanitized).transpose()?.flatten();
+        self.with_sanitizers_and(Uninitialised::Junk)
+    }
+
+    /// The warning for a program that cannot be built under the sanitizers.
+    pub fn unsanitized(&self, error: &anyhow::Error) -> String {
+        format!("{} is not run under the sanitizers: {error:#}", self.name)
+    }
+
+    pub fn with_sanitizers_and(&self, fill: Uninitialised) -> Result<Option<Self>> {
+        let twin = self.program().map(|it| it.sanitized(fill)).transpose()?.flatten();
         Ok(twin.map(|twin| Self { sanitized: true, ..Self::new(self.role, &self.name, twin) }))
     }
 }

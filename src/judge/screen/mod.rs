@@ -29,6 +29,8 @@ const NANOS_PER_BYTE: u64 = 8;
 
 pub(crate) struct Screener<'t> {
     task: &'t Task,
+    /// The task's, or other builds of them.
+    pub solutions: &'t [Actor],
     policy: Policy,
     traits: Traits,
     fast: Executors<'t>,
@@ -47,6 +49,15 @@ pub(crate) struct Rules<'a> {
     pub keep_going: bool,
     pub slow_oracle: Duration,
     pub oracle_limit: Duration,
+    /// The oracle has before, so its next timeout needs no second opinion.
+    pub has_turned_slow: bool,
+}
+
+impl<'a> Rules<'a> {
+    /// With this much time for the oracle, and no lower mark for slowness.
+    pub const fn plain(open: &'a [bool], keep_going: bool, time: Duration) -> Self {
+        Self { open, keep_going, slow_oracle: time, oracle_limit: time, has_turned_slow: false }
+    }
 }
 
 /// A case on its way through. It is run only while its fate is to be compared.
@@ -139,6 +150,7 @@ impl<'t> Screener<'t> {
     pub fn new(task: &'t Task, traits: Traits, cancel: Cancel) -> Self {
         Self {
             task,
+            solutions: &task.solutions,
             policy: Policy::of(task),
             traits,
             fast: Executors::new(task, Pace::Fast),
@@ -179,9 +191,9 @@ impl<'t> Screener<'t> {
                 (at, self.policy.question(&round.cases[at].input, answer))
             })
             .unzip();
-        for solution in (0..task.solutions.len()).filter(|&solution| rules.open[solution]) {
+        for solution in (0..self.solutions.len()).filter(|&solution| rules.open[solution]) {
             let modes =
-                FastModes { solution: self.fast.fast_mode(&task.solutions[solution]), ..modes };
+                FastModes { solution: self.fast.fast_mode(&self.solutions[solution]), ..modes };
             let count = asked.partition_point(|&at| at < round.found.reach);
             self.try_solution(&mut round, (solution, modes), &asked[..count], &questions)?;
         }
@@ -200,7 +212,7 @@ impl<'t> Screener<'t> {
         asked: &[usize],
         questions: &[Question],
     ) -> Result<()> {
-        let (actor, mut done, started) = (&self.task.solutions[solution], 0, Instant::now());
+        let (actor, mut done, started) = (&self.solutions[solution], 0, Instant::now());
         let mut limits = self.task.limits;
         limits.time /= if actor.sanitized { SANITIZED_HASTE } else { 1 };
         while let Some(&next) = asked.get(done).filter(|&&at| at < round.found.reach) {

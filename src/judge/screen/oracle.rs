@@ -54,7 +54,8 @@ impl Screener<'_> {
         let (input, limit) = (&*round.cases[at].input, round.rules.oracle_limit);
         let has_crashed = |it: &Execution| it.end.is_by_itself() && it.end != End::Exited(0);
         let is_settled = matches!(answer.end, End::Declined | End::Cancelled)
-            || (answer.end == End::Timeout && limit >= self.task.oracle_timeout);
+            || (answer.end == End::Timeout
+                && (limit >= self.task.oracle_timeout || round.rules.has_turned_slow));
         match self.fast.fast_mode(oracle) {
             _ if is_settled => {}
             Some(mode) if answer.end != End::Exited(0) => {

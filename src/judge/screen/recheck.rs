@@ -44,7 +44,7 @@ impl Screener<'_> {
             }
         }
         let checker = task.checker.as_ref().and_then(|it| Some((it, self.fast.fast_mode(it)?)));
-        for (solution, actor) in task.solutions.iter().enumerate().filter(|(it, _)| rules.open[*it])
+        for (solution, actor) in self.solutions.iter().enumerate().filter(|(it, _)| rules.open[*it])
         {
             let own = self.fast.fast_mode(actor).map(|mode| (actor, mode));
             if own.is_none() && checker.is_none() {

@@ -47,6 +47,8 @@ pub(crate) struct BuildOptions {
     pub fresh: bool,
     /// Build C and C++ with the sanitizers.
     pub sanitize: bool,
+    /// Under the sanitizers, uninitialised memory holds zeros, and not junk.
+    pub zeroed: bool,
     /// The clock and entropy that the program sees derive from the call's seed.
     pub generator: bool,
     /// A fast path gives the standard error of a call that runs alone.

@@ -19,7 +19,10 @@ const SANITIZER_FLAGS: [&str; 6] = [
     "-fno-omit-frame-pointer",
     "-D_GLIBCXX_ASSERTIONS",
 ];
-const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:malloc_context_size=2:color=never";
+const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:malloc_context_size=2:color=never:max_malloc_fill_size=1048576";
+/// With junk, and with zeros.
+const FILL_LOCALS: [&str; 2] = ["-ftrivial-auto-var-init=pattern", "-ftrivial-auto-var-init=zero"];
+const FILL_BLOCKS: [&str; 2] = ["malloc_fill_byte=190", "malloc_fill_byte=0"];
 const UBSAN_OPTIONS: &str = "print_stacktrace=1:color=never";
 const SIGNS_OF_CPP20: [&str; 5] = ["ranges::", "views::", "<=>", "concept ", ".contains("];
 /// Makes `__rdtsc()` read a generator's made-up clock.
@@ -28,7 +31,7 @@ const SEEDED_TICKS: &str = "unsigned long long gainsay_ticks(void) __asm__(\"gai
 
 pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let compiler = job.language.find_compiler(&job.source.base)?;
-    let flags = flags(job);
+    let flags = flags(job, &compiler);
     let mut key = job.key(&compiler).with_all(&flags).with(shim::key().hex());
     key = junk::with_tools(key, job).with(
         [job.options.generator, link::wants_plain(job), includes_local_header_as_library(job)]
@@ -51,18 +54,24 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let mut built = job.executable(entry, record);
     if job.options.sanitize {
         built.launch.runtime = Runtime::Sanitizers;
+        let options = [ASAN_OPTIONS, FILL_BLOCKS[usize::from(job.options.zeroed)]].join(":");
         built.launch.environment =
-            vec![("ASAN_OPTIONS", ASAN_OPTIONS.into()), ("UBSAN_OPTIONS", UBSAN_OPTIONS.into())];
+            vec![("ASAN_OPTIONS", options.into()), ("UBSAN_OPTIONS", UBSAN_OPTIONS.into())];
     }
     Ok(built)
 }
 
-fn flags(job: &Job<'_>) -> Vec<String> {
+fn flags(job: &Job<'_>, compiler: &Path) -> Vec<String> {
     let mut flags = vec!["-O2", "-pipe", "-DONLINE_JUDGE"];
     if job.options.sanitize {
         flags.extend(SANITIZER_FLAGS);
         // Recent kernels may load a PIE where older sanitizers expect to put their heap.
         flags.extend(cfg!(target_os = "linux").then_some("-no-pie"));
+        // GCC has these from version 12.
+        let fill = FILL_LOCALS[usize::from(job.options.zeroed)];
+        let has_it =
+            run_tool(job.command(compiler).args([fill, "-E", "-x", "c", "/dev/null"])).is_ok();
+        flags.extend(has_it.then_some(fill));
     }
     flags.into_iter().map(String::from).chain(job.language.flags.iter().cloned()).collect()
 }
@@ -128,7 +137,7 @@ fn compile(
     std::thread::scope(|scope| {
         // One run gives one list, and a precompiled header hides the headers that it was made of.
         let inputs = scope.spawn(|| listing::headers(command_with(None)));
-        let header = (is_cpp && job.mentions("bits/stdc++.h"))
+        let header = (is_cpp && job.mentions("bits/stdc++.h") && !job.options.zeroed)
             .then(|| PrecompiledHeader::find_or_start(job, compiler, flags))
             .flatten();
         let mut command = command_with(header.as_ref());

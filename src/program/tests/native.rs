@@ -155,7 +155,7 @@ fn the_sanitizers_name_the_line_at_fault() {
             if (mode == 3) items[mode] = 0;
         }";
     let task = Task::with(&[("sol.cpp", source), ("sol.py", "")]);
-    let sanitized = task.build("sol.cpp").sanitized().unwrap().unwrap();
+    let sanitized = task.build("sol.cpp").sanitized(Uninitialised::Junk).unwrap().unwrap();
     let finding = |input| sanitizer_finding(&run_fresh(&sanitized, input).stderr);
     assert_eq!(finding("0"), None);
     let expected = "heap-buffer-overflow\nat sol.cpp:8\n    if (mode == 2) block[mode] = 0;";
@@ -167,5 +167,5 @@ fn the_sanitizers_name_the_line_at_fault() {
     let tiny = Limits { memory: 1 << 20, ..patient() };
     let executions = run_all(&mut *sanitized.executor(), &["0", "1"].map(feed), &tiny);
     assert_eq!([executions[0].end, executions[1].end], [End::Exited(0), End::Exited(1)]);
-    assert!(task.build("sol.py").sanitized().unwrap().is_none());
+    assert!(task.build("sol.py").sanitized(Uninitialised::Junk).unwrap().is_none());
 }

@@ -192,6 +192,7 @@ fn join_task(tasks: &[&Summary], distinct: u64) -> Option<Summary> {
         distinct: distinct.clamp(most_distinct, sum(|task| task.distinct)),
         skipped: sum(|task| task.skipped),
         limit_cases: sum(|task| task.limit_cases),
+        sanitized_cases: sum(|task| task.sanitized_cases),
         replayed: tasks.iter().map(|task| task.replayed).max()?,
         seconds: tasks.iter().map(|task| task.seconds).sum(),
         only_stored: tasks.iter().all(|task| task.only_stored || task.cases == 0),
