@@ -10,6 +10,7 @@ mod random;
 mod sampling;
 mod schedule;
 mod seed;
+mod structures;
 
 pub(crate) use held::Held;
 pub(crate) use measure::Measure;

@@ -1,6 +1,7 @@
 //! What part each variable plays, worked out once for a spec.
 
 use super::held::Held;
+use super::structures::Structures;
 use crate::spec::analysis::Analysis;
 use crate::spec::expr::{Cond, Expr, Formula};
 use crate::spec::model::{
@@ -10,6 +11,7 @@ use crate::spec::solve::Linear;
 
 /// A number up to which others run is taken to cost time, as a length does, unless it can pass this.
 const INDEX_BOUND_LIMIT: i128 = 10_000_000;
+const LONG_ROW: i128 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum VarRole {
@@ -36,6 +38,8 @@ pub(crate) struct VarProfile {
     pub counts_tests: bool,
     /// Those sizes share a limit on their sum.
     pub splits_sum: bool,
+    /// It counts rounds that hold long loops of some other length, as a grid's height does.
+    pub counts_rows: bool,
     /// The group in which it must be new.
     pub distinct: Option<GroupId>,
     /// The totals that count how often it equals something.
@@ -53,6 +57,7 @@ pub(crate) struct Profile {
     pub tuples: Vec<Vec<VarId>>,
     /// Whether a case can grow faster than its sizes.
     pub superlinear: bool,
+    pub(super) structures: Structures,
 }
 
 impl Profile {
@@ -75,7 +80,8 @@ impl Profile {
             });
         let (sequences, tuples) =
             blocks.map(|block| (in_sequence(block), tuple(model, block))).unzip();
-        Self { vars, sequences, tuples, superlinear }
+        let structures = Structures::of(model, analysis, &vars);
+        Self { vars, sequences, tuples, superlinear, structures }
     }
 
     /// The variables that say how long something is, or how far indices run.
@@ -177,6 +183,17 @@ fn var_profile(model: &Model, analysis: &Analysis, roles: &[VarRole], var: VarId
         model.children(block).all(|child| model.blocks[child].kind == BlockKind::Text)
             && model.vars_in(block).count() == 1
     };
+    let holds_rows = |block: BlockId| {
+        let long = analysis.range(var).high.min(LONG_ROW);
+        let is_long = |row: BlockId| {
+            let count = &model.blocks[row].count;
+            let tied = vars_of(count).first().and_then(|&length| analysis.vars[length].tied_to());
+            let lengths = vars_of(tied.unwrap_or(count));
+            lengths.iter().any(|&length| length != var && analysis.range(length).high >= long)
+        };
+        let mut inner = (block + 1..model.blocks.len()).filter(|&row| model.encloses(block, row));
+        model.blocks[block].count.mentions(&this) && inner.any(is_long)
+    };
     let mut profile = VarProfile {
         role: roles[var],
         sequence: model.loop_around(model.vars[var].block),
@@ -186,6 +203,7 @@ fn var_profile(model: &Model, analysis: &Analysis, roles: &[VarRole], var: VarId
             .any(|(.., action)| matches!(action.kind, ActionKind::Balanced(v) if v == var)),
         counts_tests: tests.clone().any(|block| !is_string_list(block)),
         splits_sum: tests.any(has_sum),
+        counts_rows: (0..model.blocks.len()).any(holds_rows),
         distinct: None,
         counted: Vec::new(),
         held: Held::NONE,

@@ -7,6 +7,7 @@ mod properties;
 mod random_specs;
 mod reading;
 mod reference;
+mod shapes;
 mod tuples;
 
 pub(crate) use cookbook::recipes;

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::detours::Detours;
 use crate::spec::generate::random::RandomStream;
 use crate::spec::graph::GraphFlags;
 
@@ -36,7 +37,7 @@ impl TreeShape {
         ])
     }
 
-    fn parent(
+    pub fn parent(
         self,
         draw: &mut RandomStream,
         vertex: usize,
@@ -68,29 +69,46 @@ pub(super) struct EdgePlan {
     pub smaller_first: Option<bool>,
     /// Whether the first vertex must be the root, so that a path is as deep as it is long.
     pub rooted: bool,
+    /// The end at which no vertex may stand twice, as a child does in a rooted tree.
+    pub child: Option<usize>,
+    pub detours: Option<Detours>,
 }
 
-type Edge = (usize, usize);
+pub(super) type Edge = (usize, usize);
+
+#[derive(Default)]
+pub(super) struct Built {
+    pub labelled: Vec<[i128; 2]>,
+    /// The same edges between the vertices as the design numbers them, and how many it has.
+    pub edges: Vec<Edge>,
+    pub vertices: usize,
+}
 
 impl EdgePlan {
-    /// The edges, by their labels. `None` if the flags allow no graph with these counts.
-    pub fn build(&self, draw: &mut RandomStream) -> Option<Vec<[i128; 2]>> {
+    /// `None` if the flags allow no graph with these counts.
+    pub fn build(&self, draw: &mut RandomStream) -> Option<Built> {
         let flags = self.flags;
         // More vertices than this could only stand alone.
         let n = usize::try_from(self.vertices.min(2 * self.edges as i128 + 2)).ok()?;
         if self.edges == 0 || n == 0 {
-            return (self.edges == 0).then(Vec::new);
+            return (self.edges == 0).then(Built::default);
         }
         let both_ways = flags.allows_both_ways() && self.smaller_first.is_none();
         let side = if flags.bipartite { Some(self.side(draw, n, both_ways)?) } else { None };
         let mut edges = Vec::with_capacity(self.edges);
-        if flags.connected || flags.is_forest() || draw.one_in(2) {
+        let mut vertices = n;
+        let needs_tree = self.child.is_some() || (self.rooted && self.shape != TreeShape::Random);
+        if let Some(detours) = self.detours {
+            vertices = if flags.connected { n } else { n.min(self.edges * 2 / 3 + 1) };
+            edges = detours.edges(vertices);
+            edges.truncate(self.edges);
+        } else if flags.connected || flags.is_forest() || needs_tree || draw.one_in(2) {
             self.spanning_tree(draw, n, side, &mut edges);
             if edges.len() > self.edges {
                 draw.shuffle(&mut edges);
                 edges.truncate(self.edges);
             }
-            if both_ways && !draw.one_in(3) {
+            if both_ways && !needs_tree && !draw.one_in(3) {
                 edges
                     .iter_mut()
                     .filter(|_| draw.one_in(2))
@@ -102,7 +120,7 @@ impl EdgePlan {
             (!flags.is_forest()).then_some(())?;
             self.fill_up(draw, &pairs, &mut edges)?;
         }
-        Some(self.labelled(draw, n, edges))
+        Some(Built { labelled: self.labelled(draw, n, &mut edges), edges, vertices })
     }
 
     /// The size of the first side of a bipartite graph. That side is the lowest vertices.
@@ -180,9 +198,22 @@ impl EdgePlan {
         Some(())
     }
 
-    fn labelled(&self, draw: &mut RandomStream, n: usize, mut edges: Vec<Edge>) -> Vec<[i128; 2]> {
+    fn labelled(&self, draw: &mut RandomStream, n: usize, edges: &mut [Edge]) -> Vec<[i128; 2]> {
         let mut labels: Vec<i128> = draw.distinct(n, self.vertices);
-        match draw.below(if self.rooted { 4 } else { 8 }) {
+        // Where edges must keep their direction, only the labels can put the smaller end first.
+        let keeps_direction = self.child.is_some() || self.detours.is_some();
+        let is_upward = self.child == Some(0);
+        let order = match self.smaller_first {
+            Some(smaller_first) if keeps_direction => {
+                if smaller_first == is_upward {
+                    4
+                } else {
+                    0
+                }
+            }
+            _ => draw.below(if self.rooted { 4 } else { 8 }),
+        };
+        match order {
             0..=2 => labels.sort_unstable(),
             3 => {
                 let least = (0..n).min_by_key(|&vertex| labels[vertex]).unwrap_or(0);
@@ -191,18 +222,19 @@ impl EdgePlan {
             4 => labels.sort_unstable_by(|a, b| b.cmp(a)),
             _ => {}
         }
-        if !draw.one_in(3) {
-            draw.shuffle(&mut edges);
+        if self.detours.is_some() || !draw.one_in(3) {
+            draw.shuffle(edges);
         }
-        let flips = !self.flags.directed && !draw.one_in(3);
-        let label = |edge: Edge| {
+        let flips = !self.flags.directed && !keeps_direction && !draw.one_in(3);
+        let label = |edge: &Edge| {
             let [u, v] = [edge.0, edge.1].map(|vertex| labels[vertex] + self.flags.first_label());
-            let flip = self
-                .smaller_first
-                .map_or_else(|| flips && draw.one_in(2), |smaller_first| (u < v) != smaller_first);
+            let flip = self.smaller_first.map_or_else(
+                || is_upward || (flips && draw.one_in(2)),
+                |smaller_first| (u < v) != smaller_first,
+            );
             if flip { [v, u] } else { [u, v] }
         };
-        edges.into_iter().map(label).collect()
+        edges.iter().map(label).collect()
     }
 }
 

@@ -1,11 +1,16 @@
 //! Draws a case's values. A seed of any version must keep its case, so whatever a later version
 //! does otherwise stands behind a test of the request's version, and draws nothing in an earlier one.
 
+mod detours;
 mod edges;
+mod frequencies;
+mod motif;
 mod palette;
 mod pattern;
 mod plans;
+mod points;
 mod request;
+mod reuse;
 mod sampler;
 mod shape;
 mod sizes;

@@ -26,11 +26,12 @@ pub(super) enum ValuePalette {
 }
 
 /// A domain, with its members numbered from 0.
+#[derive(Clone, Copy)]
 pub(super) struct Ranks<'d> {
     pub domain: &'d Domain,
     pub len: i128,
     /// The rank of the member nearest to zero.
-    zero: i128,
+    pub zero: i128,
     /// The least member, if the members have no gaps.
     base: Option<i128>,
 }

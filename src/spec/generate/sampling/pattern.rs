@@ -1,6 +1,8 @@
 //! How the values of one array, string or column are arranged.
 
+use super::frequencies::Skew;
 use super::palette::{Ranks, ValuePalette};
+use super::points::Figure;
 use crate::spec::generate::profile::VarRole;
 use crate::spec::generate::random::RandomStream;
 
@@ -31,6 +33,13 @@ pub(super) enum Pattern {
     /// Read as "i points to a[i]": one cycle through all the values.
     Cycle,
     ShortCycles,
+    Skewed(Skew),
+    /// Values from earlier in the sequence or the case, or their neighbours.
+    Reused,
+    /// Each value of the range, or as many as there is room for, from the simplest on.
+    EveryValue,
+    /// With the next variable, where the two can be coordinates.
+    Points(Figure),
 }
 
 impl Pattern {
@@ -157,6 +166,26 @@ impl Sequence<'_> {
                 out.extend((0..len).map(|_| {
                     if draw.one_in(4) { one(draw) } else { nearest(echo(draw, self.earlier)) }
                 }));
+            }
+            Pattern::Skewed(skew) => skew.build(draw, self, out),
+            Pattern::Reused => {
+                for at in 0..len {
+                    let own = &out[start..];
+                    let value = match draw.below(8) {
+                        0..2 if at > 0 => nearest(echo(draw, &own[at - 1..])),
+                        2..4 if at > 0 => nearest(echo(draw, own)),
+                        4..6 if !self.earlier.is_empty() => nearest(echo(draw, self.earlier)),
+                        _ => one(draw),
+                    };
+                    out.push(value);
+                }
+            }
+            Pattern::EveryValue => {
+                let first = self.ranks.zero.min(self.ranks.len - len as i128).max(0);
+                out.extend(
+                    (0..len as i128).map(|at| self.ranks.value(first + at % self.ranks.len)),
+                );
+                draw.shuffle(&mut out[start..]);
             }
             _ => out.extend((0..len).map(|_| one(draw))),
         }

@@ -1,13 +1,17 @@
 //! Lays out a whole loop's values before its first round.
 
-use super::edges::{EdgePlan, TreeShape};
+use super::edges::{Built, EdgePlan, TreeShape};
+use super::motif::Motif;
 use super::palette::Ranks;
 use super::pattern::{Pattern, Sequence, arrange, brackets};
+use super::points::{Figure, extent};
 use super::request::Aim;
 use super::sampler::ValueSampler;
 use crate::spec::domain::Domain;
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::generate::profile::VarRole;
+use crate::spec::generate::seed::Version;
+use crate::spec::generate::structures::EdgeList;
 use crate::spec::graph::Graph;
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Model, Order, VarId};
 use crate::spec::solve::Linear;
@@ -20,6 +24,8 @@ pub(super) struct SequencePlan {
     pub made: bool,
     /// Empty if each value is drawn as it comes.
     pub values: Vec<i128>,
+    /// For a parent array, the tree's shape and width.
+    pub tree: Option<(TreeShape, usize)>,
     /// This round's member of a tuple that was dealt from a [`Deck`].
     pub dealt: Option<i128>,
 }
@@ -43,12 +49,26 @@ impl ValueSampler<'_, '_> {
         out: &mut Vec<i128>,
     ) {
         let (about, order) = (&self.profile.vars[var], state.model.vars[var].order);
+        let is_abscissa = &self.profile.structures.is_abscissa;
+        if !self.scratch.ordinates.is_empty() && var > 0 && is_abscissa[var - 1] {
+            let ordinates = self.scratch.ordinates.drain(..).take(len);
+            return out.extend(ordinates.map_while(|y| domain.nearest(y)));
+        }
         let pattern = self.pattern(var);
+        if let Pattern::Points(figure) = pattern
+            && is_abscissa[var]
+        {
+            return self.plan_points(state, var, domain, figure, len, out);
+        }
         let taken = about.distinct.map(|group| &state.groups[group]);
         if about.balanced {
             return brackets(self.draw, pattern, len, out);
         }
-        if lazy && pattern == Pattern::Random && order.is_none() && taken.is_none() {
+        if lazy
+            && matches!(pattern, Pattern::Random | Pattern::Reused)
+            && order.is_none()
+            && taken.is_none()
+        {
             return;
         }
         let is_distinct = taken.is_some() || order == Some(Order::Increasing);
@@ -61,7 +81,7 @@ impl ValueSampler<'_, '_> {
             0,
         );
         let earlier = match pattern {
-            Pattern::Echo | Pattern::Excerpt => self.earlier(state, var),
+            Pattern::Echo | Pattern::Excerpt | Pattern::Reused => self.earlier(state, var),
             _ => &[],
         };
         let sequence = Sequence {
@@ -84,9 +104,43 @@ impl ValueSampler<'_, '_> {
             }
         } else {
             sequence.build(self.draw, out);
+            self.reuse_letters(state, var, &domain, &mut out[start..]);
         }
         if order.is_some() {
             out[start..].sort_unstable();
+        }
+    }
+
+    /// Appends each point's x, and keeps its y for the next variable.
+    fn plan_points(
+        &mut self,
+        state: &State,
+        x: VarId,
+        domain: &Domain,
+        figure: Figure,
+        len: usize,
+        out: &mut Vec<i128>,
+    ) {
+        let ys = state.steady_domain(x + 1);
+        if domain.is_empty() || ys.is_empty() {
+            return;
+        }
+        let side = len.isqrt() as i128 + 1;
+        let domains =
+            [(x, domain), (x + 1, &ys)].map(|(var, all)| self.capped(state, var, all, side, 0));
+        let ranks = domains.each_ref().map(Ranks::of);
+        let fills = self.request.aim != Aim::Mixed;
+        let points = figure.build(self.draw, len, ranks.map(|axis| axis.len - 1), fills);
+        let (extent, place) = (extent(&points), self.draw.below(6));
+        self.scratch.ordinates.clear();
+        for (axis, out) in [out, &mut self.scratch.ordinates].into_iter().enumerate() {
+            let (ranks, spare) = (ranks[axis], (ranks[axis].len - 1 - extent[axis]).max(0));
+            let offset = match place {
+                0 => spare,
+                1 => self.draw.between(0, spare),
+                _ => (ranks.zero - extent[axis] / 2).clamp(0, spare),
+            };
+            out.extend(points.iter().map(|point| ranks.value(offset + point[axis])));
         }
     }
 
@@ -118,15 +172,25 @@ impl ValueSampler<'_, '_> {
         column.get(state.values.rounds(block, owner)).unwrap_or(column)
     }
 
-    pub(super) fn plan_edges(&mut self, state: &State, block: BlockId, graph: &Graph) -> Walked {
+    pub(super) fn plan_edges(&mut self, state: &State, block: BlockId, list: &EdgeList) -> Walked {
+        let (graph, is_stated) = (&list.graph, state.model.blocks[block].graph.is_some());
+        let detours = match self.motif {
+            Motif::Detours(detours) if list.weight.is_some() => Some(detours),
+            _ => None,
+        };
         let (shape, rooted) = match self.request.aim {
-            Aim::Full(shape) => (shape.tree, true),
+            _ if detours.is_some() => (TreeShape::Path, true),
+            Aim::Full(shape) if is_stated || shape.tree != TreeShape::Random => (shape.tree, true),
+            _ if !is_stated => return Ok(()),
             _ => (TreeShape::choose(self.draw), false),
         };
         let (smaller_first, loopless) = demands_on_ends(state.model, graph);
         let (vertices, edges) =
             (state.eval(&graph.vertices).unwrap_or(0), state.cursors[block].count as usize);
+        let is_distinct = |&end: &usize| self.profile.vars[graph.ends[end]].distinct.is_some();
         let plan = EdgePlan {
+            child: (0..2).rfind(is_distinct).filter(|_| self.request.version != Version::G1),
+            detours,
             flags: graph.flags,
             vertices,
             edges,
@@ -135,11 +199,26 @@ impl ValueSampler<'_, '_> {
             smaller_first,
             rooted,
         };
-        let edges =
-            plan.build(self.draw).ok_or_else(|| self.stop(Cause::Broken(graph.clause, None)))?;
+        let Some(Built { labelled, edges, vertices }) = plan.build(self.draw) else {
+            return if is_stated {
+                Err(self.stop(Cause::Broken(graph.clause, None)))
+            } else {
+                Ok(())
+            };
+        };
+        if let (Some(detours), Some(var)) = (detours, list.weight)
+            && let domain = state.steady_domain(var)
+            && let Some(least) = domain.nearest(1)
+        {
+            let limits = [least, self.capped(state, var, &domain, 1, 0).hull().high.max(least)];
+            let weights =
+                edges.iter().map(|&edge| detours.weight(self.draw, vertices, edge, limits));
+            self.scratch.plans[var].made = true;
+            self.scratch.plans[var].values.extend(weights.filter_map(|it| domain.nearest(it)));
+        }
         for (end, var) in graph.ends.into_iter().enumerate() {
             self.scratch.plans[var].made = true;
-            self.scratch.plans[var].values.extend(edges.iter().map(|edge| edge[end]));
+            self.scratch.plans[var].values.extend(labelled.iter().map(|edge| edge[end]));
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What kind of case to draw, and how that gives way when none turns up.
 
+use super::shape::Split;
 use super::{Shape, heaviest, outermost_loop};
 use crate::spec::error::SpecFault;
 use crate::spec::expr::INFINITY;
@@ -90,7 +91,7 @@ impl Request {
             );
             return Err(outermost_loop(spec.model()).fault(message));
         }
-        Ok(Self::shaped(spec.top_size(), Shape { many_tests: true, ..Shape::RANDOM }, budget))
+        Ok(Self::shaped(spec.top_size(), Shape { split: Split::Outer, ..Shape::RANDOM }, budget))
     }
 
     /// What to ask for after failed attempts: any input will do, if none is as it was wanted.

@@ -1,15 +1,20 @@
 //! Draws the values of one case.
 
+use super::edges::TreeShape;
+use super::motif::Motif;
 use super::palette::{Ranks, ValuePalette};
 use super::pattern::{Pattern, echo};
 use super::plans::{Deck, SequencePlan};
 use super::request::{Aim, Request};
+use super::reuse::Original;
 use crate::spec::analysis::Rule;
 use crate::spec::domain::{Domain, Range};
 use crate::spec::expr::{Expr, INFINITY};
 use crate::spec::generate::held::HELD_VALUE;
 use crate::spec::generate::profile::{Profile, VarRole};
 use crate::spec::generate::random::RandomStream;
+use crate::spec::generate::seed::Version;
+use crate::spec::generate::structures::Parents;
 use crate::spec::limits;
 use crate::spec::model::{BlockId, BlockKind, Model, VarId};
 use crate::spec::prime::is_prime;
@@ -20,6 +25,8 @@ use crate::spec::state::State;
 pub(super) struct Scratch {
     pub plans: Vec<SequencePlan>,
     pub decks: Vec<Deck>,
+    /// The y of each point whose x has been planned.
+    pub ordinates: Vec<i128>,
     palettes: Vec<Option<ValuePalette>>,
     patterns: Vec<Option<Pattern>>,
     /// What each count is meant to come to.
@@ -32,6 +39,7 @@ impl Scratch {
         Self {
             plans: vec![SequencePlan::default(); vars],
             decks: vec![Deck::default(); model.blocks.len()],
+            ordinates: Vec::new(),
             palettes: vec![None; vars],
             patterns: vec![None; vars],
             quotas: vec![0; model.totals.len()],
@@ -44,6 +52,8 @@ pub(super) struct ValueSampler<'a, 'b> {
     pub scratch: &'a mut Scratch,
     pub draw: &'a mut RandomStream<'b>,
     pub request: Request,
+    pub motif: Motif,
+    pub original: Option<Original>,
 
     pub retries_left: i128,
     /// The palette that the case's plain values tend to share, so that they meet.
@@ -62,7 +72,19 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         scratch.palettes.fill(None);
         scratch.patterns.fill(None);
         let retries_left = 300 + 30 * request.budget.min(16 * request.size);
-        Self { profile, scratch, draw, request, retries_left, shared_palette: None, stretch: None }
+        scratch.ordinates.clear();
+        let motif = Motif::choose(draw, &request, &profile.structures);
+        Self {
+            profile,
+            scratch,
+            draw,
+            request,
+            motif,
+            original: None,
+            retries_left,
+            shared_palette: None,
+            stretch: None,
+        }
     }
 
     pub fn palette(&mut self, var: VarId) -> ValuePalette {
@@ -86,10 +108,46 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
             (Aim::Full(shape), _) => shape.pattern,
             (Aim::Long, _) => Pattern::Random,
             (_, Some(kept)) if !self.draw.one_in(3) => kept,
+            _ if let Some(pattern) = self.pattern_of_motif(var) => pattern,
             _ => Pattern::choose(self.draw, self.profile.vars[var].role),
         };
         self.scratch.patterns[var].get_or_insert(pattern);
         pattern
+    }
+
+    fn pattern_of_motif(&mut self, var: VarId) -> Option<Pattern> {
+        let Motif::Pattern(pattern) = self.motif else { return None };
+        let takes_it = match pattern {
+            Pattern::Points(_) => self.profile.structures.is_abscissa[var],
+            Pattern::Reused => {
+                matches!(self.profile.vars[var].role, VarRole::Value | VarRole::Pointer)
+            }
+            _ => !self.draw.one_in(8),
+        };
+        takes_it.then_some(pattern)
+    }
+
+    /// The shape of the tree that a parent array describes, unless it is drawn as other arrays are.
+    pub fn tree_of(&mut self, var: VarId) -> Option<(TreeShape, usize)> {
+        self.profile.structures.parents[var].filter(|_| self.request.version != Version::G1)?;
+        let shape = match self.request.aim {
+            Aim::Full(shape) => Some(shape.tree).filter(|&tree| tree != TreeShape::Random)?,
+            Aim::Mixed if !self.draw.one_in(3) => TreeShape::choose(self.draw),
+            _ => return None,
+        };
+        Some((shape, 2 + self.draw.index(3)))
+    }
+
+    /// Takes the values that are open to this element as the vertices of the tree so far.
+    fn parent(&mut self, state: &State, var: VarId, domain: &Domain) -> Option<i128> {
+        let (shape, width) = self.scratch.plans[var].tree?;
+        let vertices = state.cursors[self.profile.vars[var].sequence?].count + 1;
+        let vertex = Some(domain.len()).filter(|&open| open <= 2 * vertices)?;
+        let rank = shape.parent(self.draw, vertex as usize, vertices as usize, width) as i128;
+        Some(domain.nth(match self.profile.structures.parents[var]? {
+            Parents::Before => rank,
+            Parents::After => vertex - 1 - rank,
+        }))
     }
 
     pub fn is_held(&self, var: VarId) -> bool {
@@ -167,21 +225,21 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         None
     }
 
-    fn planned(&mut self, state: &State, var: VarId) -> Option<i128> {
+    fn planned(&mut self, state: &State, var: VarId, domain: &Domain) -> Option<i128> {
         let block = self.profile.vars[var].sequence?;
         if !self.scratch.plans[var].made {
             let mut values = std::mem::take(&mut self.scratch.plans[var].values);
-            self.plan(
-                state,
-                var,
-                &state.steady_domain(var),
-                state.cursors[block].count as usize,
-                true,
-                &mut values,
-            );
-            self.scratch.plans[var] = SequencePlan { made: true, values, dealt: None };
+            let (tree, len) = (self.tree_of(var), state.cursors[block].count as usize);
+            if tree.is_none() {
+                self.plan(state, var, &state.steady_domain(var), len, true, &mut values);
+            }
+            self.scratch.plans[var] = SequencePlan { made: true, values, tree, dealt: None };
         }
-        self.scratch.plans[var].values.get(state.index(block)).copied()
+        let planned = self.scratch.plans[var].values.get(state.index(block)).copied();
+        planned.or_else(|| self.parent(state, var, domain)).or_else(|| {
+            let reused = self.reused(state, var)?;
+            self.capped(state, var, domain, 1, 0).contains(reused).then_some(reused)
+        })
     }
 
     fn fresh(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> i128 {
@@ -197,6 +255,10 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
             }
             (0, Aim::Mixed) if is_single && self.draw.one_in(8) => match self.earlier(state, var) {
                 [] => ValuePalette::Ends,
+                earlier if self.is_held(var) => {
+                    let held = self.capped(state, var, domain, 1, 0);
+                    return held.nearest(echo(self.draw, earlier)).unwrap_or(0);
+                }
                 earlier => return domain.nearest(echo(self.draw, earlier)).unwrap_or(0),
             },
             (0..3, _) => self.palette(var),
@@ -237,7 +299,7 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         if about.role == VarRole::Size {
             return domain.nth(attempt.saturating_sub(12).into());
         }
-        match (attempt == 0).then(|| self.planned(state, var)).flatten() {
+        match (attempt == 0).then(|| self.planned(state, var, domain)).flatten() {
             Some(value) if domain.contains(value) => value,
             _ => self.fresh(state, var, domain, attempt),
         }
@@ -317,7 +379,7 @@ impl ValueSource for ValueSampler<'_, '_> {
         }
         for &var in &self.profile.sequences[block] {
             let plan = &mut self.scratch.plans[var];
-            (plan.made, plan.dealt) = (false, None);
+            (plan.made, plan.tree, plan.dealt) = (false, None, None);
             plan.values.clear();
         }
         for &id in &layout.totals {
@@ -336,7 +398,8 @@ impl ValueSource for ValueSampler<'_, '_> {
         if !self.profile.tuples[block].is_empty() {
             self.plan_tuples(state, block);
         }
-        layout.graph.as_ref().map_or(Ok(()), |graph| self.plan_edges(state, block, graph))
+        let edges = self.profile.structures.edges[block].as_ref();
+        edges.map_or(Ok(()), |list| self.plan_edges(state, block, list))
     }
 
     fn start_round(&mut self, state: &State, block: BlockId, attempt: u32) -> Walked {
@@ -351,6 +414,7 @@ impl ValueSource for ValueSampler<'_, '_> {
                 if let Some(planned) = self.scratch.plans[var].values.get_mut(state.index(block)) {
                     *planned = -INFINITY;
                 }
+                self.scratch.plans[var].tree.take_if(|_| attempt >= 3);
             }
             if attempt >= 3 {
                 let inner = (0..state.model.vars.len())

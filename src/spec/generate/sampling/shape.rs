@@ -1,10 +1,13 @@
-//! Named kinds of case, for hunting the slowest input.
+//! Named kinds of case, for the largest sizes, at which there is time for only a few.
 
 use std::fmt;
 
+use super::detours::Detours;
 use super::edges::TreeShape;
+use super::frequencies::Skew;
 use super::palette::ValuePalette;
 use super::pattern::Pattern;
+use super::points::Figure;
 use crate::spec::generate::profile::Profile;
 use crate::spec::model::Model;
 
@@ -14,8 +17,17 @@ pub(crate) struct Shape {
     pub(super) palette: ValuePalette,
     pub(super) pattern: Pattern,
     pub(super) tree: TreeShape,
-    /// Whether a limit on a sum is spread over many tests, and not spent on one.
-    pub(super) many_tests: bool,
+    pub(super) detours: Option<Detours>,
+    pub(super) split: Split,
+}
+
+/// Which of two nested lengths is the long one, where both cannot be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Split {
+    /// They share the room; but a limit on a sum over tests is spent on one.
+    Even,
+    Outer,
+    Inner,
 }
 
 impl Shape {
@@ -24,51 +36,65 @@ impl Shape {
         palette: ValuePalette::Uniform,
         pattern: Pattern::Random,
         tree: TreeShape::Random,
-        many_tests: false,
+        detours: None,
+        split: Split::Even,
     };
 
-    /// The shapes that make a difference to this spec.
+    /// The shapes that make a difference to this spec. The most different and telling come first.
     pub fn all(model: &Model, profile: &Profile) -> Vec<Shape> {
-        let values = |name, palette, pattern| Shape { name, palette, pattern, ..Shape::RANDOM };
-        let mut shapes = vec![
-            Shape::RANDOM,
-            values("all least", ValuePalette::Bottom(1), Pattern::Random),
-            values("all largest", ValuePalette::Top(1), Pattern::Random),
-            values("both extremes", ValuePalette::Ends, Pattern::Random),
+        let values = |name, palette| Shape { name, palette, ..Shape::RANDOM };
+        let pattern = |name, pattern| Shape { name, pattern, ..Shape::RANDOM };
+        let points = |name, figure| pattern(name, Pattern::Points(figure));
+        let tree = |name, tree| Shape { name, tree, ..Shape::RANDOM };
+        let detours = |name, kind| Shape { name, detours: Some(kind), ..Shape::RANDOM };
+        let split = |name, split| Shape { name, split, ..Shape::RANDOM };
+
+        let spec = &profile.structures;
+        let (sequences, weights) = (spec.has_sequences, spec.has_weights);
+        let trees =
+            spec.edges.iter().any(Option::is_some) || spec.parents.iter().any(Option::is_some);
+        let tests = profile.vars.iter().any(|var| var.counts_tests);
+        let shares = profile.vars.iter().any(|var| var.splits_sum);
+        let nests = profile.vars.iter().any(|var| var.counts_rows);
+        let permutations = model.vars.iter().any(|var| var.permutation);
+        let shapes = [
+            (true, Shape::RANDOM),
+            (true, values("all largest", ValuePalette::Top(1))),
+            (tests, split("many tests", Split::Outer)),
+            (tests && nests && !shares, split("one huge test", Split::Inner)),
+            (trees, tree("path", TreeShape::Path)),
+            (sequences, pattern("every value present", Pattern::EveryValue)),
+            (trees, tree("star", TreeShape::Star)),
+            (spec.has_points, points("convex", Figure::Convex)),
+            (permutations, pattern("one cycle", Pattern::Cycle)),
+            (weights, detours("thin grid", Detours::Grid)),
+            (true, values("all least", ValuePalette::Bottom(1))),
+            (sequences, pattern("sorted", Pattern::Sorted)),
+            (nests && !tests, split("wide", Split::Inner)),
+            (nests && !tests, split("tall", Split::Outer)),
+            (weights, detours("hub", Detours::Hub)),
+            (sequences, pattern("reversed", Pattern::Reversed)),
+            (true, values("both extremes", ValuePalette::Ends)),
+            (weights, detours("triangles", Detours::Triangles)),
+            (spec.has_points, points("collinear", Figure::Collinear)),
+            (trees, tree("caterpillar", TreeShape::Caterpillar)),
+            (sequences, values("two values", ValuePalette::Near(2))),
+            (sequences, pattern("all equal but one", Pattern::OddOneOut)),
+            (sequences, pattern("periodic", Pattern::Periodic)),
+            (trees, tree("binary tree", TreeShape::Binary)),
+            (trees, tree("broom", TreeShape::Broom)),
+            (spec.has_points, points("lattice", Figure::Lattice)),
+            (spec.has_points, points("lopsided convex", Figure::Lopsided)),
+            (spec.has_points, points("circle", Figure::Circle)),
+            (sequences, pattern("reused values", Pattern::Reused)),
+            (sequences, pattern("majority", Pattern::Skewed(Skew::Majority))),
+            (sequences, pattern("mountain", Pattern::Mountain)),
+            (sequences, pattern("zigzag", Pattern::Zigzag)),
+            (sequences, pattern("skewed", Pattern::Skewed(Skew::Zipf))),
+            (sequences, pattern("all distinct", Pattern::AllDistinct)),
+            (sequences, pattern("all equal", Pattern::AllEqual)),
         ];
-        if profile.vars.iter().any(|var| var.sequence.is_some()) {
-            shapes.push(values("two values", ValuePalette::Near(2), Pattern::Random));
-            let patterns = [
-                ("all equal", Pattern::AllEqual),
-                ("all equal but one", Pattern::OddOneOut),
-                ("all distinct", Pattern::AllDistinct),
-                ("sorted", Pattern::Sorted),
-                ("reversed", Pattern::Reversed),
-                ("periodic", Pattern::Periodic),
-                ("mountain", Pattern::Mountain),
-                ("zigzag", Pattern::Zigzag),
-            ];
-            shapes.extend(
-                patterns.map(|(name, pattern)| values(name, ValuePalette::Uniform, pattern)),
-            );
-        }
-        if model.vars.iter().any(|var| var.permutation) {
-            shapes.push(values("one cycle", ValuePalette::Uniform, Pattern::Cycle));
-        }
-        if model.blocks.iter().any(|block| block.graph.is_some()) {
-            let trees = [
-                ("path", TreeShape::Path),
-                ("star", TreeShape::Star),
-                ("caterpillar", TreeShape::Caterpillar),
-                ("binary tree", TreeShape::Binary),
-                ("broom", TreeShape::Broom),
-            ];
-            shapes.extend(trees.map(|(name, tree)| Shape { name, tree, ..Shape::RANDOM }));
-        }
-        if profile.vars.iter().any(|var| var.splits_sum) {
-            shapes.push(Shape { name: "many tests", many_tests: true, ..Shape::RANDOM });
-        }
-        shapes
+        shapes.into_iter().filter_map(|(matters, shape)| matters.then_some(shape)).collect()
     }
 }
 

@@ -1,9 +1,12 @@
 //! Draws the variables that set how long things are.
 
+use super::motif::Motif;
 use super::request::Aim;
 use super::sampler::ValueSampler;
+use super::shape::Split;
 use super::weight::Estimate;
 use crate::spec::domain::{Domain, Range};
+use crate::spec::expr::Expr;
 use crate::spec::generate::held::HELD_SIZE;
 use crate::spec::model::VarId;
 use crate::spec::state::State;
@@ -19,7 +22,11 @@ impl ValueSampler<'_, '_> {
         let mut top = match self.request.aim {
             _ if self.is_held(var) => low.max(1) + self.request.size.min(HELD_SIZE) - 1,
             _ if is_exact => self.request.size.max(low),
-            Aim::Full(shape) if about.splits_sum && !shape.many_tests => low.max(1),
+            Aim::Full(shape) if about.splits_sum && shape.split == Split::Even => low.max(1),
+            Aim::Full(shape) if shape.split == Split::Inner && about.counts_rows => low.max(1),
+            Aim::Full(shape) if shape.detours.is_some() => {
+                self.leaving_detours(state, var).max(low)
+            }
             Aim::Full(_) => self.request.size.max(low),
             // One size that must be at least another, as edges are, gets room to be dense.
             Aim::Mixed if low > state.analysis.range(var).low && self.draw.one_in(4) => {
@@ -31,7 +38,11 @@ impl ValueSampler<'_, '_> {
             top = top.min(low.max(1) + 3);
         }
         top = self.affordable(state, var, Range::new(low, top.min(high)));
+        let reused = self.reused(state, var).filter(|&length| length <= top);
         let wanted = match self.request.aim {
+            Aim::Mixed if let Some(length) = reused => length,
+            // A structure needs room to show.
+            Aim::Mixed if self.motif != Motif::Plain && self.draw.one_in(2) => top,
             Aim::Mixed if !is_exact => match self.draw.below(20) {
                 0..4 => top,
                 4..10 => self.draw.between(top - (top - low) / 2, top),
@@ -42,6 +53,19 @@ impl ValueSampler<'_, '_> {
             _ => top,
         };
         domain.floor(wanted).unwrap_or(low)
+    }
+
+    /// The size, but few enough vertices that there can be twice as many edges.
+    fn leaving_detours(&self, state: &State, var: VarId) -> i128 {
+        let mut lists = self.profile.structures.edges.iter().zip(&state.model.blocks);
+        let edges = lists.find_map(|(list, block)| match block.count {
+            Expr::Var(edges) if edges != var && list.as_ref()?.graph.vertices == Expr::Var(var) => {
+                Some(edges)
+            }
+            _ => None,
+        });
+        let size = self.request.size;
+        edges.map_or(size, |edges| size.min(state.analysis.range(edges).high) / 2)
     }
 
     /// The greatest of `sizes` that keeps the case within its budget of values.
@@ -58,7 +82,8 @@ impl ValueSampler<'_, '_> {
         let square = self.request.aim != Aim::Mixed || !self.draw.one_in(4);
         let square = square
             && !self.request.held.has_a_size()
-            && !(self.profile.vars[var].splits_sum && matches!(self.request.aim, Aim::Full(_)));
+            && !matches!(self.request.aim, Aim::Full(shape)
+                if self.profile.vars[var].splits_sum || shape.split != Split::Even);
         let fits = |size: i128| {
             let estimate = Estimate {
                 model,
