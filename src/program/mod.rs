@@ -44,7 +44,9 @@ pub(crate) use toolchain::{LanguageConfig, Toolchain};
 use build::Built;
 use launch::Launch;
 use modes::{Fastest, OpenModes};
+use source::SourceKind;
 use spawn::Spawner;
+use toolchain::Recipe;
 
 /// A program that is ready to execute. Clones share their current mode.
 #[derive(Clone)]
@@ -111,9 +113,20 @@ impl Program {
         self.built.dependencies.clone()
     }
 
+    /// Whether its language's integers have no limit.
+    pub fn never_overflows(&self) -> bool {
+        matches!(self.recipe(), Some(Recipe::Python))
+    }
+
     /// Whether it is a C or C++ source.
     pub fn can_sanitize(&self) -> bool {
-        build::can_sanitize(&self.origin.0, &self.origin.1)
+        matches!(self.recipe(), Some(Recipe::C | Recipe::Cpp))
+    }
+
+    fn recipe(&self) -> Option<&Recipe> {
+        let (source, toolchain, _) = &*self.origin;
+        let language = toolchain.language_of(&source.file)?;
+        matches!(source.kind, SourceKind::Code { .. }).then_some(&language.recipe)
     }
 
     /// The same C or C++ program under the address and undefined-behaviour sanitizers.

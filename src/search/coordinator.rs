@@ -25,7 +25,7 @@ use crate::vocabulary::Verdict;
 const TICK: Duration = Duration::from_millis(50);
 /// Beside the source's own patience, a search waits this many cases for each known input.
 const PATIENCE_FOR_EACH_INPUT: u64 = 100;
-/// A chunk in which fewer than one index in so many gave a new case.
+/// A chunk with this many repeats for each new case shows that the cheap ones are used up.
 const BARREN: u64 = 16;
 const MOST_UNANSWERED_SHOWN: usize = 3;
 const CASES_BEFORE_SILENCE_IS_ODD: u64 = 200;
@@ -184,7 +184,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
     fn commit(&mut self, chunk: ChunkResult, queue: &Queue) -> Result<Option<Ending>> {
         self.tally.answers.extend(&chunk.answers);
         let mut anomalies = chunk.anomalies.into_iter().peekable();
-        let before = self.tally.cases;
+        let (before, mut repeats) = (self.tally.cases, 0);
         for (at, result) in chunk.results.iter().enumerate() {
             if self.has_enough() {
                 return Ok(Some(Ending::Cases));
@@ -213,6 +213,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                     Anomaly::Suspect(_) => return Ok(None),
                 }
             }
+            repeats += u64::from(result.fate == Fate::Repeat);
             self.count(result);
             if let Some(ending) = self.ending() {
                 return Ok(Some(ending));
@@ -221,10 +222,10 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         if self.tally.cases >= CASES_BEFORE_SILENCE_IS_ODD {
             self.check_oracle_speaks()?;
         }
-        // Where the cheap cases are used up, the costly ones need not wait so long.
-        let is_barren = (self.tally.cases - before) * BARREN < chunk.results.len() as u64;
-        let worked = chunk.worked * if is_barren { BARREN as u32 } else { 1 };
-        self.ladder.update(worked, chunk.answers.least_time);
+        if (self.tally.cases - before) * BARREN < repeats {
+            self.ladder.credit_cheap_cases(chunk.worked * BARREN as u32);
+        }
+        self.ladder.update(chunk.worked, chunk.answers.least_time);
         chunk.error.map_or(Ok(chunk.is_last.then_some(Ending::AllInputs)), Err)
     }
 

@@ -62,10 +62,14 @@ impl Gate {
     pub fn thin_out(&mut self, tried: Vec<(Cell, bool)>) {
         self.costly.clear();
         self.cheap.clear();
-        for (cell, is_costly) in tried {
+        for (mut cell, is_costly) in tried {
             if !is_costly {
                 *self.cheap.entry(row_of(cell)).or_default() |= 1 << cell.magnitude;
-            } else if !self.covers_a_costly(cell) {
+                continue;
+            }
+            // Its values may be the cause, and then a smaller size is no help.
+            cell.size = if cell.magnitude > 0 { 0 } else { cell.size };
+            if !self.covers_a_costly(cell) {
                 self.costly.retain(|other| !other.covers(cell));
                 self.costly.push(cell);
             }

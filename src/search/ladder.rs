@@ -20,9 +20,9 @@ const SOFT_LIMIT_FACTORS: [u32; 2] = [5, 2];
 const FAST_FOR_EACH_SLOW: u64 = 32;
 const FAST_AROUND_AN_OUTLIER: u64 = 8;
 const MOST_REMEMBERED: usize = 32;
-/// A case that takes this much more than a few of the quickest is in the next tier of cost.
-const TIERS: [Duration; 2] = [Duration::from_micros(50), Duration::from_millis(1)];
-/// The cheap cases get this many times the time of each tier, which may run ahead by an allowance.
+/// A case that takes this much more than a few of the quickest is in that tier of cost.
+const TIERS: [Duration; 3] = [Duration::ZERO, Duration::from_micros(50), Duration::from_millis(1)];
+/// The cheapest tier gets this many times the time of each other, which may run ahead by an allowance.
 const CHEAP_FOR_EACH_COSTLY: u32 = 3;
 const COSTLY_ALLOWANCE: Duration = Duration::from_millis(500);
 
@@ -44,8 +44,9 @@ pub(super) struct Ladder {
     /// The size and the hash of the first few on which the oracle was slow.
     slow_inputs: Vec<(u8, u64)>,
     least_nanos: u64,
-    costly: [Duration; TIERS.len()],
-    all_time: Duration,
+    /// For each tier, the workers' time, and what its cases have taken since that was last shared out.
+    spent: [Duration; TIERS.len()],
+    unshared: [u64; TIERS.len()],
     gate: Gate,
 }
 
@@ -62,8 +63,8 @@ impl Ladder {
             rows: FxHashMap::default(),
             slow_inputs: Vec::new(),
             least_nanos: u64::MAX,
-            costly: Default::default(),
-            all_time: Duration::ZERO,
+            spent: Default::default(),
+            unshared: Default::default(),
             gate,
         };
         ladder.update(Duration::ZERO, None);
@@ -85,12 +86,12 @@ impl Ladder {
         // An input that will not run again must not make its cell look costly.
         let is_remembered = self.slow_inputs.len() < MOST_REMEMBERED;
         let is_last_run = is_remembered && result.fate == Fate::TooCostly;
-        let nanos = if is_last_run { 0 } else { nanos };
-        if let Some(tier) = self.tier_of(nanos) {
-            self.costly[tier] += Duration::from_nanos(nanos);
+        // Nor must the first that it hangs on, which may have had its whole limit, starve the others.
+        if !is_last_run || self.gate.has_closed_any() {
+            self.unshared[self.tier_of(nanos)] += nanos;
         }
         let stats = self.stats(cell);
-        stats.nanos += nanos;
+        stats.nanos += if is_last_run { 0 } else { nanos };
         if !is_slow {
             (stats.fast, stats.largest) = (stats.fast + 1, stats.largest.max(size));
             return false;
@@ -146,27 +147,42 @@ impl Ladder {
 
     /// Takes in a worker's time and the oracle's least in it, and brings the gate up to date.
     pub fn update(&mut self, worked: Duration, oracle_least: Option<Duration>) {
-        self.all_time += worked;
+        let unshared = std::mem::take(&mut self.unshared);
+        let all = unshared.iter().sum::<u64>().max(1) as f64;
+        let costly = [1, 2].map(|tier| worked.mul_f64(unshared[tier] as f64 / all));
+        let shares = [worked.saturating_sub(costly.iter().sum()), costly[0], costly[1]];
+        self.spent.iter_mut().zip(shares).for_each(|(spent, share)| *spent += share);
         self.frontier.least = self.frontier.least.into_iter().chain(oracle_least).min();
         if let Some((least, base)) = self.frontier.least.zip(self.traits.slow_oracle) {
             self.gate.slow = base + 2 * least;
             let factor = SOFT_LIMIT_FACTORS[usize::from(self.gate.has_closed_any())];
             self.gate.oracle_limit = self.hard_limit.min(self.gate.slow * factor);
         }
-        let cheap = self.all_time.saturating_sub(self.costly.iter().sum());
-        let due = cheap / CHEAP_FOR_EACH_COSTLY + COSTLY_ALLOWANCE;
-        let is_ahead = self.costly.map(|spent| self.traits.is_sampled && spent > due);
+        self.thin_out();
+    }
+
+    /// Where the cheap cases are used up, the costly ones need not wait for them.
+    pub fn credit_cheap_cases(&mut self, time: Duration) {
+        self.spent[0] += time;
+    }
+
+    fn thin_out(&mut self) {
+        let due = self.spent[0] / CHEAP_FOR_EACH_COSTLY + COSTLY_ALLOWANCE;
+        let mut is_ahead = self.spent.map(|spent| self.traits.is_sampled && spent > due);
+        is_ahead[0] = false;
         let tried =
             self.cells().take_while(|_| is_ahead.contains(&true)).filter_map(|(cell, stats)| {
                 let mean = stats.nanos.checked_div(stats.fast + stats.slow)?;
-                Some((cell, self.tier_of(mean).is_some_and(|tier| is_ahead[tier])))
+                let tier =
+                    if self.gate.is_closed(cell) { TIERS.len() - 1 } else { self.tier_of(mean) };
+                Some((cell, is_ahead[tier]))
             });
         self.gate.thin_out(tried.collect());
     }
 
-    fn tier_of(&self, nanos: u64) -> Option<usize> {
+    fn tier_of(&self, nanos: u64) -> usize {
         let extra = Duration::from_nanos(nanos.saturating_sub(self.least_nanos.saturating_mul(4)));
-        TIERS.iter().rposition(|&least| extra > least)
+        TIERS.iter().rposition(|&least| extra >= least).unwrap_or(0)
     }
 
     fn stats(&mut self, cell: Cell) -> &mut Stats {

@@ -13,7 +13,7 @@ use super::seen::Seen;
 use crate::cases::{Case, Recipe, Shaped};
 use crate::failure::{self, ConfirmedFailure, Shrinking};
 use crate::judge::{Evidence, Finding, Judge, Policy, Prior, Reference};
-use crate::program::Cancel;
+use crate::program::{Cancel, Program};
 use crate::spec::{Shape, Spec};
 use crate::store::HashKind;
 use crate::task::Task;
@@ -21,10 +21,9 @@ use crate::vocabulary::Verdict;
 
 /// An oracle that has turned slow by this size is exponential, and more time gains it nothing.
 const EXPONENTIAL: u64 = 64;
-/// So many shapes are tried whatever the budget.
+/// So many shapes may take a few budgets.
 const LEAST_SHAPES: usize = 3;
-/// The oracle has one part in this many of the budget for a case.
-const ORACLE_SHARE: u32 = 3;
+const STEPS_IN_A_BUDGET: u32 = 8;
 
 /// What the search has learnt of the oracle.
 #[derive(Clone, Copy)]
@@ -79,7 +78,7 @@ impl LimitPass<'_> {
         // Enough to confirm a timeout that begins as the budget ends.
         let grace = task.limits.time.saturating_mul(3).min(Duration::from_secs(60));
         let cancel =
-            Cancel { deadline: Some(started + 2 * self.budget + grace), ..interrupt.clone() };
+            Cancel { deadline: Some(started + 3 * self.budget + grace), ..interrupt.clone() };
         let mut run = Run {
             judge: Judge::new(task, cancel.clone()),
             interrupt,
@@ -102,6 +101,15 @@ impl Run<'_> {
         let (shapes, mut top) = (spec.shapes(), spec.top_size());
         let is_hopeless = edge.has_turned_slow && edge.size <= EXPONENTIAL && edge.size < top;
         let mut reach = match edge.size {
+            // There is no time for steps, and this oracle needs none.
+            0 if task
+                .oracle
+                .as_ref()
+                .and_then(|it| it.program())
+                .is_some_and(Program::never_overflows) =>
+            {
+                top
+            }
             from if from > 0 && !is_hopeless => self.climb(from.min(top), shapes[0], true),
             _ => 0,
         };
@@ -113,7 +121,8 @@ impl Run<'_> {
         let mut turns = Vec::from_iter(shapes.iter().map(|&shape| (shape, 0)));
         turns.insert(LEAST_SHAPES.min(turns.len()), (shapes[0], 1));
         for (turn, (shape, short)) in turns.into_iter().enumerate() {
-            if self.is_over() || (turn >= LEAST_SHAPES && self.started.elapsed() > budget) {
+            let budgets = if turn < LEAST_SHAPES { 3 } else { 1 };
+            if self.is_over() || (turn > 0 && self.started.elapsed() > budgets * budget) {
                 break;
             }
             let went = self.try_case(reach.saturating_sub(short), shape, true);
@@ -128,25 +137,29 @@ impl Run<'_> {
         }
     }
 
-    /// The largest size that is reached in time, by steps that are the longer the more time is left.
+    /// The full size if that is within the time limit, or else the largest that takes little time.
     fn climb(&mut self, mut size: u64, shape: Shape, is_compared: bool) -> u64 {
-        let (top, most) = (self.pass.spec.top_size(), self.pass.budget / ORACLE_SHARE);
-        let mut factor = 2;
-        while size < top && !self.is_over() && self.started.elapsed() < self.pass.budget {
+        let LimitPass { task, spec, budget, .. } = self.pass;
+        let (top, little) = (spec.top_size(), budget / STEPS_IN_A_BUDGET);
+        let (mut reach, mut factor) = (size, 2);
+        while size < top && !self.is_over() && self.started.elapsed() < 2 * budget {
             let next = if size < EXPONENTIAL { size + size.div_ceil(8) } else { size * factor };
-            let took = match self.try_case(next.min(top), shape, is_compared) {
+            size = next.min(top);
+            let took = match self.try_case(size, shape, is_compared) {
                 Went::TooFar => break,
                 Went::Unrun => Duration::ZERO,
                 Went::Judged(took) => took,
             };
-            size = next.min(top);
-            match took {
-                _ if took > most / 2 => break,
-                _ if took > most / 8 => factor = 2,
-                _ => factor = 4,
-            }
+            reach = if took <= little || size == top { size } else { reach };
+            let at_best = took.mul_f64(top as f64 / size as f64);
+            factor = match took {
+                _ if took <= little / 8 => 4,
+                _ if at_best <= task.limits.time => (top / size + 1).min(8),
+                _ if took <= little / 2 => 2,
+                _ => break,
+            };
         }
-        size
+        reach
     }
 
     fn is_over(&self) -> bool {
@@ -167,8 +180,15 @@ impl Run<'_> {
         {
             return Went::Unrun;
         }
+        // An oracle that keeps the time limit at full size is worth waiting for.
+        let is_full = case.size + 1 >= self.pass.spec.top_size();
+        let time = (budget / 3).max(if is_full {
+            task.limits.time.min(3 * budget)
+        } else {
+            Duration::ZERO
+        });
         let (mut case, mut policy) = (Case::clone(&case), Policy::of(task));
-        policy.oracle_time = policy.oracle_time.min((budget / ORACLE_SHARE).max(edge.quick));
+        policy.oracle_time = policy.oracle_time.min(time.max(edge.quick));
         if is_compared {
             case.history = None;
         } else {

@@ -68,7 +68,7 @@ impl<'s> Sampler<'s> {
             (Strand::Side, step) => {
                 let lanes = source.lanes.len() as u64;
                 let held = source.lanes[(step % lanes) as usize];
-                source.schedule.seed(source.dice(index), step / lanes).holding(held)
+                source.schedule.side_seed(source.dice(index), step / lanes).holding(held)
             }
             (Strand::Exact, _) => self.exact_seed(index),
             (Strand::Mutant, _) => return self.mutant(index, pool).into(),

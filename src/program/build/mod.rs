@@ -98,12 +98,6 @@ struct BuildRecord {
     main_class: String,
 }
 
-pub(super) fn can_sanitize(source: &ProgramSource, toolchain: &Toolchain) -> bool {
-    let recipe = toolchain.language_of(&source.file).map(|language| &language.recipe);
-    matches!(source.kind, SourceKind::Code { .. })
-        && matches!(recipe, Some(Recipe::C | Recipe::Cpp))
-}
-
 pub(super) fn build(
     source: &ProgramSource,
     toolchain: &Toolchain,

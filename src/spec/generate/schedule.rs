@@ -80,6 +80,15 @@ impl Schedule {
         }
     }
 
+    /// The lanes beside the main one are many, so they probe the values at a size that closes
+    /// nearly all others at once.
+    pub fn side_seed(&self, stream: u64, step: u64) -> CaseSeed {
+        let seed = self.seed(stream, step);
+        let is_climbing =
+            matches!(seed.reach(), Reach::Probe(_)) && step / 2 <= self.top_magnitude as u64;
+        CaseSeed { size: if is_climbing { seed.size.min(2) } else { seed.size }, ..seed }
+    }
+
     /// Some seed for a lane that has taken so many steps, and has climbed the values.
     pub fn ordinary(&self, entropy: u64, steps: u64) -> CaseSeed {
         let dice = scramble(!entropy);

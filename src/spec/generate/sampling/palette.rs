@@ -21,6 +21,8 @@ pub(super) enum ValuePalette {
     Round,
     /// One end, but anything once in so many draws.
     Skewed(i128, bool),
+    /// Up to so many decimal digits, each one of these two.
+    Digits(i128, [i128; 2]),
     /// Another palette for each value.
     Mixed,
 }
@@ -109,6 +111,13 @@ impl ValuePalette {
         }
     }
 
+    /// Numbers that look alike as text, such as 1 and 11, or 90 and 909.
+    pub fn digits(draw: &mut RandomStream) -> ValuePalette {
+        let first = draw.pick(&[1, 1, 1, 2, 5, 9]);
+        let any = draw.below(10);
+        ValuePalette::Digits(draw.pick(&[2, 2, 3, 18]), [first, draw.pick(&[first, first, 0, any])])
+    }
+
     /// The ranks that the palette keeps to, widened to hold at least `needed` of them.
     #[inline]
     pub fn window(self, ranks: &Ranks, needed: i128) -> Range {
@@ -159,6 +168,11 @@ impl ValuePalette {
                 };
                 let sign = if ranks.zero > 0 && draw.one_in(2) { -1 } else { 1 };
                 ranks.domain.rank(sign * (power + draw.pick(&[0, 0, -1, 1])))
+            }
+            ValuePalette::Digits(most, digits) => {
+                let most = most.min((ranks.value(last).max(1).ilog10() + 1).into());
+                let count = 1 + draw.below(most);
+                ranks.domain.rank((0..count).fold(0, |value, _| value * 10 + draw.pick(&digits)))
             }
             ValuePalette::Skewed(rarity, _) if draw.one_in(rarity) => draw.below(ranks.len),
             ValuePalette::Skewed(_, top) => {

@@ -95,6 +95,9 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
             (_, VarRole::Value | VarRole::IndexBound) if self.request.probes_values => {
                 self.draw.pick(&[ValuePalette::Top(3), ValuePalette::Ends, ValuePalette::Uniform])
             }
+            (_, VarRole::Value) if self.request.version != Version::G1 && self.draw.one_in(24) => {
+                ValuePalette::digits(self.draw)
+            }
             (_, VarRole::Value | VarRole::Letter) if !self.draw.one_in(4) => *self
                 .shared_palette
                 .get_or_insert_with(|| ValuePalette::choose(self.draw, role, size)),
