@@ -6,13 +6,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use rustc_hash::FxHashSet;
 
-use crate::cases::{self, Case, CaseSource, Fit, Sampled, Stream, fit};
+use crate::cases::{self, Case, CaseSource, Fit, Stream, fit};
 use crate::digest::quick_hash;
 use crate::judge::{Answer, Judge, Policy, probes};
 use crate::program::Cancel;
-use crate::spec::CaseSeed;
+use crate::spec::{CaseSeed, Heights, Peaks, Spec, scramble};
 use crate::store::files;
 use crate::task::{Fault, Task};
+use crate::text::Grouped;
 use crate::vocabulary::{Origin, Seed};
 
 /// How many cases in a row may be refused, or be repeats, before we give up on them.
@@ -20,6 +21,13 @@ const PATIENCE: u64 = 1000;
 const PATIENCE_FOR_REPEATS: u64 = 20;
 /// Past this, a case is left out in favour of smaller ones, unless the largest were asked for.
 const QUICK_ANSWER: Duration = Duration::from_secs(1);
+/// One in so many of a growing set's cases is at the limits, and one in so many of the others is bold.
+const AT_THE_LIMITS: u64 = 6;
+const BOLD: u64 = 3;
+/// Up to this size an oracle may be exponential.
+const SMALL: u64 = 64;
+/// The size at which the oracle's reach in values is tried.
+const TINY: u64 = 3;
 
 pub(crate) struct TestSet<'t> {
     task: &'t Task,
@@ -30,15 +38,23 @@ pub(crate) struct TestSet<'t> {
     drawn: u64,
     made: u64,
     seen: FxHashSet<u64>,
-    /// No case from the spec is to be larger.
+    /// No case from the spec is to be larger, or to have values beyond this rung.
     top_size: u64,
+    magnitude: Option<usize>,
+    /// How many cases have been drawn since the last one was made.
+    passed_over: u64,
+    /// Of the latest case of a growing set.
+    heights: Option<Heights>,
+    /// In what the latest of the largest cases falls short, and in what the first such did.
+    short: Option<String>,
+    shortfall: Option<String>,
 }
 
 enum Selection<'t> {
     One(Seed),
     Largest(u64),
     /// A spec's cases, at sizes of our own choice.
-    Growing(Sampled<'t>),
+    Growing(&'t Spec, u64),
     /// The source's cases as they come.
     Series,
 }
@@ -54,7 +70,7 @@ impl<'t> TestSet<'t> {
                 bail!("with --count or --largest, --seed is a number, and `{seed}` is not")
             }
             _ if largest => Selection::Largest(stream.seed),
-            Some(spec) => Selection::Growing(Sampled::new(spec, stream)),
+            Some(spec) => Selection::Growing(spec, stream.seed),
             None => Selection::Series,
         };
         Ok(Self {
@@ -67,7 +83,21 @@ impl<'t> TestSet<'t> {
             made: 0,
             seen: FxHashSet::default(),
             top_size: task.spec.as_ref().map_or(0, |spec| spec.top_size()),
+            magnitude: None,
+            passed_over: 0,
+            heights: None,
+            short: None,
+            shortfall: None,
         })
+    }
+
+    /// Which of the spec's limits the cases should have reached, and have not.
+    pub fn warning(&self) -> Option<String> {
+        let shortfall = self.shortfall.as_ref().or(self.short.as_ref())?;
+        let is_lowered =
+            self.magnitude.is_some() || self.task.spec.as_ref()?.top_size() > self.top_size;
+        let cause = if is_lowered { ", as the oracle is too slow beyond" } else { "" };
+        Some(format!("the spec's limits were not reached{cause}: {shortfall}"))
     }
 
     /// The next valid case, and a new one if there is any.
@@ -105,9 +135,10 @@ impl<'t> TestSet<'t> {
         self.drawn += 1;
         let case = match &self.selection {
             Selection::One(seed) => self.source.case_of(*seed, cancel)?,
-            Selection::Growing(sampled) => {
-                let seed = CaseSeed { size: self.size_of_next(), ..sampled.seed_at(index) };
-                sampled.case_of(Seed::Spec(seed), cancel)?
+            Selection::Growing(spec, seed) => {
+                let (case, heights) = self.grown(spec, scramble(*seed) ^ index)?;
+                self.heights = Some(heights);
+                Some(case)
             }
             Selection::Series => cases::case_at(&*self.source, index, cancel)?,
             Selection::Largest(seed) => {
@@ -115,18 +146,36 @@ impl<'t> TestSet<'t> {
                     "--largest needs the limits of a spec: write an input.spec, or pass --spec",
                 )?;
                 let mut input = Vec::new();
-                spec.generator().write_largest(seed.wrapping_add(index), &mut input)?;
+                self.short =
+                    spec.generator().write_largest(seed.wrapping_add(index), &mut input)?;
                 Some(Case::new(input, Origin::Enumerated(self.made)))
             }
         };
+        self.passed_over += 1;
         case.context("no case was made")
     }
 
     /// Sizes grow by one factor from case to case, and a little with each case that is passed over.
-    fn size_of_next(&self) -> u64 {
-        let share = (self.made + 1) as f64 / self.count as f64;
-        let passed_over = (self.drawn - self.made - 1).min(PATIENCE_FOR_REPEATS) / 4;
-        ((self.top_size as f64).powf(share).round() as u64 + passed_over).min(self.top_size)
+    /// The last cases are the most telling shapes at the limits.
+    fn grown(&self, spec: &Spec, entropy: u64) -> Result<(Case, Heights)> {
+        let (shapes, mut input) = (spec.shapes(), Vec::new());
+        let mut generator = spec.generator().unsparing();
+        let growing = self.count - (self.count / AT_THE_LIMITS).clamp(1, shapes.len() as u64);
+        let shape = self.made.checked_sub(growing).map(|at| (at + self.passed_over) as usize);
+        if let Some(&shape) = shape.and_then(|at| shapes.get(at))
+            && generator
+                .write_shaped(self.top_size, shape, self.magnitude, entropy, &mut input)
+                .is_ok()
+        {
+            let origin = Origin::Shaped(format!("size {}, {shape}", Grouped(self.top_size)));
+            return Ok((Case::sized(input, origin, self.top_size), generator.heights()));
+        }
+        let share = (self.made + 1) as f64 / (growing + 1) as f64;
+        let size = (self.top_size as f64).powf(share.min(1.0)).round() as u64;
+        let size = (size + self.passed_over.min(PATIENCE_FOR_REPEATS) / 4).min(self.top_size);
+        let seed = CaseSeed::within(size, self.magnitude, self.drawn.is_multiple_of(BOLD), entropy);
+        generator.write(seed, &mut input)?;
+        Ok((Case::sized(input, Origin::Seed(Seed::Spec(seed)), size), generator.heights()))
     }
 
     /// Writes `1.in`, `2.in` and so on, and gives their number. It overwrites nothing.
@@ -138,6 +187,10 @@ impl<'t> TestSet<'t> {
             self.find_oracles_reach()?;
         }
         let width = self.count.to_string().len().max(2);
+        let mut peaks = match self.selection {
+            Selection::Growing(spec, _) => Some(Peaks::of_lengths_and_values(spec)),
+            _ => None,
+        };
         while self.made < self.count {
             let case = self.next_case()?;
             let path = folder.join(format!("{:0width$}.in", self.made + 1));
@@ -147,47 +200,68 @@ impl<'t> TestSet<'t> {
             }
             write_new(&path, &case.input)?;
             answer.map(|answer| write_new(&path.with_extension("ans"), &answer)).transpose()?;
-            self.made += 1;
+            peaks.iter_mut().zip(&self.heights).for_each(|(peaks, heights)| peaks.add(heights));
+            self.shortfall = self.shortfall.take().or(self.short.take());
+            (self.made, self.passed_over) = (self.made + 1, 0);
         }
+        self.shortfall = self.shortfall.take().or(peaks.and_then(|peaks| peaks.shortfall()));
         Ok(self.made)
     }
 
-    /// Climbs in small steps, so that an exponential oracle turns slow before it turns wrong.
+    /// Climbs the values and then the sizes in small steps, so that an exponential oracle turns slow
+    /// before it turns wrong.
     fn find_oracles_reach(&mut self) -> Result<()> {
         let (task, cancel) = (self.task, Cancel::default());
-        let (Selection::Growing(_), Some(spec), Some(oracle)) =
-            (&self.selection, &task.spec, &task.oracle)
-        else {
+        let (&Selection::Growing(spec, _), Some(oracle)) = (&self.selection, &task.oracle) else {
             return Ok(());
         };
         let mut ask = probes::oracle_probe(task, oracle, QUICK_ANSWER, &cancel);
-        let mut generator = spec.generator();
-        let (mut size, mut least) = (1, Duration::MAX);
+        let (mut generator, shapes, mut least) = (spec.generator(), spec.shapes(), Duration::MAX);
+        let mut is_slow = |size, shape, magnitude| -> Result<bool> {
+            let mut input = Vec::new();
+            if generator.write_shaped(size, shape, magnitude, size, &mut input).is_err() {
+                return Ok(false);
+            }
+            let answer = ask(&input)?;
+            least = least.min(answer.time);
+            let quick = QUICK_ANSWER / if size <= SMALL { 10 } else { 2 };
+            Ok(!answer.end.is_by_itself() || answer.time > quick + 2 * least)
+        };
+        for rung in 0..=spec.full_magnitude() {
+            if is_slow(TINY.min(self.top_size), shapes[1], Some(rung))? {
+                self.magnitude = Some(lowered(rung));
+                break;
+            }
+        }
+        let mut size = 1;
         while size < self.top_size {
-            let (next, mut input) = (self.top_size.min(size + 1 + size / 8), Vec::new());
-            if generator.write_shaped(next, spec.shapes()[0], None, next, &mut input).is_ok() {
-                let answer = ask(&input)?;
-                least = least.min(answer.time);
-                if !answer.end.is_by_itself() || answer.time > QUICK_ANSWER / 10 + 2 * least {
-                    self.top_size = size;
-                }
+            let next = self.top_size.min(size + 1 + size / if size < SMALL { 8 } else { 3 });
+            if is_slow(next, shapes[0], self.magnitude)? {
+                self.top_size = size;
             }
             size = next;
         }
         Ok(())
     }
 
-    /// Gives `None`, and lowers the sizes, if the oracle is too slow and a smaller case would do.
+    /// Gives `None`, and lowers the sizes or the values, if the oracle is too slow and less would do.
     fn answer(&mut self, case: &Case) -> Result<Option<Vec<u8>>> {
-        let (task, size) = (
-            self.task,
-            if let Origin::Seed(Seed::Spec(seed)) = case.origin { seed.size } else { 0 },
-        );
-        let can_lower = matches!(self.selection, Selection::Growing(_)) && size > 1;
+        let task = self.task;
+        let (size, rung) = match self.selection {
+            Selection::Growing(spec, _) => {
+                (case.size, self.magnitude.unwrap_or(spec.full_magnitude()))
+            }
+            _ => (0, 0),
+        };
+        let can_lower = size > 1 || rung > 0;
         let time =
             if can_lower { task.oracle_timeout.min(QUICK_ANSWER) } else { task.oracle_timeout };
         match self.judge.answer(case, &Policy { oracle_time: time, ..Policy::of(task) })? {
             Answer::Given(execution) => Ok(Some(execution.stdout)),
+            _ if size <= TINY && rung > 0 => {
+                self.magnitude = Some(lowered(rung));
+                Ok(None)
+            }
             _ if can_lower => {
                 self.top_size = size / 2;
                 Ok(None)
@@ -198,6 +272,11 @@ impl<'t> TestSet<'t> {
             }
         }
     }
+}
+
+/// Far enough below a rung that was too slow to leave the sizes some room.
+fn lowered(rung: usize) -> usize {
+    rung * 3 / 4
 }
 
 fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -20,7 +20,7 @@ pub(crate) use answer_kind::AnswerKind;
 pub(crate) use case::{Case, CaseResult, Cell, Fate, History};
 pub(crate) use extent::{Extent, extents};
 pub(crate) use sampled::Sampled;
-pub(crate) use shaped::{Recipe, Shaped};
+pub(crate) use shaped::{Recipe, Shaped, beyond_oracle};
 
 use crate::program::Cancel;
 use crate::shrink::{self, Reduction, Step};

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::{Case, History};
-use crate::spec::{Shape, Spec};
+use crate::spec::{Heights, Shape, Spec};
 use crate::text::Grouped;
 use crate::vocabulary::Origin;
 
@@ -28,33 +28,49 @@ impl Recipe {
 
 pub(crate) struct Shaped<'s> {
     pub spec: &'s Spec,
-    kept: VecDeque<(Recipe, Rc<Case>)>,
+    kept: VecDeque<(Recipe, Rc<Case>, Heights)>,
+    is_unsparing: bool,
+}
+
+/// A case that is not for the oracle, and that `name` describes.
+pub(crate) fn beyond_oracle(input: Vec<u8>, size: u64, name: &str) -> Case {
+    let size = size.max(1);
+    let origin = Origin::Shaped(format!("size {}, {name}", Grouped(size)));
+    let history = History { is_beyond_oracle: true, ..History::default() };
+    Case::sized(input, origin, size).with_history(history)
 }
 
 impl<'s> Shaped<'s> {
     pub fn new(spec: &'s Spec) -> Self {
-        Self { spec, kept: VecDeque::new() }
+        Self { spec, kept: VecDeque::new(), is_unsparing: false }
+    }
+
+    /// Its cases reach the limits even where that makes them huge.
+    pub fn unsparing(spec: &'s Spec) -> Self {
+        Self { is_unsparing: true, ..Self::new(spec) }
     }
 
     /// `None` if the spec allows nothing like it.
     pub fn make(&mut self, recipe: Recipe) -> Option<Rc<Case>> {
-        if let Some((_, case)) = self.kept.iter().find(|(known, _)| *known == recipe) {
-            return Some(Rc::clone(case));
+        self.make_with_heights(recipe).map(|(case, _)| case)
+    }
+
+    pub fn make_with_heights(&mut self, recipe: Recipe) -> Option<(Rc<Case>, Heights)> {
+        if let Some((_, case, heights)) = self.kept.iter().find(|(known, ..)| *known == recipe) {
+            return Some((Rc::clone(case), heights.clone()));
         }
         let (Recipe { size, shape, magnitude, randomness }, mut input) = (recipe, Vec::new());
-        let measure = self
-            .spec
-            .generator()
-            .write_shaped(size, shape, magnitude, randomness, &mut input)
-            .ok()?;
-        let size = measure.size.max(1);
-        let origin = Origin::Shaped(format!("size {}, {shape}", Grouped(size)));
-        let history = History { is_beyond_oracle: true, ..History::default() };
-        let case = Rc::new(Case::sized(input, origin, size).with_history(history));
-        self.kept.push_back((recipe, Rc::clone(&case)));
-        while self.kept.iter().map(|(_, case)| case.input.len()).sum::<usize>() > MOST_BYTES_KEPT {
+        let generator = self.spec.generator();
+        let mut generator = if self.is_unsparing { generator.unsparing() } else { generator };
+        let measure =
+            generator.write_shaped(size, shape, magnitude, randomness, &mut input).ok()?;
+        let case = Rc::new(beyond_oracle(input, measure.size, &shape.to_string()));
+        let heights = generator.heights();
+        self.kept.push_back((recipe, Rc::clone(&case), heights.clone()));
+        while self.kept.iter().map(|(_, case, _)| case.input.len()).sum::<usize>() > MOST_BYTES_KEPT
+        {
             self.kept.pop_front();
         }
-        Some(case)
+        Some((case, heights))
     }
 }

@@ -56,8 +56,14 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Result<Exit> {
         seed
     });
     let mut tests = TestSet::new(&task, &seed, arguments.largest, arguments.count)?;
-    let Some(folder) = &arguments.out else { return print(&tests.next_case()?.input) };
+    let warn = |tests: &TestSet| tests.warning().inspect(|it| remark(&format!("warning: {it}")));
+    let Some(folder) = &arguments.out else {
+        let case = tests.next_case()?;
+        warn(&tests);
+        return print(&case.input);
+    };
     let written = tests.write(folder, arguments.answers)?;
+    warn(&tests);
     remark(&format!("wrote {} to {}", count(written, "case"), folder.display()));
     Ok(Exit::Success)
 }

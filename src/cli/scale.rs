@@ -35,7 +35,7 @@ pub(super) struct Arguments {
     /// The run's seed, a decimal number [default: random]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Take about this long at most; the largest size is always reached [default: 40s]
+    /// Take about this long at most; the largest size is always tried [default: 40s]
     #[arg(long, value_parser = units::duration)]
     time: Option<Duration>,
     /// Write the reports here

@@ -1,9 +1,10 @@
 //! Fits a power of the size to times and memory that a busy machine has blurred.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 use std::time::Duration;
 
-use crate::cases::Recipe;
+use crate::cases::{Case, Recipe};
 use crate::log::{Growth, ScalePoint, Scaling};
 use crate::program::Limits;
 use crate::vocabulary::Verdict;
@@ -20,7 +21,11 @@ const NOTICEABLE: f64 = 0.05;
 
 /// What one case took.
 pub(super) struct Timing {
+    pub name: String,
+    /// What made the case or, for a variant, one that it stands beside.
     pub recipe: Recipe,
+    /// A case of the climb, which no recipe makes.
+    pub variant: Option<Rc<Case>>,
     /// The greatest length that the case really has.
     pub size: u64,
     pub bytes: u64,
@@ -88,7 +93,7 @@ fn point(rung: &[Timing]) -> ScalePoint {
     let (slowest, median) = (&rung[0], &rung[rung.len() / 2]);
     ScalePoint {
         size: size_of(rung),
-        shape: slowest.recipe.shape.to_string(),
+        shape: slowest.name.clone(),
         bytes: slowest.bytes,
         seconds: slowest.time.as_secs_f64(),
         // A failure cuts its size short, and the slowest shape goes first.
@@ -98,17 +103,19 @@ fn point(rung: &[Timing]) -> ScalePoint {
     }
 }
 
-/// The slowest time of each size. It leaves out a failure, which was cut short, and shapes that
-/// stop growing early, as many small tests do, which would make anything look level.
+/// The slowest time of each size. It leaves out a failure, which was cut short; variants, which
+/// only the last size has; and shapes that stop growing early, as many small tests do, which would
+/// make anything look level.
 fn times_to_fit(rungs: &[Vec<Timing>]) -> Vec<(f64, f64)> {
     let last = rungs.last().map_or(&[][..], Vec::as_slice);
-    let is_stunted =
-        |shape| last.iter().any(|it| it.recipe.shape == shape && it.size < size_of(last) / 2);
+    let is_small = |it: &&Timing| it.variant.is_none() && it.size < size_of(last) / 2;
+    let is_stunted = |shape| last.iter().filter(is_small).any(|it| it.recipe.shape == shape);
     let slowest = |rung: &Vec<Timing>| {
-        let timing = rung.iter().find(|timing| !is_stunted(timing.recipe.shape))?;
+        let timing = rung.iter().find(|it| it.variant.is_none() && !is_stunted(it.recipe.shape))?;
         Some((size_of(rung) as f64, timing.time.as_secs_f64()))
     };
-    rungs.iter().filter(|rung| rung[0].verdict.is_none()).filter_map(slowest).collect()
+    let is_whole = |rung: &&Vec<Timing>| rung[0].verdict.is_none() || rung[0].variant.is_some();
+    rungs.iter().filter(is_whole).filter_map(slowest).collect()
 }
 
 /// The cost of starting: the median over the smallest third of the sizes.

@@ -1,6 +1,6 @@
 //! Has one solution judged on large cases, against the first solution where that can be trusted.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -9,6 +9,10 @@ use crate::judge::{Evidence, Finding, Judge, Policy, Prior, Reference, Ruling};
 use crate::program::{Cancel, Limits};
 use crate::task::{Actor, Task};
 
+/// A case may run on past the end of the time for as long as it takes to confirm a timeout, within
+/// this range. A longer time widens it.
+const OVERTIME: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(10)];
+
 pub(super) struct ScaleFailure {
     /// The one that was measured, or the first.
     pub solution: usize,
@@ -16,8 +20,11 @@ pub(super) struct ScaleFailure {
 }
 
 pub(super) struct Measurer<'t> {
-    judge: Judge<'t>,
-    solution: usize,
+    task: &'t Task,
+    interrupt: Cancel,
+    end: Instant,
+    overtime: Duration,
+    pub solution: usize,
     actor: Actor,
     /// For a solution on its own. A validator is often slower than the solution, so until it has
     /// refused an input it is asked only about those that fail.
@@ -33,7 +40,7 @@ impl<'t> Measurer<'t> {
         solution: usize,
         actor: Actor,
         limits: Limits,
-        cancel: Cancel,
+        (time, interrupt): (Duration, Cancel),
     ) -> Self {
         let policy = Policy {
             reference: Reference::Nothing,
@@ -41,7 +48,14 @@ impl<'t> Measurer<'t> {
             validates_first: false,
             ..Policy::of(task)
         };
-        Self { judge: Judge::new(task, cancel), solution, actor, policy, reference: None }
+        let overtime = limits.time.saturating_mul(3).clamp(OVERTIME[0], time.max(OVERTIME[1]));
+        let end = Instant::now() + time;
+        Self { task, interrupt, end, overtime, solution, actor, policy, reference: None }
+    }
+
+    fn judge(&self) -> Judge<'t> {
+        let deadline = Some(self.end.max(Instant::now()) + self.overtime);
+        Judge::new(self.task, Cancel { deadline, ..self.interrupt.clone() })
     }
 
     pub fn name(&self) -> &str {
@@ -50,19 +64,19 @@ impl<'t> Measurer<'t> {
 
     /// The finding, and the solution that it is about.
     pub fn measure(&mut self, case: &Case) -> Result<(usize, Finding)> {
-        let mut policy = self.policy.clone();
+        let (mut judge, mut policy) = (self.judge(), self.policy.clone());
         if let Some((first, up_to)) = self.reference.filter(|&(_, up_to)| case.size <= up_to) {
-            match self.judge.judge(case, first, &policy, Prior::Nothing)? {
+            match judge.judge(case, first, &policy, Prior::Nothing)? {
                 Finding::Passed(attempt) => {
                     policy.reference = Reference::Program(first.clone());
-                    self.judge.take_as_answer(case, first, attempt.execution);
+                    judge.take_as_answer(case, first, attempt.execution);
                 }
                 // It is known to break a limit.
                 Finding::Failed(_) if up_to < u64::MAX => {}
                 finding => return Ok((0, self.note(finding))),
             }
         }
-        let finding = self.judge.judge(case, &self.actor, &policy, Prior::Nothing)?;
+        let finding = judge.judge(case, &self.actor, &policy, Prior::Nothing)?;
         Ok((self.solution, self.note(finding)))
     }
 
@@ -73,7 +87,7 @@ impl<'t> Measurer<'t> {
 
     /// Runs a case again for its time alone.
     pub fn time_again(&mut self, case: &Case) -> Result<Option<Duration>> {
-        let attempt = self.judge.observe(case, &self.actor, &self.policy)?;
+        let attempt = self.judge().observe(case, &self.actor, &self.policy)?;
         Ok(matches!(attempt.ruling, Ruling::Right).then_some(attempt.execution.time))
     }
 }

@@ -1,8 +1,9 @@
 //! Runs solutions at sizes that no oracle reaches, to see whether they keep to their limits.
 //!
-//! A [`hunt`] chooses the cases, a [`measurer`] has each judged, and [`growth`] fits the times.
-//! One process runs at a time, so that none slows another down.
+//! A [`hunt`] and its [`climb`] choose the cases, a [`measurer`] has each judged, and [`growth`]
+//! fits the times. One process runs at a time, so that none slows another down.
 
+mod climb;
 mod growth;
 mod hunt;
 mod measurer;
@@ -36,7 +37,8 @@ pub(crate) fn run(job: Job, sanitize: bool) -> RunLog {
             "scale takes its sizes and shapes from a spec: write an input.spec (`gainsay init \
              --from sample.in` drafts one), or pass --spec",
         )?;
-        let mut run = ScaleRun { session, cases: Shaped::new(spec), inputs: FxHashSet::default() };
+        let mut run =
+            ScaleRun { session, cases: Shaped::unsparing(spec), inputs: FxHashSet::default() };
         let count = run.session.task().solutions.len();
         for solution in 0..count {
             let share = run.session.time_left().unwrap_or(DEFAULT_TIME) / (count - solution) as u32;
@@ -90,7 +92,8 @@ impl<'a> ScaleRun<'_, 'a> {
         let actor = &task.solutions[solution];
         let sanitizes = sanitize && actor.program().is_some_and(|program| program.can_sanitize());
         let for_sanitizers = time.mul_f64(if sanitizes { SANITIZER_SHARE } else { 0.0 });
-        let mut measurer = Measurer::new(task, solution, actor.clone(), task.limits, plan.cancel());
+        let mut measurer =
+            Measurer::new(task, solution, actor.clone(), task.limits, (time, plan.cancel()));
         measurer.reference = reference;
         let mut hunt = Hunt::new(self, measurer);
         let mut failure = hunt.slowest(time - for_sanitizers)?;
@@ -102,7 +105,9 @@ impl<'a> ScaleRun<'_, 'a> {
         }
         let mut scaling = growth::summarize(&actor.name, rungs, &task.limits);
         if scaling.points.is_empty() && !plan.is_interrupted() {
-            bail!("no case could run: the spec gave none, or the validator refused them all");
+            bail!(
+                "no case could run: the spec gave none, the validator refused them all, or --time is too short"
+            );
         }
         let mut result = Ok(());
         if sanitizes && failure.is_none() && !plan.is_interrupted() {
@@ -128,13 +133,14 @@ impl<'a> ScaleRun<'_, 'a> {
         };
         let limits =
             Limits { time: task.limits.time.saturating_mul(SANITIZER_SLOWDOWN), ..task.limits };
-        let measurer = Measurer::new(task, solution, twin, limits, plan.cancel());
+        let measurer = Measurer::new(task, solution, twin, limits, (time, plan.cancel()));
         let (cases, failure) = Hunt::new(self, measurer).largest(time)?;
         scaling.sanitized_cases = cases;
         if cases == 0 && !plan.is_interrupted() {
             let name = &scaling.solution;
-            self.session
-                .warn(format!("{name} finished no case under the sanitizers: raise --timeout"));
+            self.session.warn(format!(
+                "{name} finished no case under the sanitizers: raise --timeout or --time"
+            ));
         }
         Ok(failure)
     }

@@ -30,6 +30,7 @@ use std::sync::Arc;
 pub(crate) use enumerate::Enumerator;
 pub use error::SpecError;
 pub(crate) use generate::{CaseSeed, Generator, Held, Schedule, Shape, scramble, size_rung};
+pub(crate) use generate::{Heights, Peaks};
 pub(crate) use mutate::{Hints, Mutator, Planter};
 pub(crate) use read::InputError;
 pub(crate) use values::Values;

@@ -64,6 +64,53 @@ fn gen_keeps_tests_with_answers_within_the_oracles_reach() {
     assert!(lengths.iter().all(|&length| length <= 8), "{lengths:?}");
 }
 
+fn greatest_length_and_value(folder: &Folder) -> (u64, u64) {
+    let of = |file: String| {
+        let numbers = Vec::from_iter(
+            folder.read(&file).split_whitespace().map(|it| it.parse::<u64>().unwrap()),
+        );
+        (numbers[0], numbers[1..].iter().copied().max().unwrap())
+    };
+    folder
+        .files("tests", ".in")
+        .into_iter()
+        .map(of)
+        .fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)))
+}
+
+#[test]
+fn a_set_of_tests_reaches_the_limits_and_catches_an_overflow() {
+    let folder = Folder::sum()
+        .with("input.spec", "n | 1 <= n <= 2000\na[n] | 1 <= a <= 1e9\n")
+        .with("sol.c", c_sum("s = (int)s;"));
+    let run = folder.gainsay("gen --seed 1 --count 30 --out tests --answers").exits(0);
+    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+    assert_eq!(greatest_length_and_value(&folder), (2000, 1_000_000_000));
+    folder.gainsay("replay --corpus tests --no-diagnosis").exits(1);
+}
+
+#[test]
+fn a_set_of_tests_keeps_values_within_the_oracles_reach_and_says_so() {
+    let folder = Folder::sum()
+        .with("input.spec", "n | 1 <= n <= 30\na[n] | 1 <= a <= 1e9\n")
+        .with("brute.c", c_sum("if (a[0] > 5000) usleep(600000);"));
+    let run = folder.gainsay("gen --seed 1 --count 6 --out tests --answers").exits(0);
+    run.says("as the oracle is too slow").says("a reached only");
+    let (length, value) = greatest_length_and_value(&folder);
+    assert!(length == 30 && (10..=5000).contains(&value), "{length} {value}");
+}
+
+#[test]
+fn a_largest_case_that_falls_short_comes_with_a_warning() {
+    let spec =
+        "n | 1 <= n <= 500\na[n] | 1 <= a <= 9; a[i] * a[i] != a[n+1-i] * a[n+1-i] or n < 4\n";
+    Folder::sum()
+        .with("input.spec", spec)
+        .gainsay("gen --seed 1 --largest")
+        .exits(0)
+        .says("warning: the spec's limits were not reached: n reached only");
+}
+
 #[test]
 fn validate_gives_the_place_and_the_clause() {
     requires!("python3");

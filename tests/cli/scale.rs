@@ -143,3 +143,60 @@ fn a_solution_that_hangs_without_computing_times_out() {
     let folder = task(SHORT_ARRAY, &c_sum("pause();"));
     assert_eq!(scale(&folder, "--timeout 300ms").failure()["verdict"], "timeout");
 }
+
+#[test]
+fn an_input_without_lengths_is_searched() {
+    let program = r#"#include <stdio.h>
+        int main(void) { int d, b; scanf("%d %d", &d, &b); return d > 25 && d < 38 && b > 50 && b < 200; }"#;
+    let folder = task("d b | 1 <= d <= 40; 0 <= b <= 500\n", program);
+    assert_eq!(
+        scale(&folder, "--time 10m --no-sanitize --no-diagnosis").failure()["verdict"],
+        "crash"
+    );
+}
+
+#[test]
+fn the_climb_joins_what_no_one_shape_has() {
+    // It is slower for sorted values, and only then does it mind a window of the least width.
+    let program = r#"#include <stdio.h>
+        #include <unistd.h>
+        int main(void) {
+            int n, k, last = 0, rises = 0, a;
+            scanf("%d %d", &n, &k);
+            for (int i = 0; i < n; i++) scanf("%d", &a), rises += a > last, last = a;
+            if (n >= 64 && rises == n) usleep(100000);
+            return n >= 64 && rises == n && k == 1;
+        }"#;
+    let folder = task("n k | 1 <= n <= 64; 1 <= k <= 1e9\na[n] | 1 <= a <= 1e9\n", program);
+    let report = scale(&folder, "--time 10m --no-sanitize --no-diagnosis").exits(1).report();
+    assert_eq!(saved_numbers(&folder, &report["failures"][0])[..2], [64, 1]);
+}
+
+#[test]
+fn the_limit_is_reached_where_lines_could_be_long() {
+    // Most of its lines are short, but a line of every round could hold 300 values.
+    let spec = format!(
+        "n | 1 <= n <= 3e4\nrepeat n\n  either\n{}    2 a[300] | 0 <= a <= 1\n",
+        "    1\n".repeat(30)
+    );
+    let program = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); return 0; }";
+    let report = scale(&task(&spec, program), "--time 1ms --no-sanitize").passes();
+    assert_eq!(report["tasks"][0]["largest_size"], 30_000);
+}
+
+#[test]
+fn a_limit_that_no_valid_case_reached_is_named() {
+    let folder = task(SHORT_ARRAY, &c_sum("if (n > 600) abort();"));
+    folder.write("valid.c", c_sum("if (n > 600) return 1;"));
+    scale(&folder, "--no-sanitize")
+        .says("it was not run at the limits: n reached only")
+        .says("of 2,000")
+        .passes();
+}
+
+#[test]
+fn a_long_time_limit_does_not_hold_up_the_end() {
+    let folder = task(SHORT_ARRAY, &c_sum("if (n > 1000) pause();"));
+    scale(&folder, "--time 4s --timeout 1h --no-sanitize")
+        .says("the time ran out while it was running at size 2,000");
+}

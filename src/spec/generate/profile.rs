@@ -44,6 +44,8 @@ pub(crate) struct VarProfile {
     pub distinct: Option<GroupId>,
     /// The totals that count how often it equals something.
     pub counted: Vec<(TotalId, Expr)>,
+    /// A limited sum of differences that it completes, with its sign in the term and the rest of that.
+    pub span: Option<(TotalId, i128, Expr)>,
     /// The set of it alone, if it can be held down.
     pub held: Held,
 }
@@ -206,6 +208,7 @@ fn var_profile(model: &Model, analysis: &Analysis, roles: &[VarRole], var: VarId
         counts_rows: (0..model.blocks.len()).any(holds_rows),
         distinct: None,
         counted: Vec::new(),
+        span: None,
         held: Held::NONE,
     };
     for action in model.actions_of(var).iter().filter(|action| action.over.is_empty()) {
@@ -219,6 +222,13 @@ fn var_profile(model: &Model, analysis: &Analysis, roles: &[VarRole], var: VarId
                     && *subject == this
                 {
                     profile.counted.push((*total, wanted.clone()));
+                }
+            }
+            ActionKind::Add(total, term) if !analysis.totals[*total].most.is_empty() => {
+                let term = Linear::of(term);
+                let sign = term.coefficient(&this);
+                if sign.abs() == 1 && term.terms.iter().any(|&(_, other)| other == -sign) {
+                    profile.span = Some((*total, sign, term.without(&this).into_expr()));
                 }
             }
             _ => {}

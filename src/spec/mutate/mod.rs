@@ -1,5 +1,6 @@
 //! Makes a valid neighbour of a case: a few edits at random, and then a repair.
 
+mod broad;
 mod hints;
 
 pub(crate) use hints::{Hints, Planter};

@@ -45,6 +45,46 @@ fn the_largest_input_uses_up_a_shared_sum() {
 }
 
 #[test]
+fn largest_inputs_spend_a_shared_limit_now_on_the_outer_length_and_now_on_the_inner() {
+    let tests =
+        "t | 1 <= t <= 100 / repeat t | sum(n) <= 2000 /  n | 1 <= n <= 2000 /  a[n] | 0 <= a <= 1";
+    let grid = "h w | 1 <= h, w <= 2000; h * w <= 2000 / repeat h /  a[w] | 0 <= a <= 1";
+    let unshared = "h w | 1 <= h, w <= 70 / repeat h /  a[w] | 0 <= a <= 1";
+    for (text, start) in [(tests, "1\n2000\n"), (grid, "1 2000\n"), (unshared, "70 70\n")] {
+        let mut input = Vec::new();
+        assert_eq!(spec(text).generator().write_largest(2, &mut input).unwrap(), None);
+        assert!(input.starts_with(start.as_bytes()), "{text}");
+    }
+}
+
+#[test]
+fn a_largest_input_reaches_the_limit_with_equal_values_or_says_that_it_has_not() {
+    let made = |clause: &str| {
+        let (spec, mut input) =
+            (spec(&format!("s | s in [a-z]; 3 <= |s| <= 99; {clause}")), Vec::new());
+        let shortfall = spec.generator().write_largest(1, &mut input).unwrap();
+        (input.len() - 1, shortfall)
+    };
+    assert_eq!(made("|s| % 3 == 0; s[i] == s[i+|s|/3]"), (99, None));
+    let (length, shortfall) = made("|s| % 3 == 0; s[i] == s[i+|s|/3]; s[1] != s[2] or |s| < 9");
+    assert_eq!(shortfall, Some(format!("len(s) reached only {length} of 99")));
+}
+
+#[test]
+fn a_sum_of_differences_is_used_up_by_varied_values() {
+    for (term, line) in [("x - y", "x y"), ("x - y + 1", "y x")] {
+        let values = largest(&format!(
+            "t | 1 <= t <= 1000 / repeat t | sum({term}) <= 1e5 /  {line} | -1e9 <= y < x <= 1e9"
+        ));
+        let sum: i64 = values[1..].chunks(2).map(|pair| (pair[0] - pair[1]).abs()).sum();
+        assert!(values[0] == 1000 && sum > 90_000, "{sum}");
+        assert!(
+            values.iter().any(|&it| it > 900_000_000) && values.iter().any(|&it| it < -900_000_000)
+        );
+    }
+}
+
+#[test]
 fn small_cases_lean_to_what_breaks_programs() {
     let spec = spec("n | 1 <= n <= 2e5 / a[n] | -1e9 <= a <= 1e9");
     let arrays: Vec<_> =

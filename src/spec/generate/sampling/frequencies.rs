@@ -110,7 +110,7 @@ fn mix(draw: &mut RandomStream, values: &mut [i128], leader: i128) {
     }
 }
 
-/// Leaves a part of the leader's group together and strews the rest among the others, so that what
+/// Leaves a part of the leader's group together and strews the rest evenly among the others, so that what
 /// is most frequent in the whole is so in few stretches.
 fn scatter(draw: &mut RandomStream, values: &mut [i128], leader: i128) {
     let group = values.iter().filter(|&&value| value == leader).count();
@@ -119,7 +119,7 @@ fn scatter(draw: &mut RandomStream, values: &mut [i128], leader: i128) {
     let kept = [&values[..first], &values[first + strewn..]].concat();
     let (mut kept, len) = (kept.into_iter(), values.len());
     for (at, value) in values.iter_mut().enumerate() {
-        let is_kept = draw.index(len - at) < kept.len();
-        *value = if is_kept { kept.next().unwrap_or(leader) } else { leader };
+        let is_strewn = at * strewn / len < (at + 1) * strewn / len;
+        *value = if is_strewn { leader } else { kept.next().unwrap_or(leader) };
     }
 }

@@ -18,10 +18,12 @@ mod weight;
 
 pub(super) use request::{Request, VALUES_PER_SIZE};
 pub(crate) use shape::Shape;
+pub(super) use shape::Split;
 
 use self::sampler::{Scratch, ValueSampler};
 use self::weight::Estimate;
 use super::random::RandomStream;
+use super::seed::Version;
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::INFINITY;
 use crate::spec::model::{Model, ROOT};
@@ -38,11 +40,13 @@ const FIRST_PATIENCE: i128 = 500_000;
 pub(super) struct Policy<'s> {
     spec: &'s Spec,
     scratch: Scratch,
+    /// The latest case is not of the size that was asked for.
+    pub gave_way: bool,
 }
 
 impl<'s> Policy<'s> {
     pub fn new(spec: &'s Spec) -> Self {
-        Self { spec, scratch: Scratch::new(spec.model()) }
+        Self { spec, scratch: Scratch::new(spec.model()), gave_way: false }
     }
 
     pub fn generate(
@@ -82,7 +86,8 @@ impl<'s> Policy<'s> {
         let mut blamed: Vec<Span> = Vec::new();
         let mut failures = 0;
         while patience >= 0 || failures < 3 {
-            let request = request.relaxed(failures, draw);
+            let (wanted, request) = (request.size, request.relaxed(failures, draw));
+            self.gave_way = request.size != wanted;
             let mut sampler =
                 ValueSampler::new(self.spec.profile(), &mut self.scratch, draw, request);
             let retries = sampler.retries_left;
@@ -93,6 +98,8 @@ impl<'s> Policy<'s> {
             }
             patience -= 20 + retries - sampler.retries_left
                 + state.values.columns.iter().map(Vec::len).sum::<usize>() as i128;
+            // Plans cost their time even where the first value fails.
+            patience -= if request.version == Version::G1 { 0 } else { request.size / 2 };
             failures += 1;
         }
         blamed.sort_unstable();

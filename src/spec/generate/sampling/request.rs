@@ -1,7 +1,9 @@
 //! What kind of case to draw, and how that gives way when none turns up.
 
+use super::palette::ValuePalette;
+use super::pattern::Pattern;
 use super::shape::Split;
-use super::{Shape, heaviest, outermost_loop};
+use super::{Shape, outermost_loop};
 use crate::spec::error::SpecFault;
 use crate::spec::expr::INFINITY;
 use crate::spec::generate::held::Held;
@@ -13,6 +15,8 @@ use crate::spec::{Spec, limits};
 /// A case of some size holds at most this many values for each unit of it, however its sizes nest.
 pub(crate) const VALUES_PER_SIZE: i128 = 16;
 const LEAST_BUDGET: i128 = 640;
+/// Above this, a shape that has failed a dozen times is tried only at smaller sizes.
+const CHEAP_SIZE: i128 = 1000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request {
@@ -82,25 +86,35 @@ impl Request {
     }
 
     /// A case at the spec's upper limits.
-    pub fn largest(spec: &Spec) -> Result<Self, SpecFault> {
+    pub fn largest(spec: &Spec, split: Split) -> Result<Self, SpecFault> {
         let budget = limits::CASE_VALUES as i128;
-        if spec.model().totals.is_empty() && heaviest(spec) > budget {
+        if spec.can_outgrow(budget) {
             let message = format!(
                 "the largest input would hold over {budget} values, which is the most in one case; \
                  add the statement's limit on their sum, or narrow it with --where"
             );
             return Err(outermost_loop(spec.model()).fault(message));
         }
-        Ok(Self::shaped(spec.top_size(), Shape { split: Split::Outer, ..Shape::RANDOM }, budget))
+        let has_sequences = spec.profile().structures.has_sequences;
+        let palette = if has_sequences { ValuePalette::Uniform } else { ValuePalette::Top(1) };
+        Ok(Self::shaped(spec.top_size(), Shape { split, palette, ..Shape::RANDOM }, budget))
     }
 
     /// What to ask for after failed attempts: any input will do, if none is as it was wanted.
     pub(super) fn relaxed(self, failures: u32, draw: &mut RandomStream) -> Self {
         let size = match (failures, self.aim) {
             (0..3, _) => return self,
+            // Equal values meet many clauses that random ones do not.
+            (6 | 7, Aim::Full(shape)) => {
+                let palette =
+                    if failures == 6 { ValuePalette::Top(1) } else { ValuePalette::Bottom(1) };
+                let shape = Shape { palette, pattern: Pattern::Random, ..shape };
+                return Self { aim: Aim::Full(shape), ..self };
+            }
             (3..12, Aim::Full(_)) => {
                 return Self { size: self.size - draw.below(self.size / 4 + 1), ..self };
             }
+            (_, Aim::Full(_)) if self.size > CHEAP_SIZE => 1 + draw.logarithmic(self.size / 2),
             (3..6, _) => self.size,
             _ if failures.is_multiple_of(2) => {
                 self.size + draw.logarithmic(1 << (failures / 6).min(20))

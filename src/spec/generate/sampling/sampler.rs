@@ -207,6 +207,21 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         }
     }
 
+    /// Does the same for a sum of `r - l`, of which the solver cannot tell that it only grows.
+    fn pace_span(&mut self, state: &State, var: VarId, domain: &Domain) -> Option<Domain> {
+        let (id, sign, rest) = self.profile.vars[var].span.as_ref()?;
+        let total =
+            Some(&state.analysis.totals[*id]).filter(|_| self.request.version != Version::G1)?;
+        let Range { low, high } = domain.hull();
+        let nearest = if *sign > 0 { low } else { high };
+        let least = Some(sign * nearest + state.eval(rest).ok()?).filter(|&least| least >= 0)?;
+        let rounds = state.eval(total.turns.as_ref()?).ok()?.max(0) + 1;
+        let most = total.most.iter().filter_map(|limit| state.eval(limit).ok()).min()?;
+        let room = (most - state.totals[*id] - least.checked_mul(rounds)?).max(0);
+        let farthest = nearest + sign * room.min((2 * room + self.draw.below(rounds)) / rounds);
+        Some(domain.preferring(Range::new(nearest.min(farthest), nearest.max(farthest))))
+    }
+
     /// Spreads the values that a `count` clause is about evenly over their places.
     fn by_quota(&mut self, state: &State, var: VarId, domain: &mut Domain) -> Option<i128> {
         let mut ticket = None;
@@ -248,6 +263,7 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
     fn fresh(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> i128 {
         let is_single = self.profile.vars[var].sequence.is_none();
         let palette = match (attempt, self.request.aim) {
+            (0, Aim::Full(shape)) if !self.profile.structures.has_sequences => shape.palette,
             (0, Aim::Full(_))
                 if is_single && state.analysis.vars[var].upper_limits().next().is_none() =>
             {
@@ -342,7 +358,9 @@ impl ValueSource for ValueSampler<'_, '_> {
         if let Some(dealt) = dealt {
             return Ok(dealt);
         }
-        let value = if attempt < 4
+        let value = if let Some(fair) = self.pace_span(state, var, domain).filter(|_| attempt < 4) {
+            self.unconstrained(state, var, &fair, attempt)
+        } else if attempt < 4
             && !(solved.shares.is_empty() && self.profile.vars[var].counted.is_empty())
         {
             let mut fair = domain.clone();

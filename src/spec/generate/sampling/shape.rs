@@ -23,7 +23,7 @@ pub(crate) struct Shape {
 
 /// Which of two nested lengths is the long one, where both cannot be.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Split {
+pub(crate) enum Split {
     /// They share the room; but a limit on a sum over tests is spent on one.
     Even,
     Outer,

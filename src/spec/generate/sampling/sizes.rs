@@ -22,8 +22,8 @@ impl ValueSampler<'_, '_> {
         let mut top = match self.request.aim {
             _ if self.is_held(var) => low.max(1) + self.request.size.min(HELD_SIZE) - 1,
             _ if is_exact => self.request.size.max(low),
-            Aim::Full(shape) if about.splits_sum && shape.split == Split::Even => low.max(1),
-            Aim::Full(shape) if shape.split == Split::Inner && about.counts_rows => low.max(1),
+            Aim::Full(shape) if about.splits_sum && shape.split != Split::Outer => low.max(1),
+            Aim::Full(shape) if about.counts_rows && shape.split == Split::Inner => low.max(1),
             Aim::Full(shape) if shape.detours.is_some() => {
                 self.leaving_detours(state, var).max(low)
             }
