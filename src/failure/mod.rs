@@ -209,7 +209,11 @@ fn replay_command(session: &Session, found: &Evidence, file: Option<&Path>) -> S
         (&Origin::Seed(seed), _)
             if file.is_none() || matches!(seed, Seed::Spec(_)) || repeats(seed) =>
         {
+            // A file's record says so, but a seed has none.
+            let needs_sanitizers =
+                found.solution.sanitized && !task.solutions.iter().any(|it| it.sanitized);
             (task.replay_command)(Locator::Seed(seed))
+                + if needs_sanitizers { " --sanitize" } else { "" }
         }
         (_, Some(file)) => (task.replay_command)(Locator::File(file)),
         (_, None) => String::new(),

@@ -21,10 +21,10 @@ pub(crate) struct Summary {
     /// Samples and corpus entries that were run. `cases` has them only if nothing was generated.
     pub replayed: u64,
     /// Cases at the spec's limits. They are not among `cases`.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub limit_cases: u64,
     /// Executions in the short pass under the sanitizers.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub sanitized_cases: u64,
     /// A search has made no case, so `cases` are stored ones.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -92,6 +92,10 @@ pub(crate) struct SizeCount {
 pub(crate) struct Moment {
     pub seconds: f64,
     pub cases: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Summary {

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::log::{Ending, Failure, Group, RunLog, Standing, Status, Summary, TaskLog};
+use crate::log::{Failure, Group, RunLog, Standing, Status, Summary, TaskLog};
 use crate::text::{Excerpt, Grouped, count, indented, legible};
 
 /// The width of the labels before a failure's parts.
@@ -166,9 +166,6 @@ pub(super) fn describe_task(task: &Summary) -> String {
     if !passes.is_empty() {
         let _ = write!(text, "\n  and {}", passes.join(", "));
     }
-    if task.ending == Some(Ending::AllInputs) && task.skipped == 0 {
-        text += "\n  the run is complete: the spec allows no other input";
-    }
     text.extend(oracles_reach(task).map(|reach| format!("\n  the oracle {reach}")));
     text
 }
@@ -202,6 +199,9 @@ pub(super) fn summary(log: &RunLog, palette: Palette) -> String {
         }
         text.extend(hits(group).map(|hits| format!(" ({hits})")));
         text.push('\n');
+    }
+    if log.complete == Some(true) {
+        text += "the run is complete: the spec allows no other input\n";
     }
     let mut weak_passes = String::new();
     for own @ TaskLog { summary: task, .. } in &log.tasks {

@@ -180,13 +180,8 @@ impl Run<'_> {
         {
             return Went::Unrun;
         }
-        // An oracle that keeps the time limit at full size is worth waiting for.
-        let is_full = case.size + 1 >= self.pass.spec.top_size();
-        let time = (budget / 3).max(if is_full {
-            task.limits.time.min(3 * budget)
-        } else {
-            Duration::ZERO
-        });
+        // An oracle that keeps the solution's time limit is worth waiting for.
+        let time = task.limits.time.clamp(budget / 3, 3 * budget);
         let (mut case, mut policy) = (Case::clone(&case), Policy::of(task));
         policy.oracle_time = policy.oracle_time.min(time.max(edge.quick));
         if is_compared {
@@ -234,7 +229,8 @@ impl Run<'_> {
         let (solution, case) = (&task.solutions[at], evidence.case.clone());
         let what = format!("{}: {} at {}", solution.name, evidence.verdict, case.origin);
         if matches!(evidence.verdict, Verdict::Timeout | Verdict::OutputLimit) {
-            let is_within_reach = evidence.oracle_time.is_some_and(|time| time <= edge.quick);
+            let quick = edge.quick.max(task.limits.time / 2);
+            let is_within_reach = evidence.oracle_time.is_some_and(|time| time <= quick);
             if !is_within_reach {
                 self.slow_at[at] = case.size / 2;
                 self.outcome.warnings.push(format!("{what}; `gainsay scale` looks into that"));

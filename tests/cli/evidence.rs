@@ -122,7 +122,7 @@ fn a_weak_pass_says_why_in_its_last_line() {
     let slow = Folder::solving("").with("brute.c", c_sum("if (n > 5) usleep(100000);"));
     for (folder, flags, reason) in [
         (&sound, "--solution brute.c --solution sol.c", "the oracle's own file"),
-        (&sound, "--where 'n <= 2; a <= 2'", "only 6 distinct inputs in 300 cases"),
+        (&sound, "--where 'n <= 2; a <= 2'", "allows only 6 distinct inputs"),
         (&constant, "", "one answer on every case, `0`"),
         (&slow, "", "far below the limit of 30, as the oracle brute.c turned slow at n = "),
     ] {

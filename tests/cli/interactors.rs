@@ -24,7 +24,7 @@ const WRONG: &str = "n = from(stdin) - 100; say(2 * n + (n >= 5));";
 
 fn doubling(interactor: &str, oracle: &str) -> Folder {
     Folder::empty()
-        .with("input.spec", "n | 1 <= n <= 20\n")
+        .with("input.spec", "n | 1 <= n <= 200\n")
         .with("interactor.c", c(interactor))
         .with("brute.c", c(oracle))
         .with("sol.c", c(PLAYER))

@@ -79,7 +79,8 @@ fn ctrl_z_stops_the_programs_and_costs_them_no_time() {
             usleep(50000);
         }"#;
     let folder = Folder::empty().with("input.spec", "n | 1 <= n <= 1").with("sol.c", solution);
-    let mut command = folder.command("run --json --no-oracle --fresh -j1 --cases 1 --timeout 1s");
+    let mut command =
+        folder.command("run --json --no-oracle --no-diagnosis --fresh -j1 --cases 1 --timeout 1s");
     command.env("RUNS", folder.path("runs")).process_group(0).stdout(Stdio::piped());
     let started = std::time::Instant::now();
     let gainsay = command.stderr(Stdio::piped()).spawn().unwrap();

@@ -86,13 +86,10 @@ fn a_finding_with_right_output_warns_with_its_line_and_a_small_input() {
     let folder = Folder::solving("int b[4];\nif (n > 3) b[4 + a[0] / 999] = 1;");
     let run = "run --json --seed 1 --cases 200";
     let warnings = warnings(folder.gainsay(run));
-    for part in ["sol.c:10", "b[4 + a[0] / 999] = 1;", "    4\n    1 1 1 1", "--sanitize"] {
+    for part in ["sol.c:11", "b[4 + a[0] / 999] = 1;", "    4\n    1 1 1 1", "--sanitize"] {
         assert!(warnings.contains(part), "no `{part}` in:\n{warnings}");
     }
-    assert_eq!(
-        folder.gainsay(&format!("{run} --no-diagnosis")).passes()["tasks"][0]["sanitized_cases"],
-        0
-    );
+    assert!(folder.gainsay(&format!("{run} --no-diagnosis")).passes()["warnings"][0].is_null());
     assert_eq!(folder.gainsay(&format!("{run} --sanitize")).failure()["verdict"], "crash");
 }
 

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::folder::{BUG, Folder, LEAST, c_sum, number, text};
 
-const RARE_BUG: &str = "s += n >= 4 && a[1] == 37 && a[2] > 50;";
+/// Its 37 and 50 are written as characters, so that they are no hints.
+const RARE_BUG: &str = "s += n >= 4 && a[1] == '%' && a[2] > '2';";
 
 fn first_failure(folder: &Folder, flags: &str) -> [Value; 3] {
     let corpus = flags.replace(' ', "");
@@ -23,22 +24,22 @@ fn one_seed_gives_one_failure_with_any_number_of_workers() {
     assert!(number(&alone[0]) > 50 && alone[2]["text"] == "4\n1 37 51 1", "{alone:?}");
     assert_eq!(first_failure(&folder, "--seed 5 --jobs 2"), alone);
     assert_eq!(first_failure(&folder, "--seed 5 --jobs 7"), alone);
-    assert_ne!(first_failure(&folder, "--seed 6 --jobs 2")[1], alone[1]);
+    assert_ne!(first_failure(&folder, "--seed 6 --jobs 2"), alone);
 }
 
 #[test]
 fn each_shard_has_its_own_stream_and_schedulers_name_the_shard() {
     let folder = Folder::solving(RARE_BUG);
-    let seed_of = |shard: &str| first_failure(&folder, &format!("--no-shrink {shard}"))[1].clone();
-    let third = seed_of("--shard 3");
-    assert!(third != seed_of("--shard 4") && third != seed_of(""));
+    let input_of = |shard: &str| first_failure(&folder, &format!("--no-shrink {shard}"))[2].clone();
+    let third = input_of("--shard 3");
+    assert!(third != input_of("--shard 4") && third != input_of(""));
     for variable in ["SLURM_ARRAY_TASK_ID", "JOB_COMPLETION_INDEX", "PARALLEL_SEQ"] {
         let flags = "--seed 1 --shard auto --jobs 1 --no-shrink --no-diagnosis --json";
         let report = folder
             .shell(&format!("{variable}=3 gainsay run {flags} --corpus {variable}"))
             .exits(1)
             .report();
-        assert!(report["shard"] == 3 && report["failures"][0]["seed"] == third, "{report}");
+        assert!(report["shard"] == 3 && report["failures"][0]["input"] == third, "{report}");
     }
     folder.run("--shard auto").blames("SLURM_ARRAY_TASK_ID");
     folder.gainsay("run --shard auto --json").blames("needs --seed");

@@ -5,7 +5,7 @@ use crate::vocabulary::Origin;
 
 const SPECS: [&str; 5] = [
     "n k | 1 <= k <= n <= 500\na[n] | -1e9 <= a <= 1e9",
-    "n | 2 <= n <= 1e5\nrepeat n - 1 | tree(u, v, n)\n    u v",
+    "n | 2 <= n <= 1e5\nrepeat n - 1 | tree(n, u, v)\n    u v",
     "t | 1 <= t <= 100\nrepeat t\n    s | s in [a-z]; 1 <= len(s) <= 40",
     "n | 1 <= n <= 40\np[n] | permutation(p)",
     "a b | 1 <= a < b <= 60",

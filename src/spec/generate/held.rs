@@ -10,7 +10,7 @@ use crate::spec::model::{Model, VarId};
 /// How far a held value may be from the simplest one, and how many lengths a held size may have.
 pub(super) const HELD_VALUE: i128 = 7;
 pub(super) const HELD_SIZE: i128 = 4;
-/// A variable that spreads less than this many times its held range is not worth holding.
+/// A value that spreads less than this many times its held range is not worth holding.
 const LEAST_SPREAD: i128 = 2;
 const MOST_VALUES: usize = 8;
 const MOST_SIZES: usize = 4;
@@ -55,7 +55,7 @@ impl Held {
         });
         let sizes = widest.iter().filter(|&&var| {
             matches!(roles[var], VarRole::Size | VarRole::IndexBound)
-                && spread(var) > LEAST_SPREAD * HELD_SIZE
+                && spread(var) > HELD_SIZE
                 && analysis.vars[var].tied_to().is_none()
         });
         for (&var, bit) in values.zip(0..MOST_VALUES).chain(sizes.zip(MOST_VALUES..Self::BITS)) {
