@@ -7,6 +7,7 @@ quicktest and online-judge-tools (oj) get columns if they are on PATH. Run it on
 
 import argparse
 import os
+import re
 import shlex
 import shutil
 import statistics
@@ -30,6 +31,7 @@ for ((i = 1; i <= {cases}; i++)); do
     cmp -s {files}/out {files}/ans || exit 1
 done
 """
+FUNCTION_THREAD = "gainsay-(func.*|[0-9a-f]+)\n"
 ROLES = ("gen", "sol", "brute")
 
 
@@ -163,7 +165,7 @@ def share_in_functions(bench: Bench, folder: Path, task: list[str]) -> float:
             ((thread / "comm").read_text(), int((thread / "schedstat").read_text().split()[0]))
             for thread in Path(f"/proc/{process.pid}/task").iterdir()
         ]
-    inside = sum(nanos for name, nanos in threads if name.startswith("gainsay-func"))
+    inside = sum(nanos for name, nanos in threads if re.fullmatch(FUNCTION_THREAD, name))
     return inside / sum(nanos for _, nanos in threads)
 
 

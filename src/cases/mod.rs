@@ -19,7 +19,6 @@ use anyhow::{Result, bail};
 pub(crate) use answer_kind::AnswerKind;
 pub(crate) use case::{Case, CaseResult, Cell, Fate, History};
 pub(crate) use extent::{Extent, extents};
-pub(crate) use sampled::Sampled;
 pub(crate) use shaped::{Recipe, Shaped, beyond_oracle};
 
 use crate::program::Cancel;
@@ -141,7 +140,7 @@ pub(crate) fn source_of(task: &Task, stream: Stream) -> Result<Box<dyn CaseSourc
     match (program, &task.spec) {
         (Some(source), _) => Ok(source),
         (None, Some(spec)) if stream.is_exhaustive => Ok(exhaustive::source(spec, stream)),
-        (None, Some(spec)) => Ok(Box::new(Sampled::with_hints(spec, &task.hints, stream))),
+        (None, Some(spec)) => Ok(Box::new(sampled::Sampled::new(spec, &task.hints, stream))),
         (None, None) => bail!(
             "{} has nothing to make cases from: write an input.spec (`gainsay init --from \
              sample.in` drafts one), name a generator gen.py, or pass --spec or --gen",

@@ -21,6 +21,7 @@ use crate::vocabulary::Verdict;
 
 /// An oracle that has turned slow by this size is exponential, and more time gains it nothing.
 const EXPONENTIAL: u64 = 64;
+const LEAP: u64 = 1000;
 /// So many shapes may take a few budgets.
 const LEAST_SHAPES: usize = 3;
 const STEPS_IN_A_BUDGET: u32 = 8;
@@ -33,7 +34,8 @@ pub(super) struct Edge {
     /// The rung that values must keep to there, if any.
     pub magnitude: Option<usize>,
     pub has_turned_slow: bool,
-    /// What counts as quick.
+    /// Its least time, and what counts as quick.
+    pub least: Duration,
     pub quick: Duration,
 }
 
@@ -100,22 +102,17 @@ impl Run<'_> {
         let LimitPass { task, spec, edge, budget, .. } = self.pass;
         let (shapes, mut top) = (spec.shapes(), spec.top_size());
         let is_hopeless = edge.has_turned_slow && edge.size <= EXPONENTIAL && edge.size < top;
-        let mut reach = match edge.size {
-            // There is no time for steps, and this oracle needs none.
-            0 if task
-                .oracle
-                .as_ref()
-                .and_then(|it| it.program())
-                .is_some_and(Program::never_overflows) =>
-            {
-                top
-            }
-            from if from > 0 && !is_hopeless => self.climb(from.min(top), shapes[0], true),
-            _ => 0,
+        // An oracle that cannot wrap around needs no fine steps, which a slow task has no time for.
+        let leaps = task.oracle.as_ref().and_then(|it| it.program()).is_some_and(Program::never_overflows);
+        let mut reach = match edge.size.min(top) {
+            _ if is_hopeless => 0,
+            from if leaps => self.climb(from, LEAP, shapes[0], true),
+            0 => 0,
+            from => self.climb(from, 0, shapes[0], true),
         };
         // A function cannot be stopped as cleanly as a program, so it is not sent far beyond its time.
         if task.solutions.iter().any(|it| it.program().is_none()) && reach < top {
-            top = self.climb(reach.max(edge.size).max(1), shapes[0], false);
+            top = self.climb(reach.max(edge.size).max(1), 0, shapes[0], false);
         }
         // Each shape at full size and, after the first few, the first again one short of it.
         let mut turns = Vec::from_iter(shapes.iter().map(|&shape| (shape, 0)));
@@ -138,17 +135,17 @@ impl Run<'_> {
     }
 
     /// The full size if that is within the time limit, or else the largest that takes little time.
-    fn climb(&mut self, mut size: u64, shape: Shape, is_compared: bool) -> u64 {
-        let LimitPass { task, spec, budget, .. } = self.pass;
+    fn climb(&mut self, mut size: u64, least_step: u64, shape: Shape, is_compared: bool) -> u64 {
+        let LimitPass { task, spec, edge, budget, .. } = self.pass;
         let (top, little) = (spec.top_size(), budget / STEPS_IN_A_BUDGET);
         let (mut reach, mut factor) = (size, 2);
         while size < top && !self.is_over() && self.started.elapsed() < 2 * budget {
             let next = if size < EXPONENTIAL { size + size.div_ceil(8) } else { size * factor };
-            size = next.min(top);
+            size = next.max(least_step).min(top);
             let took = match self.try_case(size, shape, is_compared) {
                 Went::TooFar => break,
                 Went::Unrun => Duration::ZERO,
-                Went::Judged(took) => took,
+                Went::Judged(took) => took.saturating_sub(edge.least),
             };
             reach = if took <= little || size == top { size } else { reach };
             let at_best = took.mul_f64(top as f64 / size as f64);

@@ -155,6 +155,7 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
             size: if self.committed < LEAST_INDICES { 0 } else { size },
             magnitude: ladder.magnitude_below(size),
             has_turned_slow: !ladder.frontier().closers.is_empty(),
+            least: ladder.frontier().least.unwrap_or_default(),
             quick: ladder.gate().slow,
         };
         let pass = LimitPass {

@@ -28,7 +28,7 @@ use wheel::{Strand, Wheel};
 const SLOW_ORACLE: Duration = Duration::from_millis(50);
 const PATIENCE: u64 = 20_000;
 
-pub(crate) struct Sampled<'t> {
+pub(super) struct Sampled<'t> {
     spec: &'t Spec,
     schedule: Schedule,
     key: u64,
@@ -43,12 +43,7 @@ pub(crate) struct Sampled<'t> {
 }
 
 impl<'t> Sampled<'t> {
-    /// With no hints.
-    pub fn new(spec: &'t Spec, stream: Stream) -> Self {
-        Self::with_hints(spec, &Hints::default(), stream)
-    }
-
-    pub(super) fn with_hints(spec: &'t Spec, hints: &Hints, stream: Stream) -> Self {
+    pub fn new(spec: &'t Spec, hints: &Hints, stream: Stream) -> Self {
         let (lanes, planter) = (spec.lanes(), Planter::new(spec, hints));
         let listing = Listing::of(spec, stream.key());
         let wheel = Wheel::new(|strand| match strand {
@@ -74,7 +69,7 @@ impl<'t> Sampled<'t> {
     }
 
     /// The main lane's seed at one of its steps.
-    pub fn seed_at(&self, step: u64) -> CaseSeed {
+    fn seed_at(&self, step: u64) -> CaseSeed {
         self.schedule.seed(self.key, step)
     }
 

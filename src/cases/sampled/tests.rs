@@ -44,7 +44,7 @@ fn every_strand_gives_valid_cases_however_far_a_worker_runs_ahead() {
     let hints =
         Hints { numbers: vec![17, 1 << 30], words: vec!["word".into()], inputs: Vec::new() };
     for spec in SPECS.map(compile) {
-        let source = || Sampled::with_hints(&spec, &hints, Stream { seed: 5, ..Stream::default() });
+        let source = || Sampled::new(&spec, &hints, Stream { seed: 5, ..Stream::default() });
         let [near, far] = [1, 1000].map(|ahead| run(&source(), 3000, ahead, length));
         assert!(near.iter().map(|it| &it.input).eq(far.iter().map(|it| &it.input)), "{spec:?}");
         near.iter().for_each(|case| assert_valid(&spec, &case.input));
@@ -61,7 +61,7 @@ fn rare_answers_lead_further_than_chance_does() {
         numbers(input)[1..].iter().zip(COMBINATION).take_while(|(a, b)| **a == *b).count()
     };
     let best = |answer: &dyn Fn(&[u8]) -> String| {
-        let cases = run(&Sampled::new(&spec, Stream::default()), 60_000, 512, answer);
+        let cases = run(&Sampled::new(&spec, &Hints::default(), Stream::default()), 60_000, 512, answer);
         cases.iter().map(|case| right(&case.input)).max().unwrap()
     };
     let (told, untold) =
@@ -72,7 +72,7 @@ fn rare_answers_lead_further_than_chance_does() {
 #[test]
 fn a_lone_integer_spreads_over_its_whole_range() {
     let spec = compile("n | 1 <= n <= 1e15");
-    let cases = run(&Sampled::new(&spec, Stream::default()), 4000, 512, length);
+    let cases = run(&Sampled::new(&spec, &Hints::default(), Stream::default()), 4000, 512, length);
     let mut hits = [0; 10];
     cases
         .iter()
@@ -83,7 +83,7 @@ fn a_lone_integer_spreads_over_its_whole_range() {
 #[test]
 fn one_variable_reaches_its_limit_while_another_is_held() {
     let spec = compile("n k | 1 <= n <= 50; 1 <= k <= 1e9\nc[n] | 1 <= c <= 1e9");
-    let cases = run(&Sampled::new(&spec, Stream::default()), 4000, 512, length);
+    let cases = run(&Sampled::new(&spec, &Hints::default(), Stream::default()), 4000, 512, length);
     let held = cases.iter().filter(|case| !case.cell.held.is_none()).map(|it| numbers(&it.input));
     let is_apart = |it: &Vec<i64>| it[1] <= 8 && it[2..].iter().any(|&c| c > 900_000_000);
     assert!(held.filter(is_apart).count() >= 10);

@@ -38,12 +38,13 @@ impl Motif {
             return Self::Plain;
         }
         type Choice = fn(&mut RandomStream) -> Motif;
-        let kinds: [(u8, Choice); 5] = [
+        let kinds: [(u8, Choice); 6] = [
             (if request.size < 13 { 3 } else { 10 }, |draw| {
                 Self::Pattern(Pattern::Skewed(Skew::choose(draw)))
             }),
             (5, |_| Self::Pattern(Pattern::Reused)),
             (1, |_| Self::Pattern(Pattern::EveryValue)),
+            (if request.size < 13 { 1 } else { 3 }, |_| Self::Pattern(Pattern::Curve)),
             (10 * u8::from(spec.has_points), |draw| {
                 Self::Pattern(Pattern::Points(Figure::choose(draw)))
             }),

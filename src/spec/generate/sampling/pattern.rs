@@ -38,6 +38,8 @@ pub(super) enum Pattern {
     Reused,
     /// Each value of the range, or as many as there is room for, from the simplest on.
     EveryValue,
+    /// A stretch of a parabola: a convex or concave sequence.
+    Curve,
     /// With the next variable, where the two can be coordinates.
     Points(Figure),
 }
@@ -180,6 +182,7 @@ impl Sequence<'_> {
                     out.push(value);
                 }
             }
+            Pattern::Curve => self.build_curve(draw, out),
             Pattern::EveryValue => {
                 let first = self.ranks.zero.min(self.ranks.len - len as i128).max(0);
                 out.extend(
@@ -201,6 +204,20 @@ impl Sequence<'_> {
             let anywhere = draw.index(len);
             values[draw.pick(&[0, len - 1, anywhere, anywhere])] = one(draw);
         }
+    }
+
+    fn build_curve(&self, draw: &mut RandomStream, out: &mut Vec<i128>) {
+        let (len, room) = (self.len as i128, self.ranks.len.min(1 << 64));
+        // Its slopes differ by about one where it rises by the square of its length.
+        let height = draw.pick(&[room, len * len, len * len / 4, len]);
+        let height = (height - draw.below(height / 2 + 1)).min(room - 1);
+        let anywhere = draw.below(len.max(1));
+        let (apex, is_concave) = (draw.pick(&[0, len - 1, len / 2, anywhere]), draw.one_in(3));
+        let (farthest, base) = (apex.max(len - 1 - apex).max(1), self.ranks.zero.min(self.ranks.len - 1 - height));
+        out.extend((0..len).map(|at| {
+            let rise = height * (at - apex).pow(2) / farthest.pow(2);
+            self.ranks.value(base + if is_concave { height - rise } else { rise })
+        }));
     }
 
     /// Appends up to `len` different members in random order, leaving out the `taken` ones for which `is_taken` holds.

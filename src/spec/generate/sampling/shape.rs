@@ -88,6 +88,7 @@ impl Shape {
             (spec.has_points, points("circle", Figure::Circle)),
             (sequences, pattern("reused values", Pattern::Reused)),
             (sequences, pattern("majority", Pattern::Skewed(Skew::Majority))),
+            (sequences, pattern("parabola", Pattern::Curve)),
             (sequences, pattern("mountain", Pattern::Mountain)),
             (sequences, pattern("zigzag", Pattern::Zigzag)),
             (sequences, pattern("skewed", Pattern::Skewed(Skew::Zipf))),
