@@ -93,6 +93,11 @@ impl Case {
         matches!(self.origin, Origin::Seed(Seed::Spec(seed)) if seed.is_probe())
     }
 
+    /// About how many tokens its first bytes hold.
+    pub fn first_tokens(&self) -> u8 {
+        self.input.iter().take(u8::MAX.into()).map(|&byte| u8::from(byte <= b' ')).sum()
+    }
+
     pub fn seed(&self) -> Option<String> {
         match self.origin {
             Origin::Seed(seed) => Some(seed.to_string()),
@@ -110,6 +115,8 @@ pub(crate) struct CaseResult {
     pub is_slow: bool,
     pub size: u64,
     pub hash: u64,
+    /// Of the input's start.
+    pub tokens: u8,
     pub answer: AnswerKind,
     /// What it cost in all.
     pub nanos: u64,

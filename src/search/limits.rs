@@ -103,7 +103,8 @@ impl Run<'_> {
         let (shapes, mut top) = (spec.shapes(), spec.top_size());
         let is_hopeless = edge.has_turned_slow && edge.size <= EXPONENTIAL && edge.size < top;
         // An oracle that cannot wrap around needs no fine steps, which a slow task has no time for.
-        let leaps = task.oracle.as_ref().and_then(|it| it.program()).is_some_and(Program::never_overflows);
+        let leaps =
+            task.oracle.as_ref().and_then(|it| it.program()).is_some_and(Program::never_overflows);
         let mut reach = match edge.size.min(top) {
             _ if is_hopeless => 0,
             from if leaps => self.climb(from, LEAP, shapes[0], true),

@@ -11,10 +11,10 @@ use crate::spec::{Values, scramble};
 
 const LARGEST_SIZE: u64 = 128;
 const MOST_VALUES: usize = 512;
-const MOST_NICHES: usize = 2048;
+const MOST_NICHES: usize = 8192;
 const CASES_IN_A_NICHE: usize = 8;
 /// A niche takes another case whenever it has been hit this much more often, so that it drifts.
-const TURNOVER: u64 = 16;
+const TURNOVER: u64 = 8;
 /// One parent in so many is a sample.
 const SAMPLE_RARITY: u64 = 16;
 
@@ -22,6 +22,8 @@ const SAMPLE_RARITY: u64 = 16;
 struct Key {
     kind: AnswerKind,
     size: u8,
+    /// Where two lengths vary, a `Yes` may be rare only when both are large, or only one is.
+    tokens: u8,
     /// A small edit has changed the kind of its answer, so it lies on a border between two.
     is_on_border: bool,
 }
@@ -48,6 +50,11 @@ pub(super) struct Keeper {
     places: FxHashMap<Key, usize>,
     /// The niche and the index of each case that is to be taken in at the round's end.
     intake: Vec<(usize, u64)>,
+}
+
+/// The count itself up to a bound, and from there one step for each doubling.
+fn coarse(count: u64, exact: u64) -> u8 {
+    (if count <= exact { count } else { exact + 1 + u64::from((count / exact).ilog2()) }) as u8
 }
 
 fn is_small(case: &Values) -> bool {
@@ -77,13 +84,12 @@ impl Keeper {
 
     /// Notes a case that was compared, with the kind of its parent's answer if it has one.
     pub fn note(&mut self, index: u64, result: &CaseResult, parent: Option<AnswerKind>) {
-        let size = match result.size {
-            exact @ ..=12 => exact as u8,
-            size @ ..=LARGEST_SIZE => 10 + size.ilog2() as u8,
-            _ => return,
-        };
-        let kind = result.answer;
-        let key = Key { kind, size, is_on_border: parent.is_some_and(|it| it != kind) };
+        if result.size > LARGEST_SIZE {
+            return;
+        }
+        let (kind, size) = (result.answer, coarse(result.size, 12));
+        let tokens = if size > 12 { 0 } else { coarse(result.tokens.into(), 32) };
+        let key = Key { kind, size, tokens, is_on_border: parent.is_some_and(|it| it != kind) };
         let place = match self.places.get(&key) {
             Some(&place) => place,
             None if self.niches.len() == MOST_NICHES => return,

@@ -61,7 +61,8 @@ fn rare_answers_lead_further_than_chance_does() {
         numbers(input)[1..].iter().zip(COMBINATION).take_while(|(a, b)| **a == *b).count()
     };
     let best = |answer: &dyn Fn(&[u8]) -> String| {
-        let cases = run(&Sampled::new(&spec, &Hints::default(), Stream::default()), 60_000, 512, answer);
+        let cases =
+            run(&Sampled::new(&spec, &Hints::default(), Stream::default()), 60_000, 512, answer);
         cases.iter().map(|case| right(&case.input)).max().unwrap()
     };
     let (told, untold) =

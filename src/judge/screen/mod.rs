@@ -107,8 +107,8 @@ struct Round<'b> {
 impl Slot {
     pub fn new(hash: u64, case: Case) -> Self {
         let nanos = case.input.len() as u64 * NANOS_PER_BYTE;
-        let result =
-            CaseResult { cell: case.cell, size: case.size, hash, nanos, ..CaseResult::default() };
+        let (cell, size, tokens) = (case.cell, case.size, case.first_tokens());
+        let result = CaseResult { cell, size, tokens, hash, nanos, ..CaseResult::default() };
         Self { case, result, is_validated: false }
     }
 

@@ -123,7 +123,7 @@ fn wanted_size(entropy: u64) -> u64 {
     let mut dice = scramble(entropy);
     let within = dice % 16;
     dice /= 16;
-    if dice % 4 != 0 {
+    if !dice.is_multiple_of(4) {
         return SMALL[within as usize];
     }
     let mut octave = 1;

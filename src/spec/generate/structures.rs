@@ -1,4 +1,4 @@
-//! What a spec's sequences may stand for, though no clause says so: points, parents and edges.
+//! What a spec's sequences may stand for, though no clause says so: points, intervals, parents and edges.
 //!
 //! These are guesses. A wrong one costs some cases, and never makes an invalid one.
 
@@ -28,6 +28,8 @@ pub(super) struct EdgeList {
 pub(super) struct Structures {
     /// For each variable, whether it is an x, and the next variable its y.
     pub is_abscissa: Vec<bool>,
+    /// Whether it ends an interval that the variable before it begins.
+    pub is_upper_end: Vec<bool>,
     pub parents: Vec<Option<Parents>>,
     /// For each loop.
     pub edges: Vec<Option<EdgeList>>,
@@ -46,10 +48,19 @@ impl Structures {
             has_weights: edges.iter().flatten().any(|list| list.weight.is_some()),
             has_sequences: vars.iter().any(|var| var.sequence.is_some()),
             parents: (0..vars.len()).map(|var| guesser.parents(var)).collect(),
+            is_upper_end: (0..vars.len()).map(|var| guesser.is_upper_end(var)).collect(),
             is_abscissa,
             edges,
         }
     }
+}
+
+fn reads(limit: &Expr, wanted: VarId) -> bool {
+    limit.has(|expr: &Expr| match expr {
+        Expr::Var(var) => *var == wanted,
+        Expr::At(place) => place.var == wanted,
+        _ => false,
+    })
 }
 
 struct Guesser<'a> {
@@ -71,8 +82,8 @@ impl Guesser<'_> {
             && self.analysis.range(var).low < self.analysis.range(var).high
     }
 
-    /// Two loose numbers side by side, or in two arrays of one length, with no order between them.
-    fn is_pair(&self, x: VarId) -> bool {
+    /// Two loose numbers side by side, or in two arrays of one length.
+    fn has_neighbour(&self, x: VarId) -> bool {
         let y = x + 1;
         if y >= self.vars.len() || !self.is_loose(x) || !self.is_loose(y) {
             return false;
@@ -80,14 +91,20 @@ impl Guesser<'_> {
         let [first, second] = [x, y].map(|var| &self.model.blocks[self.model.vars[var].block]);
         let are_parallel = [first.kind, second.kind] == [BlockKind::Array; 2]
             && (first.parent, &first.count) == (second.parent, &second.count);
-        let reads_x = |expr: &Expr| match expr {
-            Expr::Var(var) => *var == x,
-            Expr::At(place) => place.var == x,
-            _ => false,
-        };
-        let solved = &self.analysis.vars[y];
-        (self.model.vars[x].block == self.model.vars[y].block || are_parallel)
-            && !solved.upper_limits().chain(solved.lower_limits()).any(|limit| limit.has(reads_x))
+        self.model.vars[x].block == self.model.vars[y].block || are_parallel
+    }
+
+    /// Neighbours with no order between them.
+    fn is_pair(&self, x: VarId) -> bool {
+        self.has_neighbour(x) && {
+            let solved = &self.analysis.vars[x + 1];
+            !solved.upper_limits().chain(solved.lower_limits()).any(|limit| reads(limit, x))
+        }
+    }
+
+    fn is_upper_end(&self, var: VarId) -> bool {
+        let mut limits = self.analysis.vars[var].lower_limits();
+        var > 0 && self.has_neighbour(var - 1) && limits.any(|limit| reads(limit, var - 1))
     }
 
     /// Neighbours with one range pair off first, as the last two of `id x y` do.

@@ -20,12 +20,19 @@ pub(super) const PINNED: [(&str, &str); 12] = [
     ("527293acd2fc", "n | 2 <= n <= 50; n % 2 == 0 / repeat i in 1..n | symmetric(d) /  d[n] | 0 <= d <= 1e6; d[i] == 0 / x y | x * x + y * y <= 1e6"),
 ];
 
-fn digest(text: &str) -> String {
+/// Of the same specs.
+#[rustfmt::skip]
+const SECOND_VERSION: [&str; 12] = [
+    "088c7b838398", "44bfbc766c30", "94b36618dccf", "d72de4936ec2", "3024ba75ebfc", "f32e09af8636",
+    "b58af217c35d", "83b02ea33a31", "f91b54d526bb", "836960072505", "fe59ab8e1ab0", "7eb9e7b08214",
+];
+
+fn digest(text: &str, seed: fn(u64, u64) -> CaseSeed) -> String {
     let spec = spec(text);
     let (mut generator, mut cases) = (spec.generator(), Vec::new());
     // The last digits of the randomness choose how large values are, so all of them are covered.
     for (randomness, size) in (0..600).zip([1, 2, 3, 5, 8, 13, 70].into_iter().cycle()) {
-        generator.write(CaseSeed::g1(size, randomness), &mut cases).unwrap();
+        generator.write(seed(size, randomness), &mut cases).unwrap();
     }
     generator.write("7".parse().unwrap(), &mut cases).unwrap();
     hmac_sha256::Hash::hash(&cases)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
@@ -33,5 +40,18 @@ fn digest(text: &str) -> String {
 
 #[test]
 fn version_one_seeds_give_the_cases_they_always_gave() {
-    assert_eq!(PINNED.map(|(_, text)| digest(text)), PINNED.map(|(digest, _)| digest));
+    assert_eq!(
+        PINNED.map(|(_, text)| digest(text, CaseSeed::g1)),
+        PINNED.map(|(digest, _)| digest)
+    );
+}
+
+#[test]
+fn version_two_seeds_give_the_cases_they_always_gave() {
+    // Above the bits of chance lie those for exact lengths, and for the values and sizes held.
+    let seed = |size, randomness: u64| {
+        let flags = [0, 0, 0, 0, 1, 2, 4, 7, 512, 1024, 513][randomness as usize % 11];
+        CaseSeed::g2(size, randomness + (flags << 28) * 200)
+    };
+    assert_eq!(PINNED.map(|(_, text)| digest(text, seed)), SECOND_VERSION);
 }

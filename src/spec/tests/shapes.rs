@@ -261,3 +261,29 @@ fn structures_keep_to_the_widest_and_the_narrowest_ranges() {
         }
     }
 }
+
+#[test]
+fn some_cases_have_short_intervals_only() {
+    let cases = ordinary("n | 1 <= n <= 1e5 / repeat 20 /  l r | 1 <= l <= r <= n", 200, 300);
+    let is_spread_and_short = |case: &&String| {
+        let intervals = pairs(&numbers(case)[1..]);
+        BTreeSet::from_iter(&intervals).len() > 12 && intervals.iter().all(|(l, r)| r - l < 4)
+    };
+    assert!(cases.iter().filter(is_spread_and_short).count() >= 15);
+}
+
+#[test]
+fn a_parabola_is_convex_or_concave_but_for_rounding() {
+    let values = &shaped(ARRAY, "parabola", 300)[1..];
+    let bends = Vec::from_iter(values.windows(3).map(|it| it[0] - 2 * it[1] + it[2]));
+    assert!(bends.iter().max().unwrap() - bends.iter().min().unwrap() <= 4, "{bends:?}");
+    assert_ne!(values[0] + values[298], 2 * values[149]);
+}
+
+#[test]
+fn some_cases_have_numbers_that_read_alike_when_joined() {
+    let has_both = |case: &&String| [1, 11].iter().all(|it| numbers(case)[1..].contains(it));
+    let is_of_ones =
+        |case: &&String| case.lines().nth(1).unwrap().bytes().all(|it| b"1 ".contains(&it));
+    assert!(ordinary(ARRAY, 6, 1000).iter().filter(has_both).filter(is_of_ones).count() >= 2);
+}

@@ -213,7 +213,8 @@ impl Sequence<'_> {
         let height = (height - draw.below(height / 2 + 1)).min(room - 1);
         let anywhere = draw.below(len.max(1));
         let (apex, is_concave) = (draw.pick(&[0, len - 1, len / 2, anywhere]), draw.one_in(3));
-        let (farthest, base) = (apex.max(len - 1 - apex).max(1), self.ranks.zero.min(self.ranks.len - 1 - height));
+        let (farthest, base) =
+            (apex.max(len - 1 - apex).max(1), self.ranks.zero.min(self.ranks.len - 1 - height));
         out.extend((0..len).map(|at| {
             let rise = height * (at - apex).pow(2) / farthest.pow(2);
             self.ranks.value(base + if is_concave { height - rise } else { rise })

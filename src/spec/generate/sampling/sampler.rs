@@ -89,13 +89,18 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
 
     pub fn palette(&mut self, var: VarId) -> ValuePalette {
         let (role, size) = (self.profile.vars[var].role, self.request.size);
+        let is_new = self.request.version != Version::G1;
         *self.scratch.palettes[var].get_or_insert_with(|| match (self.request.aim, role) {
             (Aim::Full(shape), _) => shape.palette,
             (Aim::Long, _) => ValuePalette::Uniform,
             (_, VarRole::Value | VarRole::IndexBound) if self.request.probes_values => {
                 self.draw.pick(&[ValuePalette::Top(3), ValuePalette::Ends, ValuePalette::Uniform])
             }
-            (_, VarRole::Value) if self.request.version != Version::G1 && self.draw.one_in(24) => {
+            // By chance nearly all intervals are long, and then any two of them overlap.
+            _ if is_new && self.profile.structures.is_upper_end[var] && self.draw.one_in(3) => {
+                ValuePalette::Bottom(self.draw.pick(&[2, 3, 3, 4, 2 + size / 4]))
+            }
+            (_, VarRole::Value) if is_new && self.draw.one_in(24) => {
                 ValuePalette::digits(self.draw)
             }
             (_, VarRole::Value | VarRole::Letter) if !self.draw.one_in(4) => *self
