@@ -39,7 +39,7 @@ fn sort_and_size(token: &[u8]) -> (u64, u64) {
         .fold(0_u64, |sum, digit| sum.saturating_mul(10).saturating_add((digit - b'0').into()));
     let size = match whole {
         ..8 => whole,
-        ..1024 => 5 + u64::from(whole.ilog2()),
+        8..1024 => 5 + u64::from(whole.ilog2()),
         _ => 13 + u64::from(whole.ilog2() / 4),
     };
     (2 * is_negative + u64::from(whole == 0), size)

@@ -28,11 +28,14 @@ struct Key {
     is_on_border: bool,
 }
 
+/// Shared with the pools, so that a round copies none.
+type Members = Arc<Vec<Arc<Values>>>;
+
 struct Niche {
     key: Key,
     hits: u64,
     next_intake: u64,
-    cases: Arc<Vec<Arc<Values>>>,
+    cases: Members,
 }
 
 /// What one round draws its parents from.
@@ -40,7 +43,7 @@ struct Niche {
 pub(super) struct Pool {
     samples: Arc<Vec<Values>>,
     /// With the sum of the weights up to each.
-    niches: Vec<(u64, AnswerKind, Arc<Vec<Arc<Values>>>)>,
+    niches: Vec<(u64, AnswerKind, Members)>,
 }
 
 /// Takes in results, and makes a pool of them.
