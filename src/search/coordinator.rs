@@ -15,19 +15,14 @@ use super::seen::{MOST_AHEAD, Seen};
 use super::tally::Tally;
 use super::worker::{ChunkResult, Worker};
 use crate::cases::{Case, CaseResult, CaseSource, Fate, Traits};
-use crate::failure::{self, ConfirmedFailure, Shrinking};
-use crate::judge::{Anomaly, Finding, Judge, Suspect, probes};
+use crate::judge::{Anomaly, Judge, probes};
 use crate::log::Ending;
 use crate::session::Session;
 use crate::task::Task;
-use crate::vocabulary::Verdict;
 
 const TICK: Duration = Duration::from_millis(50);
-/// Beside the source's own patience, a search waits this many cases for each known input.
-const PATIENCE_FOR_EACH_INPUT: u64 = 100;
 /// A chunk with this many repeats for each new case shows that the cheap ones are used up.
 const BARREN: u64 = 16;
-const MOST_UNANSWERED_SHOWN: usize = 3;
 const CASES_BEFORE_SILENCE_IS_ODD: u64 = 200;
 
 /// Searches the session's task. Gives no ending if it is interrupted.
@@ -78,14 +73,14 @@ pub(super) struct Coordinator<'c, 's: 'env, 'env> {
     pub seen: &'env Seen,
     pub tally: Tally,
     pub ladder: Ladder,
-    judge: Judge<'s>,
+    pub judge: Judge<'s>,
     pub follow_up: FollowUp<'c, 'env>,
     pub passes: Passes<'c, 'env>,
     /// The first few cases that the oracle did not finish.
     pub unanswered: Vec<Case>,
     pub open: Vec<bool>,
-    oracle_spoke: bool,
-    has_gaps: bool,
+    pub oracle_spoke: bool,
+    pub has_gaps: bool,
 }
 
 impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
@@ -129,7 +124,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         }
     }
 
-    fn has_an_end(&self) -> bool {
+    pub fn has_an_end(&self) -> bool {
         self.traits.patience.is_none()
     }
 
@@ -174,10 +169,6 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                 }
             }
         }
-    }
-
-    fn has_enough(&self) -> bool {
-        self.session.plan.cases.is_some_and(|cases| self.tally.cases >= cases)
     }
 
     /// Counts a chunk's results. It stops short if the search ends, or is interrupted.
@@ -227,138 +218,5 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         }
         self.ladder.update(chunk.worked, chunk.answers.least_time);
         chunk.error.map_or(Ok(chunk.is_last.then_some(Ending::AllInputs)), Err)
-    }
-
-    /// What would have become of a case if no worker had run ahead.
-    fn fate_in_order(&self, result: &CaseResult) -> Fate {
-        let has_a_case = matches!(result.fate, Fate::Compared | Fate::Refused | Fate::Repeat);
-        match result.fate {
-            _ if has_a_case && self.traits.is_sampled && self.seen.has(result.hash) => Fate::Repeat,
-            // The worker took an earlier case for run that was not.
-            Fate::Repeat => Fate::Thinned,
-            Fate::Compared | Fate::TooCostly if self.ladder.gate().is_closed(result.cell) => {
-                Fate::Skipped
-            }
-            fate => fate,
-        }
-    }
-
-    fn count(&mut self, result: &CaseResult) {
-        let is_settled = matches!(result.fate, Fate::Compared | Fate::Refused);
-        match result.fate {
-            Fate::Compared => self.tally.count(result),
-            Fate::Repeat => self.tally.stale += 1,
-            Fate::Thinned => self.has_gaps |= self.has_an_end(),
-            _ => {
-                self.tally.skip();
-                self.has_gaps |= !is_settled;
-            }
-        }
-        if is_settled && self.traits.is_sampled {
-            self.tally.has_no_repeats &= self.seen.add(result.hash);
-        }
-        if let Some(len) = self.source.cycle_at(self.committed) {
-            self.tally.note_listed(len, is_settled || result.fate == Fate::Repeat);
-        }
-        self.source.learn(self.committed, result);
-        self.committed += 1;
-    }
-
-    fn ending(&self) -> Option<Ending> {
-        let Tally { stale, distinct, .. } = &self.tally;
-        if !self.open.contains(&true) {
-            return Some(Ending::Failure);
-        }
-        let patience = self.traits.patience?;
-        if self.tally.has_run_all_listed() {
-            return Some(Ending::AllInputs);
-        }
-        if self.has_enough() {
-            return Some(Ending::Cases);
-        }
-        let is_stale = *stale >= patience
-            && *stale >= PATIENCE_FOR_EACH_INPUT.saturating_mul(distinct.count());
-        is_stale.then_some(Ending::NoNewInputs)
-    }
-
-    /// Says whether the suspicion was settled; if not, a resumed run meets it again.
-    fn pursue(&mut self, suspect: &Suspect, took: Duration, queue: &Queue) -> Result<bool> {
-        let solution = suspect.solution;
-        let is_old_news = |verdict| failure::count_if_known(self.session, solution, verdict);
-        if !self.open[solution] || suspect.attempt.verdict().is_some_and(is_old_news) {
-            return Ok(true);
-        }
-        self.follow_up.wait_briefly()?;
-        let (started, groups) = (Instant::now(), self.session.log().groups.len());
-        let evidence = match self.judge.confirm(suspect)? {
-            Finding::Failed(evidence) => *evidence,
-            Finding::Unanswered if suspect.attempt.verdict() == Some(Verdict::WrongAnswer) => {
-                let origin = &suspect.case.origin;
-                let reason = format!(
-                    "a wrong answer on {origin} could not be confirmed, as the oracle did not answer again"
-                );
-                self.session.weaken(Some(solution), &reason);
-                return Ok(true);
-            }
-            finding => return Ok(!matches!(finding, Finding::Cancelled)),
-        };
-        if evidence.verdict == Verdict::WrongAnswer {
-            self.check_oracle_speaks()?;
-        }
-        if !self.session.plan.keep_going && self.open.iter().filter(|&&open| open).count() == 1 {
-            queue.stop();
-        }
-        let confirmed = ConfirmedFailure::new(solution, evidence, Shrinking::ToTheLeast);
-        let (confirming, overtime) = (started.elapsed(), self.session.position().overtime);
-        self.keep(&confirmed)?;
-        // What a new kind of failure has cost is not taken from the other solutions' search.
-        if self.session.log().groups.len() > groups {
-            self.session.position().overtime += took + confirming;
-        } else {
-            self.session.position().overtime = overtime;
-        }
-        Ok(true)
-    }
-
-    pub fn keep(&mut self, confirmed: &ConfirmedFailure) -> Result<()> {
-        self.open[confirmed.solution] = self.session.plan.keep_going;
-        if !self.open.contains(&true) {
-            self.passes.cancel();
-        }
-        self.write_down(true);
-        self.session.in_overtime(|session| failure::keep(session, confirmed))
-    }
-
-    fn note_unanswered(&mut self, case: Case, result: &CaseResult, took: Duration) -> Result<()> {
-        if Duration::from_nanos(result.nanos) < self.task.oracle_timeout {
-            self.follow_up.offer(&case)?;
-        } else if self.unanswered.is_empty() && !self.has_an_end() {
-            // Until its first answer the oracle has its whole limit, which may be all of the run's.
-            self.session.position().overtime += took;
-        }
-        if self.unanswered.len() < MOST_UNANSWERED_SHOWN {
-            self.unanswered.push(case);
-        }
-        Ok(())
-    }
-
-    pub fn check_oracle_speaks(&mut self) -> Result<()> {
-        if !self.oracle_spoke && self.tally.answers.are_all_empty() {
-            probes::check_oracle_speaks(self.task, self.source, &self.session.plan.cancel())?;
-            self.oracle_spoke = true;
-        }
-        Ok(())
-    }
-
-    /// Copies the counts into the log and, if it is about to be saved, the position into the state.
-    fn write_down(&mut self, with_position: bool) {
-        self.tally.write_to(self.session.summary());
-        if with_position {
-            let position = self.session.position();
-            position.next_index = self.committed;
-            position.distinct = self.tally.distinct.for_storing();
-            position.frontier = self.ladder.frontier().clone();
-            (position.has_gaps, position.listed) = (self.has_gaps, self.tally.listed.0);
-        }
     }
 }

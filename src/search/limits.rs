@@ -21,8 +21,9 @@ use crate::vocabulary::Verdict;
 
 /// An oracle that has turned slow by this size is exponential, and more time gains it nothing.
 const EXPONENTIAL: u64 = 64;
+const LONGEST_GRACE: Duration = Duration::from_secs(20);
 const LEAP: u64 = 1000;
-/// So many shapes may take a few budgets.
+/// So many shapes may take a third budget.
 const LEAST_SHAPES: usize = 3;
 const STEPS_IN_A_BUDGET: u32 = 8;
 
@@ -77,8 +78,9 @@ enum Went {
 impl LimitPass<'_> {
     pub fn run(self, interrupt: Cancel) -> Outcome {
         let (task, started) = (self.task, Instant::now());
-        // Enough to confirm a timeout that begins as the budget ends.
-        let grace = task.limits.time.saturating_mul(3).min(Duration::from_secs(60));
+        // Enough to confirm a timeout that begins as the time ends, on a busy machine too.
+        let grace =
+            task.limits.time.min(LONGEST_GRACE) * 3 + task.oracle_timeout.min(LONGEST_GRACE);
         let cancel =
             Cancel { deadline: Some(started + 3 * self.budget + grace), ..interrupt.clone() };
         let mut run = Run {
@@ -119,12 +121,14 @@ impl Run<'_> {
         let mut turns = Vec::from_iter(shapes.iter().map(|&shape| (shape, 0)));
         turns.insert(LEAST_SHAPES.min(turns.len()), (shapes[0], 1));
         for (turn, (shape, short)) in turns.into_iter().enumerate() {
-            let budgets = if turn < LEAST_SHAPES { 3 } else { 1 };
-            if self.is_over() || (turn > 0 && self.started.elapsed() > budgets * budget) {
+            let is_late = |budgets| turn > 0 && self.started.elapsed() > budgets * budget;
+            if self.is_over() || is_late(if turn < LEAST_SHAPES { 3 } else { 2 }) {
                 break;
             }
-            let went = self.try_case(reach.saturating_sub(short), shape, true);
+            // The second budget is kept for the full size.
             let was_full = reach == top && edge.magnitude.is_none();
+            let size = if is_late(1) && reach < top { 0 } else { reach.saturating_sub(short) };
+            let went = self.try_case(size, shape, true);
             if went == Went::TooFar {
                 reach /= 4;
             }
@@ -139,8 +143,8 @@ impl Run<'_> {
     fn climb(&mut self, mut size: u64, least_step: u64, shape: Shape, is_compared: bool) -> u64 {
         let LimitPass { task, spec, edge, budget, .. } = self.pass;
         let (top, little) = (spec.top_size(), budget / STEPS_IN_A_BUDGET);
-        let (mut reach, mut factor) = (size, 2);
-        while size < top && !self.is_over() && self.started.elapsed() < 2 * budget {
+        let (mut reach, mut factor, mut time) = (size, 2, budget);
+        while size < top && !self.is_over() && self.started.elapsed() < time {
             let next = if size < EXPONENTIAL { size + size.div_ceil(8) } else { size * factor };
             size = next.max(least_step).min(top);
             let took = match self.try_case(size, shape, is_compared) {
@@ -150,6 +154,7 @@ impl Run<'_> {
             };
             reach = if took <= little || size == top { size } else { reach };
             let at_best = took.mul_f64(top as f64 / size as f64);
+            time = if at_best <= task.limits.time { 2 * budget } else { budget };
             factor = match took {
                 _ if took <= little / 8 => 4,
                 _ if at_best <= task.limits.time => (top / size + 1).min(8),

@@ -7,11 +7,13 @@
 mod beside;
 mod conclusion;
 mod coordinator;
+mod counting;
 mod follow_up;
 mod gate;
 mod ladder;
 mod limits;
 mod passes;
+mod pursuit;
 mod queue;
 mod sanitized;
 mod seen;

@@ -158,10 +158,13 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
             least: ladder.frontier().least.unwrap_or_default(),
             quick: ladder.gate().slow,
         };
+        // The oracle's own file, or a starter, was never meant for the limits.
+        let (log, is_weak) = (self.session.log(), |at| task.weaknesses.iter().any(|it| it.0 == at));
+        let open = (0..self.open.len()).map(|at| !log.has_failed(at) && !is_weak(at)).collect();
         let pass = LimitPass {
             task,
             spec,
-            open: (0..self.open.len()).map(|at| !self.session.log().has_failed(at)).collect(),
+            open,
             edge,
             seen: (self.seen, self.tally.distinct.hash),
             randomness: self.session.stream().key(),

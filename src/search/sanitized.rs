@@ -43,7 +43,8 @@ pub(super) type Twins = (Vec<(usize, Actor)>, Vec<String>);
 
 pub(super) fn build(task: &Task, cancel: &Cancel) -> Twins {
     let (mut twins, mut warnings) = (Vec::new(), Vec::new());
-    for (at, solution) in task.solutions.iter().enumerate().filter(|(_, it)| !it.sanitized) {
+    let is_due = |(_, it): &(usize, &Actor)| !it.sanitized && !cancel.is_due();
+    for (at, solution) in task.solutions.iter().enumerate().filter(is_due) {
         match twin(solution, Uninitialised::Junk, cancel) {
             Ok(twin) => twins.extend(twin.map(|twin| (at, twin))),
             Err(error) => warnings.push(solution.unsanitized(&error)),

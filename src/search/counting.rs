@@ -1,0 +1,79 @@
+//! What the coordinator counts of each result, and when the counts end a search.
+
+use super::coordinator::Coordinator;
+use super::tally::Tally;
+use crate::cases::{CaseResult, Fate};
+use crate::log::Ending;
+
+/// Beside the source's own patience, a search waits this many cases for each known input.
+const PATIENCE_FOR_EACH_INPUT: u64 = 100;
+
+impl Coordinator<'_, '_, '_> {
+    /// What would have become of a case if no worker had run ahead.
+    pub fn fate_in_order(&self, result: &CaseResult) -> Fate {
+        let has_a_case = matches!(result.fate, Fate::Compared | Fate::Refused | Fate::Repeat);
+        match result.fate {
+            _ if has_a_case && self.traits.is_sampled && self.seen.has(result.hash) => Fate::Repeat,
+            // The worker took an earlier case for run that was not.
+            Fate::Repeat => Fate::Thinned,
+            Fate::Compared | Fate::TooCostly if self.ladder.gate().is_closed(result.cell) => {
+                Fate::Skipped
+            }
+            fate => fate,
+        }
+    }
+
+    pub fn count(&mut self, result: &CaseResult) {
+        let is_settled = matches!(result.fate, Fate::Compared | Fate::Refused);
+        match result.fate {
+            Fate::Compared => self.tally.count(result),
+            Fate::Repeat => self.tally.stale += 1,
+            Fate::Thinned => self.has_gaps |= self.has_an_end(),
+            _ => {
+                self.tally.skip();
+                self.has_gaps |= !is_settled;
+            }
+        }
+        if is_settled && self.traits.is_sampled {
+            self.tally.has_no_repeats &= self.seen.add(result.hash);
+        }
+        if let Some(len) = self.source.cycle_at(self.committed) {
+            self.tally.note_listed(len, is_settled || result.fate == Fate::Repeat);
+        }
+        self.source.learn(self.committed, result);
+        self.committed += 1;
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        let Tally { stale, distinct, .. } = &self.tally;
+        if !self.open.contains(&true) {
+            return Some(Ending::Failure);
+        }
+        let patience = self.traits.patience?;
+        if self.tally.has_run_all_listed() {
+            return Some(Ending::AllInputs);
+        }
+        if self.has_enough() {
+            return Some(Ending::Cases);
+        }
+        let is_stale = *stale >= patience
+            && *stale >= PATIENCE_FOR_EACH_INPUT.saturating_mul(distinct.count());
+        is_stale.then_some(Ending::NoNewInputs)
+    }
+
+    pub fn has_enough(&self) -> bool {
+        self.session.plan.cases.is_some_and(|cases| self.tally.cases >= cases)
+    }
+
+    /// Copies the counts into the log and, if it is about to be saved, the position into the state.
+    pub fn write_down(&mut self, with_position: bool) {
+        self.tally.write_to(self.session.summary());
+        if with_position {
+            let position = self.session.position();
+            position.next_index = self.committed;
+            position.distinct = self.tally.distinct.for_storing();
+            position.frontier = self.ladder.frontier().clone();
+            (position.has_gaps, position.listed) = (self.has_gaps, self.tally.listed.0);
+        }
+    }
+}
