@@ -35,6 +35,17 @@ struct Stats {
     largest: u64,
 }
 
+/// What is known of the oracle in one lane.
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub held: Held,
+    /// The largest on which it was quick.
+    pub size: u64,
+    /// The rung that values must keep to at half of that size, if any.
+    pub magnitude: Option<usize>,
+    pub has_turned_slow: bool,
+}
+
 pub(super) struct Ladder {
     traits: Traits,
     hard_limit: Duration,
@@ -138,11 +149,17 @@ impl Ladder {
         cells.map(|(_, stats)| stats.largest).max().unwrap_or(0)
     }
 
-    /// The highest magnitude that is open at half of a size with nothing held; `None` if all are.
-    pub fn magnitude_below(&self, size: u64) -> Option<usize> {
-        let is_closed =
-            |&magnitude: &u8| self.gate.is_closed(Cell { magnitude, ..Cell::of_size(size / 2) });
-        (0..u8::MAX).find(is_closed).map(|closed| closed.saturating_sub(1).into())
+    /// How far the oracle has been quick in a lane.
+    pub fn edge(&self, held: Held) -> Edge {
+        let size = self.largest_in(|lane| lane == held).max(1);
+        let cell = |magnitude| Cell { magnitude, held, ..Cell::of_size(size / 2) };
+        let closed = (0..u8::MAX).find(|&magnitude| self.gate.is_closed(cell(magnitude)));
+        Edge {
+            held,
+            size,
+            magnitude: closed.map(|closed| closed.saturating_sub(1).into()),
+            has_turned_slow: self.frontier.closers.iter().any(|(it, _)| it.held.includes(held)),
+        }
     }
 
     /// Takes in a worker's time and the oracle's least in it, and brings the gate up to date.
@@ -296,6 +313,6 @@ mod tests {
         }
         let is_closed = |held| ladder.gate().is_closed(Cell { held, ..cell(0, 9) });
         assert_eq!([a, Held::NONE, b].map(is_closed), [true, true, false]);
-        assert_eq!(ladder.magnitude_below(1), Some(8));
+        assert_eq!(ladder.edge(Held::NONE).magnitude, Some(8));
     }
 }

@@ -7,10 +7,11 @@ use anyhow::Result;
 
 use super::beside::Beside;
 use super::coordinator::Coordinator;
-use super::limits::{Edge, LimitPass};
+use super::limits::LimitPass;
 use super::sanitized::{self, SanitizedPass, Twins};
 use crate::failure::ConfirmedFailure;
 use crate::program::Cancel;
+use crate::spec::Held;
 use crate::task::Actor;
 
 /// Small failures are the better ones, so they have a head start: this part of the time, at most this.
@@ -150,14 +151,6 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
         let Some(spec) = task.spec.as_ref().filter(|_| is_due && self.traits.is_sampled) else {
             return;
         };
-        let size = ladder.largest_in(|held| held.is_none()).max(1);
-        let edge = Edge {
-            size: if self.committed < LEAST_INDICES { 0 } else { size },
-            magnitude: ladder.magnitude_below(size),
-            has_turned_slow: !ladder.frontier().closers.is_empty(),
-            least: ladder.frontier().least.unwrap_or_default(),
-            quick: ladder.gate().slow,
-        };
         // The oracle's own file, or a starter, was never meant for the limits.
         let (log, is_weak) = (self.session.log(), |at| task.weaknesses.iter().any(|it| it.0 == at));
         let open = (0..self.open.len()).map(|at| !log.has_failed(at) && !is_weak(at)).collect();
@@ -165,7 +158,11 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
             task,
             spec,
             open,
-            edge,
+            edge: ladder.edge(Held::NONE),
+            side_edges: spec.lanes().into_iter().map(|held| ladder.edge(held)).collect(),
+            has_climbed: self.committed >= LEAST_INDICES,
+            least: ladder.frontier().least.unwrap_or_default(),
+            quick: ladder.gate().slow,
             seen: (self.seen, self.tally.distinct.hash),
             randomness: self.session.stream().key(),
             budget: self.budget(),

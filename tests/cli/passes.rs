@@ -63,6 +63,18 @@ fn an_oracle_that_copes_is_compared_at_full_size() {
 }
 
 #[test]
+fn one_length_is_compared_at_its_limit_while_another_is_held() {
+    let queries = "int q; scanf(\"%d\", &q); for (int i = 0, x; i < q; i++) scanf(\"%d\", &x);";
+    let quadratic = "for (volatile long long i = 0; i < 100LL * n * q; i++);";
+    let folder = Folder::solving(&format!("{queries} usleep(1000); s += n > 99000;"))
+        .with("input.spec", format!("{LARGE}q | 1 <= q <= 1e5\nx[q] | 1 <= x <= 9\n"))
+        .with("brute.c", c_sum(&format!("{queries} {quadratic}")));
+    let run = "run --json --no-diagnosis --no-shrink --jobs 1 --time 5m";
+    let failure = folder.gainsay(run).failure();
+    assert!(text(&failure["note"]).contains("with some variables tiny"), "{failure}");
+}
+
+#[test]
 fn an_oracle_that_breaks_only_on_large_cases_blames_no_solution() {
     for (breaks, warning) in [
         ("if (n > 30000) abort();", "a large case is left out"),

@@ -65,7 +65,8 @@ impl Request {
     }
 
     pub fn shaped(size: u64, shape: Shape, budget: i128) -> Self {
-        Self { version: Version::G2, aim: Aim::Full(shape), budget, ..Self::mixed(size) }
+        let (aim, held) = (Aim::Full(shape), shape.held);
+        Self { version: Version::G2, aim, held, budget, ..Self::mixed(size) }
     }
 
     pub fn of_seed(seed: CaseSeed) -> Self {

@@ -8,6 +8,7 @@ use super::frequencies::Skew;
 use super::palette::ValuePalette;
 use super::pattern::Pattern;
 use super::points::Figure;
+use crate::spec::generate::held::Held;
 use crate::spec::generate::profile::Profile;
 use crate::spec::model::Model;
 
@@ -19,6 +20,7 @@ pub(crate) struct Shape {
     pub(super) tree: TreeShape,
     pub(super) detours: Option<Detours>,
     pub(super) split: Split,
+    pub(super) held: Held,
 }
 
 /// Which of two nested lengths is the long one, where both cannot be.
@@ -38,7 +40,12 @@ impl Shape {
         tree: TreeShape::Random,
         detours: None,
         split: Split::Even,
+        held: Held::NONE,
     };
+
+    pub fn holding(self, held: Held) -> Self {
+        Self { held, ..self }
+    }
 
     /// The shapes that make a difference to this spec. The most different and telling come first.
     pub fn all(model: &Model, profile: &Profile) -> Vec<Shape> {
@@ -101,6 +108,7 @@ impl Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name)
+        let rest = if self.held.is_none() { "" } else { ", with some variables tiny" };
+        f.pad(&format!("{}{rest}", self.name))
     }
 }
