@@ -91,6 +91,15 @@ impl Run<'_> {
         let (mut shapes, mut top) = (spec.shapes(), spec.top_size());
         // Without lengths, a random case is no other than those of the search.
         shapes.rotate_left(usize::from(top == 1));
+        // A slow task's search has met no long case at all, and these cost it little more.
+        if self.leaps() && !edge.has_turned_slow && edge.size < LEAP {
+            for &shape in shapes.iter().filter(|_| top > LEAP) {
+                let is_late = self.is_over() || self.started.elapsed() > budget / 2;
+                if is_late || self.try_case(Some(edge), LEAP, shape) == Went::TooFar {
+                    break;
+                }
+            }
+        }
         let mut reach = self.reach(edge, has_climbed, shapes[0], budget);
         // A function cannot be stopped as cleanly as a program, so it is not sent far beyond its time.
         if task.solutions.iter().any(|it| it.program().is_none()) && reach < top {
@@ -140,9 +149,7 @@ impl Run<'_> {
 
     /// The size at which a lane's answers can be compared; 0 if there is none worth the time.
     fn reach(&mut self, edge: Edge, has_climbed: bool, shape: Shape, time: Duration) -> u64 {
-        let (oracle, top) = (self.pass.task.oracle.as_ref(), self.pass.spec.top_size());
-        // An oracle that cannot wrap around needs no fine steps, which a slow task has no time for.
-        let leaps = oracle.and_then(|it| it.program()).is_some_and(Program::never_overflows);
+        let (leaps, top) = (self.leaps(), self.pass.spec.top_size());
         let is_hopeless = edge.has_turned_slow && edge.size <= EXPONENTIAL && edge.size < top;
         if is_hopeless || !(leaps || has_climbed) {
             return 0;
@@ -183,6 +190,12 @@ impl Run<'_> {
             };
         }
         reach
+    }
+
+    /// An oracle that cannot wrap around needs no fine steps, which a slow task has no time for.
+    fn leaps(&self) -> bool {
+        let oracle = self.pass.task.oracle.as_ref();
+        oracle.and_then(|it| it.program()).is_some_and(Program::never_overflows)
     }
 
     fn has_spent(&self, budgets: u32) -> bool {

@@ -50,6 +50,13 @@ pub(crate) struct VarProfile {
     pub held: Held,
 }
 
+impl VarProfile {
+    /// A number that stands alone and is no length, as the `k` of `n k` may be.
+    pub fn is_parameter(&self) -> bool {
+        self.sequence.is_none() && matches!(self.role, VarRole::Value | VarRole::Pointer)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Profile {
     pub vars: Vec<VarProfile>,

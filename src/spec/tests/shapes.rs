@@ -287,3 +287,12 @@ fn some_cases_have_numbers_that_read_alike_when_joined() {
         |case: &&String| case.lines().nth(1).unwrap().bytes().all(|it| b"1 ".contains(&it));
     assert!(ordinary(ARRAY, 6, 1000).iter().filter(has_both).filter(is_of_ones).count() >= 2);
 }
+
+#[test]
+fn a_parameter_goes_to_its_ends_while_the_array_stays_random() {
+    let text = "n k | 1 <= k <= n <= 2e5 / a[n] | 1 <= a <= 1e9";
+    for (name, k) in [("least parameters", 1), ("largest parameters", 500)] {
+        let case = shaped(text, name, 500);
+        assert!(case[..2] == [500, k] && BTreeSet::from_iter(&case).len() > 400, "{name}");
+    }
+}

@@ -91,7 +91,10 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         let (role, size) = (self.profile.vars[var].role, self.request.size);
         let is_new = self.request.version != Version::G1;
         *self.scratch.palettes[var].get_or_insert_with(|| match (self.request.aim, role) {
-            (Aim::Full(shape), _) => shape.palette,
+            (Aim::Full(shape), _) => {
+                let is_parameter = self.profile.vars[var].is_parameter();
+                shape.parameters.filter(|_| is_parameter).unwrap_or(shape.palette)
+            }
             (Aim::Long, _) => ValuePalette::Uniform,
             (_, VarRole::Value | VarRole::IndexBound) if self.request.probes_values => {
                 self.draw.pick(&[ValuePalette::Top(3), ValuePalette::Ends, ValuePalette::Uniform])

@@ -9,13 +9,15 @@ use super::palette::ValuePalette;
 use super::pattern::Pattern;
 use super::points::Figure;
 use crate::spec::generate::held::Held;
-use crate::spec::generate::profile::Profile;
+use crate::spec::generate::profile::{Profile, VarProfile};
 use crate::spec::model::Model;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shape {
     pub(super) name: &'static str,
     pub(super) palette: ValuePalette,
+    /// For the numbers that stand alone, if theirs is another.
+    pub(super) parameters: Option<ValuePalette>,
     pub(super) pattern: Pattern,
     pub(super) tree: TreeShape,
     pub(super) detours: Option<Detours>,
@@ -36,6 +38,7 @@ impl Shape {
     pub(super) const RANDOM: Shape = Shape {
         name: "random",
         palette: ValuePalette::Uniform,
+        parameters: None,
         pattern: Pattern::Random,
         tree: TreeShape::Random,
         detours: None,
@@ -54,6 +57,7 @@ impl Shape {
         let points = |name, figure| pattern(name, Pattern::Points(figure));
         let tree = |name, tree| Shape { name, tree, ..Shape::RANDOM };
         let detours = |name, kind| Shape { name, detours: Some(kind), ..Shape::RANDOM };
+        let parameters = |name, palette| Shape { name, parameters: Some(palette), ..Shape::RANDOM };
         let split = |name, split| Shape { name, split, ..Shape::RANDOM };
 
         let spec = &profile.structures;
@@ -64,10 +68,12 @@ impl Shape {
         let shares = profile.vars.iter().any(|var| var.splits_sum);
         let nests = profile.vars.iter().any(|var| var.counts_rows);
         let permutations = model.vars.iter().any(|var| var.permutation);
+        let has_parameters = sequences && profile.vars.iter().any(VarProfile::is_parameter);
         let shapes = [
             (true, Shape::RANDOM),
             (true, values("all largest", ValuePalette::Top(1))),
             (tests, split("many tests", Split::Outer)),
+            (has_parameters, parameters("least parameters", ValuePalette::Bottom(1))),
             (tests && nests && !shares, split("one huge test", Split::Inner)),
             (trees, tree("path", TreeShape::Path)),
             (sequences, pattern("every value present", Pattern::EveryValue)),
@@ -75,6 +81,7 @@ impl Shape {
             (spec.has_points, points("convex", Figure::Convex)),
             (permutations, pattern("one cycle", Pattern::Cycle)),
             (weights, detours("thin grid", Detours::Grid)),
+            (has_parameters, parameters("largest parameters", ValuePalette::Top(1))),
             (true, values("all least", ValuePalette::Bottom(1))),
             (sequences, pattern("sorted", Pattern::Sorted)),
             (nests && !tests, split("wide", Split::Inner)),
