@@ -35,9 +35,7 @@ pub(crate) use execution::{
 };
 pub(crate) use function::Function;
 pub(crate) use interact::{Speaker, interact};
-pub(crate) use process::now_awake;
-#[cfg(feature = "cli")]
-pub(crate) use process::suspend;
+pub(crate) use process::{now_awake, suspend};
 pub(crate) use source::ProgramSource;
 pub(crate) use steered::{Choice, Recording, SteeredGenerator};
 pub(crate) use toolchain::{LanguageConfig, Toolchain};

@@ -33,7 +33,6 @@ pub(super) use platform::{anonymous_file, peak_memory};
 use portable as platform;
 pub(super) use supervised::Supervised;
 pub(super) use suspend::suspensions;
-#[cfg(feature = "cli")]
 pub(crate) use suspend::{now_awake, suspend};
 
 /// How often a running program is checked against its limits.
