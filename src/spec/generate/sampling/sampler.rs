@@ -7,6 +7,7 @@ use super::pattern::{Pattern, echo};
 use super::plans::{Deck, SequencePlan};
 use super::request::{Aim, Request};
 use super::reuse::Original;
+use super::shape::Shape;
 use crate::spec::analysis::Rule;
 use crate::spec::domain::{Domain, Range};
 use crate::spec::expr::{Expr, INFINITY};
@@ -91,10 +92,7 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         let (role, size) = (self.profile.vars[var].role, self.request.size);
         let is_new = self.request.version != Version::G1;
         *self.scratch.palettes[var].get_or_insert_with(|| match (self.request.aim, role) {
-            (Aim::Full(shape), _) => {
-                let is_parameter = self.profile.vars[var].is_parameter();
-                shape.parameters.filter(|_| is_parameter).unwrap_or(shape.palette)
-            }
+            (Aim::Full(shape), _) => shape.palette,
             (Aim::Long, _) => ValuePalette::Uniform,
             (_, VarRole::Value | VarRole::IndexBound) if self.request.probes_values => {
                 self.draw.pick(&[ValuePalette::Top(3), ValuePalette::Ends, ValuePalette::Uniform])
@@ -272,6 +270,7 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         let is_single = self.profile.vars[var].sequence.is_none();
         let palette = match (attempt, self.request.aim) {
             (0, Aim::Full(shape)) if !self.profile.structures.has_sequences => shape.palette,
+            (0, Aim::Full(Shape { parameters: Some(palette), .. })) if is_single => palette,
             (0, Aim::Full(_))
                 if is_single && state.analysis.vars[var].upper_limits().next().is_none() =>
             {
