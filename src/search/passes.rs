@@ -19,7 +19,7 @@ const HEAD_START: (f64, Duration) = (0.4, Duration::from_secs(5));
 /// Building under the sanitizers begins this many times sooner.
 const BUILD_SOONER: u32 = 4;
 /// A pass has this part of the time, within these bounds.
-const SHARE: u32 = 5;
+pub(super) const SHARE: u32 = 5;
 const BUDGETS: (Duration, Duration) = (Duration::from_millis(300), Duration::from_secs(60));
 /// By this index a search has climbed to the largest values.
 const LEAST_INDICES: u64 = 128;

@@ -8,6 +8,7 @@ use super::{Edge, LimitPass, Run};
 use crate::cases::{Case, Recipe};
 use crate::failure::{self, ConfirmedFailure, Shrinking};
 use crate::judge::{Evidence, Finding, Policy, Prior, Reference};
+use crate::search::passes::SHARE;
 use crate::spec::Shape;
 use crate::vocabulary::Verdict;
 
@@ -38,8 +39,8 @@ impl Run<'_> {
         {
             return Went::Unrun;
         }
-        // An oracle that keeps the solution's time limit is worth waiting for.
-        let time = task.limits.time.clamp(budget / 3, 3 * budget);
+        // An oracle that keeps the solution's time limit is worth waiting for, as long as for the whole run.
+        let time = task.limits.time.clamp(budget / 3, SHARE * budget);
         let (mut case, mut policy) = (Case::clone(&case), Policy::of(task));
         policy.oracle_time = policy.oracle_time.min(time.max(quick));
         if is_compared {
