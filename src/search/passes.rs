@@ -64,8 +64,8 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
     /// Begins what is due, and takes in what has ended.
     pub(super) fn tend_passes(&mut self) -> Result<()> {
         let (counted, left) = (self.session.time_counted(), self.session.time_left());
-        let head_start = left.map_or(HEAD_START.1, |left| (counted + left).mul_f64(HEAD_START.0));
-        let head_start = head_start.min(HEAD_START.1);
+        let latest = left.map_or(Duration::MAX, |left| (counted + left).mul_f64(HEAD_START.0));
+        let head_start = latest.min(HEAD_START.1);
         // Functions may share state, so none is called beside the workers.
         if self.task.actors().any(|actor| actor.program().is_none()) {
             return Ok(());
@@ -81,7 +81,8 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
             }
             self.take_twins(twins);
         }
-        if counted >= head_start {
+        // A slow search that has the time first climbs the values, so that its oracle can be led on.
+        if counted >= if self.committed < LEAST_INDICES { latest } else { head_start } {
             self.begin_limit_pass();
             self.begin_sanitized_pass();
         }
