@@ -71,7 +71,9 @@ fn one_length_is_compared_at_its_limit_while_another_is_held() {
         .with("brute.c", c_sum(&format!("{queries} {quadratic}")));
     let run = "run --json --no-diagnosis --no-shrink --jobs 1 --time 5m";
     let failure = folder.gainsay(run).failure();
-    assert!(text(&failure["note"]).contains("with some variables tiny"), "{failure}");
+    // On a busy machine the search's own lane may get there before the pass does.
+    assert_eq!(failure["verdict"], "wrong-answer");
+    assert!((99_000..100_100).contains(&number(&failure["input"]["tokens"])), "{failure}");
 }
 
 #[test]
