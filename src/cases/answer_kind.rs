@@ -1,6 +1,7 @@
 //! What an answer is like, so coarsely that the rare ones stand out.
 
 use crate::spec::scramble;
+use crate::text::tokens;
 
 /// Of a long answer, only the start is looked at.
 const MOST_BYTES: usize = 512;
@@ -14,7 +15,7 @@ impl AnswerKind {
     pub fn of(answer: &[u8]) -> Self {
         let start = &answer[..answer.len().min(MOST_BYTES)];
         let (mut count, mut sorts, mut largest) = (0_u64, 0_u64, 0);
-        for token in start.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()) {
+        for token in tokens(start) {
             let (sort, size) = sort_and_size(token);
             count += 1;
             sorts |= 1 << sort;

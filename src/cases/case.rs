@@ -18,7 +18,7 @@ pub(crate) struct Case {
 
 /// Cases that should cost about the same: a lane, a rung of sizes, and one of the magnitudes of
 /// the values that the lane does not hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cell {
     pub size: u8,
     pub magnitude: u8,

@@ -19,6 +19,7 @@ use anyhow::{Result, bail};
 pub(crate) use answer_kind::AnswerKind;
 pub(crate) use case::{Case, CaseResult, Cell, Fate, History};
 pub(crate) use extent::{Extent, extents};
+pub(crate) use sampled::PRELUDE;
 pub(crate) use shaped::{Recipe, Shaped, beyond_oracle};
 
 use crate::program::Cancel;
@@ -86,6 +87,12 @@ pub(crate) enum Drawn {
     Gap(Option<String>),
     /// There is none here, nor at any later index.
     End,
+}
+
+impl Drawn {
+    pub fn into_case(self) -> Option<Case> {
+        if let Self::Case(case) = self { Some(case) } else { None }
+    }
 }
 
 /// What a search must know of a source.
@@ -178,7 +185,7 @@ pub(crate) fn case_at(
     cancel: &Cancel,
 ) -> Result<Option<Case>> {
     let drawn = source.cursor(Pace::Fresh).draw(index..index + 1, &|_, _| true, cancel)?.pop();
-    Ok(if let Some(Drawn::Case(case)) = drawn { Some(case) } else { None })
+    Ok(drawn.and_then(Drawn::into_case))
 }
 
 /// What the spec makes of an input that it did not generate.

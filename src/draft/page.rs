@@ -1,7 +1,8 @@
 //! The text of a draft, with its clauses and marks in columns.
 
-use crate::spec::GUESSED;
 use std::fmt;
+
+use crate::spec::GUESSED;
 
 const INDENT: usize = 4;
 

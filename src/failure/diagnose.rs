@@ -4,8 +4,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::judge::{Evidence, Judge};
-use crate::program::{Cancel, sanitizer_finding};
-use crate::session::unless_interrupted;
+use crate::program::{Cancel, Uninitialised, sanitizer_finding};
+use crate::session::sanitized_twin;
 use crate::task::{Actor, Task};
 use crate::text::printable;
 use crate::vocabulary::Verdict;
@@ -50,9 +50,9 @@ fn finding(
     time: Duration,
     cancel: &Cancel,
 ) -> Option<String> {
-    let plain = Some(actor.clone()).filter(|it| !it.sanitized && it.program().is_some())?;
+    let plain = Some(actor).filter(|it| !it.sanitized && it.program().is_some())?;
     // The failure stands without a diagnosis, so a machine that lacks the sanitizers is no error.
-    let twin = unless_interrupted(cancel, move || plain.with_sanitizers())?.ok()??;
+    let twin = sanitized_twin(plain, Uninitialised::Junk, cancel).ok()??;
     let cancel = Cancel { deadline: Some(Instant::now() + time), ..cancel.clone() };
     let attempt = Judge::new(task, cancel).observe(&evidence.case, &twin, &evidence.policy).ok()?;
     sanitizer_finding(&attempt.execution.stderr).map(|finding| printable(finding.as_bytes()))

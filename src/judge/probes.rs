@@ -25,8 +25,7 @@ fn first_cases<'a>(
     count: usize,
     cancel: &'a Cancel,
 ) -> impl Iterator<Item = Case> + 'a {
-    let case = |drawn| if let Ok(Drawn::Case(case)) = drawn { Some(case) } else { None };
-    cases::each(source, Pace::Fast, cancel).take(count).filter_map(case)
+    cases::each(source, Pace::Fast, cancel).take(count).flatten().filter_map(Drawn::into_case)
 }
 
 /// A validator that refused all but the least cases would filter out nearly every failure.

@@ -1,6 +1,6 @@
 //! The mode in which a program is executed now, and the executor that follows it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::Result;
 
@@ -8,6 +8,7 @@ use super::build::Built;
 use super::execution::{Call, Cancel, Execution, ExecutionMode, Executor, Limits};
 use super::server::{BatchEnd, Server};
 use super::spawn::{Spawner, in_steps};
+use crate::sync::lock;
 
 pub(super) struct OpenModes(Mutex<State>);
 
@@ -40,7 +41,7 @@ impl OpenModes {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

@@ -5,7 +5,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use xxhash_rust::xxh3::xxh3_64;
+
+use crate::digest::quick_hash;
 
 const NAME: &str = "seal.json";
 
@@ -22,7 +23,7 @@ pub(super) fn is_intact(folder: &Path) -> bool {
 
 /// Of the contents, and of whether it can be executed.
 fn sum(file: &Path) -> Option<(u64, bool)> {
-    Some((xxh3_64(&fs::read(file).ok()?), file.metadata().ok()?.mode() & 0o100 != 0))
+    Some((quick_hash(&fs::read(file).ok()?), file.metadata().ok()?.mode() & 0o100 != 0))
 }
 
 /// As paths from the folder.

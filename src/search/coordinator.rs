@@ -60,8 +60,7 @@ pub(super) fn search(session: &mut Session, source: &dyn CaseSource) -> Result<O
 /// A function in our own process recurses on a worker's stack.
 fn stack_size(task: &Task) -> usize {
     const FOR_OURSELVES: usize = 8 << 20;
-    let has_function = task.actors().any(|actor| actor.program().is_none());
-    FOR_OURSELVES + if has_function { task.limits.stack as usize } else { 0 }
+    FOR_OURSELVES + if task.has_function() { task.limits.stack as usize } else { 0 }
 }
 
 pub(super) struct Coordinator<'c, 's: 'env, 'env> {

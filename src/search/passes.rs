@@ -9,6 +9,7 @@ use super::beside::Beside;
 use super::coordinator::Coordinator;
 use super::limits::LimitPass;
 use super::sanitized::{self, SanitizedPass, Twins};
+use crate::cases::PRELUDE;
 use crate::failure::ConfirmedFailure;
 use crate::program::Cancel;
 use crate::spec::Held;
@@ -21,8 +22,6 @@ const BUILD_SOONER: u32 = 4;
 /// A pass has this part of the time, within these bounds.
 pub(super) const SHARE: u32 = 5;
 const BUDGETS: (Duration, Duration) = (Duration::from_millis(300), Duration::from_secs(60));
-/// By this index a search has climbed to the largest values.
-const LEAST_INDICES: u64 = 128;
 
 /// What a pass has found.
 #[derive(Default)]
@@ -67,7 +66,7 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
         let latest = left.map_or(Duration::MAX, |left| (counted + left).mul_f64(HEAD_START.0));
         let head_start = latest.min(HEAD_START.1);
         // Functions may share state, so none is called beside the workers.
-        if self.task.actors().any(|actor| actor.program().is_none()) {
+        if self.task.has_function() {
             return Ok(());
         }
         if counted >= head_start / BUILD_SOONER {
@@ -82,7 +81,7 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
             self.take_twins(twins);
         }
         // A slow search that has the time first climbs the values, so that its oracle can be led on.
-        if counted >= if self.committed < LEAST_INDICES { latest } else { head_start } {
+        if counted >= if self.committed < PRELUDE { latest } else { head_start } {
             self.begin_limit_pass();
             self.begin_sanitized_pass();
         }
@@ -161,7 +160,7 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
             open,
             edge: ladder.edge(Held::NONE),
             side_edges: spec.lanes().into_iter().map(|held| ladder.edge(held)).collect(),
-            has_climbed: self.committed >= LEAST_INDICES,
+            has_climbed: self.committed >= PRELUDE,
             least: ladder.frontier().least.unwrap_or_default(),
             quick: ladder.gate().slow,
             seen: (self.seen, self.tally.distinct.hash),

@@ -15,7 +15,7 @@ use crate::digest::quick_hash;
 use crate::failure::{self, ConfirmedFailure, Shrinking};
 use crate::judge::{Anomaly, Evidence, Finding, Judge, Policy, Prior, Reference, Screener, Slot};
 use crate::program::{Cancel, Uninitialised, sanitizer_finding};
-use crate::session::unless_interrupted;
+use crate::session::sanitized_twin;
 use crate::task::{Actor, Fault, Pace, Task};
 use crate::text::indented;
 use crate::vocabulary::Verdict;
@@ -45,17 +45,12 @@ pub(super) fn build(task: &Task, cancel: &Cancel) -> Twins {
     let (mut twins, mut warnings) = (Vec::new(), Vec::new());
     let is_due = |(_, it): &(usize, &Actor)| !it.sanitized && !cancel.is_due();
     for (at, solution) in task.solutions.iter().enumerate().filter(is_due) {
-        match twin(solution, Uninitialised::Junk, cancel) {
+        match sanitized_twin(solution, Uninitialised::Junk, cancel) {
             Ok(twin) => twins.extend(twin.map(|twin| (at, twin))),
             Err(error) => warnings.push(solution.unsanitized(&error)),
         }
     }
     (twins, warnings)
-}
-
-fn twin(solution: &Actor, fill: Uninitialised, cancel: &Cancel) -> Result<Option<Actor>> {
-    let plain = solution.clone();
-    unless_interrupted(cancel, move || plain.with_sanitizers_and(fill)).unwrap_or(Ok(None))
 }
 
 impl SanitizedPass<'_> {
@@ -106,12 +101,15 @@ impl SanitizedPass<'_> {
                 }
                 let drawn = cursor.draw(indices, &|cell, _| !self.gate.is_closed(cell), &cancel)?;
                 index += drawn.len() as u64;
-                let case = |drawn| if let Drawn::Case(case) = drawn { Some(case) } else { None };
                 let is_due = |case: &Case| {
                     !self.gate.is_closed(case.cell) && seen.insert(quick_hash(&case.input))
                 };
                 slots.extend(
-                    drawn.into_iter().filter_map(case).filter(is_due).map(|it| Slot::new(0, it)),
+                    drawn
+                        .into_iter()
+                        .filter_map(Drawn::into_case)
+                        .filter(is_due)
+                        .map(|it| Slot::new(0, it)),
                 );
                 continue;
             }
@@ -190,7 +188,7 @@ impl SanitizedPass<'_> {
             outcome
                 .warnings
                 .push(format!("{warning}\nfinding, which --sanitize makes a failure:\n{finding}"));
-        } else if let Some(zeroed) = twin(plain, Uninitialised::Zeros, cancel)?
+        } else if let Some(zeroed) = sanitized_twin(plain, Uninitialised::Zeros, cancel)?
             && let Finding::Passed(_) = Judge::new(task, cancel.clone()).judge(
                 &found.case,
                 &zeroed,

@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 pub(crate) use event::{Event, Observer};
-pub(crate) use plan::{Plan, unless_interrupted};
+pub(crate) use plan::{Plan, sanitized_twin, unless_interrupted};
 
 use crate::cases::Stream;
 use crate::log::{Ending, ProgramSummary, RunLog, Summary, TaskLog, Weakness};
-use crate::program::{Cancel, ExecutionMode, now_awake};
+use crate::program::{Cancel, ExecutionMode, Uninitialised, now_awake};
 use crate::store::{Corpus, OutFolder, Position, RunState};
 use crate::task::{Actor, Task};
 use crate::text::{explain, legible};
@@ -199,10 +199,9 @@ impl<'a> Session<'a> {
 
     /// A C or C++ program under the sanitizers. If it cannot be built so, that is a warning.
     pub fn with_sanitizers(&mut self, actor: &Actor) -> Option<Actor> {
-        let (plain, cancel) = (actor.clone(), self.plan.cancel());
-        let built =
-            self.off_the_clock(|| unless_interrupted(&cancel, move || plain.with_sanitizers()));
-        built?.unwrap_or_else(|error| {
+        let cancel = self.plan.cancel();
+        let built = self.off_the_clock(|| sanitized_twin(actor, Uninitialised::Junk, &cancel));
+        built.unwrap_or_else(|error| {
             self.warn(actor.unsanitized(&error));
             None
         })

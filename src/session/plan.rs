@@ -5,7 +5,10 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use crate::program::Cancel;
+use anyhow::Result;
+
+use crate::program::{Cancel, Uninitialised};
+use crate::task::Actor;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(30);
@@ -56,6 +59,16 @@ impl Plan {
     pub fn cancel(&self) -> Cancel {
         Cancel { flags: vec![Arc::clone(&self.interrupt)], deadline: None }
     }
+}
+
+/// A C or C++ program under the sanitizers; `None` for any other, and when `cancel` is due.
+pub(crate) fn sanitized_twin(
+    actor: &Actor,
+    fill: Uninitialised,
+    cancel: &Cancel,
+) -> Result<Option<Actor>> {
+    let plain = actor.clone();
+    unless_interrupted(cancel, move || plain.with_sanitizers(fill)).unwrap_or(Ok(None))
 }
 
 /// Does work that cannot be cancelled, such as compiling, and stops waiting for it when `cancel` is due.

@@ -20,7 +20,7 @@ pub(crate) use folder::Unmarked;
 pub(crate) use settings::{FailureSettings, Settings, TaskSettings};
 pub(crate) use watched::Watched;
 
-use crate::program::{BuildOptions, Program, ProgramSource, Toolchain};
+use crate::program::{BuildOptions, Program, ProgramSource, Toolchain, Uninitialised};
 use crate::spec::Spec;
 use crate::task::{Actor, Comparison, Jury, Protocol, ReplayCommand, Scoring, Task};
 use crate::text;
@@ -312,7 +312,9 @@ impl Setup {
             .map_err(|error| anyhow!("the {}: {error:#}", pick.role))?;
         let actor = Actor::new(pick.role, &pick.name, program);
         if settings.sanitize && pick.role == Role::Solution {
-            let Some(mut twin) = actor.with_sanitizers()? else { return Ok(actor) };
+            let Some(mut twin) = actor.with_sanitizers(Uninitialised::Junk)? else {
+                return Ok(actor);
+            };
             twin.plain = Some(Box::new(actor));
             return Ok(twin);
         }

@@ -10,7 +10,7 @@ pub(crate) struct InputSize {
 
 pub(crate) fn input_size(input: &[u8]) -> InputSize {
     let mut size = InputSize { tokens: 0, bytes: input.len(), magnitude: 0 };
-    for token in input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()) {
+    for token in crate::text::tokens(input) {
         size.tokens += 1;
         size.magnitude += magnitude(token);
     }

@@ -60,6 +60,20 @@ pub(crate) struct SolvedTotal {
 }
 
 impl Analysis {
+    /// How far apart a variable's ends are, in whole units.
+    pub fn spread(&self, model: &Model, var: VarId) -> i128 {
+        let range = self.range(var);
+        (range.high - range.low) / 10_i128.pow(model.vars[var].format.decimals())
+    }
+
+    /// A loop's count; or what that must equal, if it is a variable that is tied.
+    pub fn through_tie<'a>(&'a self, count: &'a Expr) -> &'a Expr {
+        match count {
+            Expr::Var(length) => self.vars[*length].tied_to().unwrap_or(count),
+            _ => count,
+        }
+    }
+
     /// Where the solver starts: nothing is ruled out.
     pub fn unknown(model: &Model) -> Self {
         let total =

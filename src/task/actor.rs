@@ -92,18 +92,14 @@ impl Actor {
     }
 
     /// The same C or C++ program under the sanitizers. This may compile.
-    pub fn with_sanitizers(&self) -> Result<Option<Self>> {
-        self.with_sanitizers_and(Uninitialised::Junk)
+    pub fn with_sanitizers(&self, fill: Uninitialised) -> Result<Option<Self>> {
+        let twin = self.program().map(|it| it.sanitized(fill)).transpose()?.flatten();
+        Ok(twin.map(|twin| Self { sanitized: true, ..Self::new(self.role, &self.name, twin) }))
     }
 
     /// The warning for a program that cannot be built under the sanitizers.
     pub fn unsanitized(&self, error: &anyhow::Error) -> String {
         format!("{} is not run under the sanitizers: {error:#}", self.name)
-    }
-
-    pub fn with_sanitizers_and(&self, fill: Uninitialised) -> Result<Option<Self>> {
-        let twin = self.program().map(|it| it.sanitized(fill)).transpose()?.flatten();
-        Ok(twin.map(|twin| Self { sanitized: true, ..Self::new(self.role, &self.name, twin) }))
     }
 }
 

@@ -148,6 +148,11 @@ impl Task {
         self.solutions.iter().chain(others.into_iter().flatten())
     }
 
+    /// Whether any of them runs in our own process.
+    pub fn has_function(&self) -> bool {
+        self.actors().any(|actor| actor.program().is_none())
+    }
+
     /// The fastest mode that a program may take in this task.
     pub fn mode_of(&self, actor: &Actor) -> ExecutionMode {
         if self.interactor.is_some() && actor.role.talks() {

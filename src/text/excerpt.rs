@@ -32,7 +32,7 @@ impl Excerpt {
         let mark_line = mark.as_ref().map_or(0, |mark| breaks(&body[..mark.start]));
         let first = if mark_line < most_lines { 0 } else { mark_line - LINES_BEFORE_MARK };
 
-        let tokens = bytes.split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()).count();
+        let tokens = super::tokens(bytes).count();
         let mut excerpt =
             Self { bytes: bytes.len() as u64, tokens: tokens as u64, ..Self::default() };
         if first > 0 {

@@ -23,6 +23,7 @@ use crate::vocabulary::Seed;
 use listing::Listing;
 use rounds::Rounds;
 use sampler::Sampler;
+pub(crate) use wheel::PRELUDE;
 use wheel::{Strand, Wheel};
 
 const SLOW_ORACLE: Duration = Duration::from_millis(50);

@@ -39,7 +39,6 @@ struct Niche {
 }
 
 /// What one round draws its parents from.
-#[derive(Default)]
 pub(super) struct Pool {
     samples: Arc<Vec<Values>>,
     /// With the sum of the weights up to each.

@@ -49,9 +49,7 @@ impl<'s> Sampler<'s> {
     }
 
     pub fn values_at(&mut self, index: u64, pool: &Pool) -> Option<Values> {
-        let Drawn::Case(case) = self.at(index, Some(pool), &|_, _| true, &Cancel::default()) else {
-            return None;
-        };
+        let case = self.at(index, Some(pool), &|_, _| true, &Cancel::default()).into_case()?;
         self.source.spec.read(&case.input).ok()
     }
 

@@ -1,7 +1,7 @@
 //! Shares a run's indices among the ways of making a case.
 
 /// The main lane has the first indices to itself. In these it climbs to the largest values.
-const PRELUDE: u64 = 128;
+pub(crate) const PRELUDE: u64 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Strand {

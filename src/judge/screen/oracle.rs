@@ -34,7 +34,10 @@ impl Screener<'_> {
             }
             if answer.end == End::Exited(0) {
                 found.answers.note(answer);
-                round.results[at].answer = AnswerKind::of(&answer.stdout);
+                // No other source learns from answers.
+                if self.traits.is_sampled {
+                    round.results[at].answer = AnswerKind::of(&answer.stdout);
+                }
             }
         }
         Ok(answers)

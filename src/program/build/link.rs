@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
@@ -10,6 +10,7 @@ use super::shim::Shim;
 use super::{BINARY, BuildRecord, HAS_SERVERS, Job, PLAIN_BINARY, junk, listing, output_of};
 use crate::program::seal::files_under;
 use crate::program::toolchain::find_tool;
+use crate::sync::lock;
 
 /// Before glibc 2.34, a static program that starts a thread crashes without this.
 const WHOLE_THREAD_LIBRARY: &str = "-Wl,--whole-archive,-lpthread,--no-whole-archive";
@@ -111,7 +112,7 @@ impl Linker<'_> {
         match link(Some(listing::TRACE)) {
             Ok(output) => {
                 let files = listing::linked_files(&output, &self.job.source.base);
-                self.read.lock().unwrap_or_else(PoisonError::into_inner).extend(files);
+                lock(&self.read).extend(files);
                 Ok(())
             }
             // The user may see this error, which the list would bury.

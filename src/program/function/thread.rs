@@ -16,6 +16,7 @@ use super::throttle::Throttle;
 use super::{Body, Function};
 use crate::program::execution::{BATCH_TIME, Call, Cancel, End, Execution, Limits};
 use crate::program::stopwatch::{BRIEF, GRAIN, Stopwatch, Subject, own_time};
+use crate::sync::lock;
 
 /// How often a waiting caller looks for a hang, a fatal signal or a cancellation.
 const WATCH_INTERVAL: Duration = Duration::from_millis(5);
@@ -128,7 +129,7 @@ impl Drop for FunctionThread {
 
 impl Shared {
     fn lock(&self) -> MutexGuard<'_, Batch> {
-        self.batch.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.batch)
     }
 
     fn serve(&self, function: &Function, stack: usize) {

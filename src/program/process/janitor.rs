@@ -10,11 +10,13 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process_group, setrlimit};
+
+use crate::sync::lock;
 
 const PREFIX: &str = "gainsay-scratch-";
 const GROUPS_FILE: &str = "groups";
@@ -94,7 +96,7 @@ impl Janitor {
     }
 
     pub(super) fn reserve_line(&'static self) -> Listing {
-        let mut in_use = self.lines_in_use.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut in_use = lock(&self.lines_in_use);
         let line = in_use.iter().position(|used| !used).unwrap_or(in_use.len());
         if line == in_use.len() {
             in_use.push(true);
@@ -108,7 +110,7 @@ impl Janitor {
     pub(super) fn signal_all(signal: Signal) {
         let Some(Ok(janitor)) = JANITOR.get() else { return };
         // Meanwhile none of them is reaped, so no id can pass to a stranger.
-        let _lines = janitor.lines_in_use.lock().unwrap_or_else(PoisonError::into_inner);
+        let _lines = lock(&janitor.lines_in_use);
         let list = fs::read_to_string(janitor.folder.join(GROUPS_FILE)).unwrap_or_default();
         for group in list.split_whitespace().filter_map(|it| Pid::from_raw(it.parse().ok()?)) {
             let _ = kill_process_group(group, signal);
@@ -129,7 +131,7 @@ impl Listing {
 impl Drop for Listing {
     fn drop(&mut self) {
         self.janitor.blank(self.line);
-        self.janitor.lines_in_use.lock().unwrap_or_else(PoisonError::into_inner)[self.line] = false;
+        lock(&self.janitor.lines_in_use)[self.line] = false;
     }
 }
 

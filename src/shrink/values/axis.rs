@@ -33,10 +33,7 @@ impl Axis {
         for (id, block) in
             model.blocks.iter().enumerate().filter(|(_, block)| block.kind != BlockKind::Branch)
         {
-            let count = match block.count {
-                Expr::Var(length) => analysis.vars[length].tied_to().unwrap_or(&block.count),
-                _ => &block.count,
-            };
+            let count = analysis.through_tie(&block.count);
             if block
                 .graph
                 .as_ref()

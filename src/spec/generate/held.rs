@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::profile::VarRole;
 use crate::spec::analysis::Analysis;
-use crate::spec::model::{Model, VarId};
+use crate::spec::model::Model;
 
 /// How far a held value may be from the simplest one, and how many lengths a held size may have.
 pub(super) const HELD_VALUE: i128 = 7;
@@ -44,10 +44,7 @@ impl Held {
     /// For each variable, the set of it alone; the empty one if it is never held.
     pub(super) fn of_each(model: &Model, analysis: &Analysis, roles: &[VarRole]) -> Vec<Self> {
         let mut sets = vec![Self::NONE; roles.len()];
-        let spread = |var: VarId| {
-            let range = analysis.range(var);
-            (range.high - range.low) / 10_i128.pow(model.vars[var].format.decimals())
-        };
+        let spread = |var| analysis.spread(model, var);
         let mut widest = Vec::from_iter(0..roles.len());
         widest.sort_by_key(|&var| -spread(var));
         let values = widest.iter().filter(|&&var| {

@@ -219,10 +219,7 @@ impl Spec {
             .max(nested.min(SEARCH_BUDGET / VALUES_PER_SIZE / 4));
         let values =
             (0..model.vars.len()).filter(|&var| self.profile().vars[var].role == VarRole::Value);
-        let spread = |var| {
-            (analysis.range(var).high - analysis.range(var).low)
-                / 10_i128.pow(model.vars[var].format.decimals())
-        };
+        let spread = |var| analysis.spread(model, var);
         Schedule::new(top_size as u64, values.map(spread).max().unwrap_or(0))
     }
 

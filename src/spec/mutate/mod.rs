@@ -35,10 +35,7 @@ impl<'s> Mutator<'s> {
             (0..model.vars.len()).filter(is_free).partition(|&var| spec.profile().is_size(var));
         let is_loop = |&block: &BlockId| model.blocks[block].kind != BlockKind::Branch;
         let loops: Vec<_> = (ROOT + 1..model.blocks.len()).filter(is_loop).collect();
-        let count = |block: BlockId| match &model.blocks[block].count {
-            own @ Expr::Var(length) => analysis.vars[*length].tied_to().unwrap_or(own),
-            own => own,
-        };
+        let count = |block: BlockId| analysis.through_tie(&model.blocks[block].count);
         let with_loops = |var: VarId| {
             let counted = loops.iter().rev().filter(|&&it| count(it).mentions(&Expr::Var(var)));
             let home = model.vars[var].block;

@@ -42,7 +42,7 @@ pub(crate) fn numbers(input: &str) -> Vec<i64> {
 }
 
 fn token_count(input: &[u8]) -> usize {
-    input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count()
+    crate::text::tokens(input).count()
 }
 
 /// The reference walk is too slow for a longer input.
