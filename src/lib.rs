@@ -34,6 +34,8 @@ mod shrink;
 mod spec;
 #[cfg(feature = "cli")]
 mod starter;
+#[cfg(feature = "cli")]
+mod statement;
 mod store;
 mod sync;
 mod task;

@@ -1,0 +1,3 @@
+//! Turns a problem's statement into a spec, samples and limits.
+
+mod document;

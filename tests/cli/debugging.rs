@@ -1,0 +1,1 @@
+//! `replay --debug` and `--flags`.

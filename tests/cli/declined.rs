@@ -1,0 +1,1 @@
+//! An oracle that declines inputs.

@@ -1,0 +1,1 @@
+//! A generator's failures, shrunk by a drafted spec.

@@ -1,0 +1,1 @@
+//! Cargo projects, graders, and languages that need no configuration.

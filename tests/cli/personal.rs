@@ -1,0 +1,1 @@
+//! Settings from parent folders and the user's own.
