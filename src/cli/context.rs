@@ -76,6 +76,7 @@ impl Context {
     pub fn assemble(&self, task: &Named, roles: &'static [Role]) -> Result<Task> {
         let (setup, replay_command) = (task.setup.clone(), self.replay_command(task.path));
         let cancel = Cancel { flags: vec![Arc::clone(&self.interrupt)], deadline: None };
+        let _spinner = report::spinner(&task.setup.name);
         unless_interrupted(&cancel, move || setup.assemble(roles, replay_command))
             .context("interrupted")?
     }

@@ -65,7 +65,6 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
         let task = context.assemble(&named, roles)?;
         let single = match &arguments.seed {
             Some(seed) => {
-                named.setup.require_judge(&task)?;
                 Some(Single::Seed(cases::source_of(&task, Stream::default())?.parse_seed(seed)?))
             }
             None => arguments.input.clone().map(Single::Replay),

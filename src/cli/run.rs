@@ -91,7 +91,6 @@ fn assemble(
     for named in found {
         let mut task = context.assemble(named, &Role::ALL)?;
         on_built(&task);
-        named.setup.require_judge(&task)?;
         // Two folders such as 1/A and 2/A go by their paths.
         if tasks.iter().any(|other| other.name == task.name) {
             task.name = named.path.map_or(task.name, |path| path.display().to_string());

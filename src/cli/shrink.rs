@@ -31,7 +31,6 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
     context.report(arguments.settings.json, |observer| {
         let named = Named::find(arguments.task.as_deref(), &arguments.settings.settings())?;
         let task = context.assemble(&named, &Role::ALL)?;
-        named.setup.require_judge(&task)?;
         let job =
             Job { tasks: &[task], plan: &context.plan_for_cases(&named), out: None, observer };
         Ok(replay::single(job, &Single::Shrink(arguments.input.clone())))

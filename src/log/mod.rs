@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use document::FORMAT;
 pub(crate) use failure::{Failure, Group, MOST_IN_A_GROUP};
 pub(crate) use scaling::{Growth, ScalePoint, Scaling};
-pub(crate) use summary::{Ending, Moment, ProgramSummary, SizeCount, Summary, Weakness};
+pub(crate) use summary::{
+    Ending, Moment, ProgramSummary, SampleResult, SizeCount, Summary, Weakness,
+};
 
 use crate::text::explain;
 use crate::vocabulary::Verdict;

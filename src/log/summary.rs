@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scaling;
-use crate::vocabulary::Role;
+use crate::vocabulary::{Role, Verdict};
 
 const MOST_MOMENTS: usize = 200;
 
@@ -44,6 +44,19 @@ pub(crate) struct Summary {
     /// For `scale`: one for each solution.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scaling: Vec<Scaling>,
+    /// Where only samples ran: one for each sample and solution.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub samples: Vec<SampleResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SampleResult {
+    pub input_file: String,
+    pub solution: String,
+    /// `None` if it passed.
+    pub verdict: Option<Verdict>,
+    /// The solution's own time.
+    pub seconds: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,6 +73,8 @@ pub(crate) enum Ending {
     Merged,
     /// `scale` has taken each solution to the spec's limits, or to a failure.
     Scaled,
+    /// The samples have run, and no search was meant to follow.
+    Samples,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

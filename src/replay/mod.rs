@@ -6,7 +6,7 @@ mod single;
 mod stored;
 
 pub(crate) use corpus::check_corpus;
-pub(crate) use samples::check_samples;
+pub(crate) use samples::{check_samples, samples_alone};
 pub(crate) use single::Single;
 
 use anyhow::Result;

@@ -10,7 +10,7 @@ mod terminal;
 mod words;
 
 #[cfg(feature = "cli")]
-pub(crate) use terminal::Terminal;
+pub(crate) use terminal::{Terminal, spinner};
 pub(crate) use words::{Palette, describe_failure};
 
 /// The reports of an output folder, by their files' names.

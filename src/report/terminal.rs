@@ -1,6 +1,7 @@
 //! Shows a run as it goes: a progress bar on a terminal, and plain lines elsewhere.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
@@ -12,9 +13,22 @@ use crate::session::Event;
 use crate::text::{count, legible};
 
 const BAR_STEPS: u64 = 1000;
+const SPINNER_TICK: Duration = Duration::from_millis(100);
 /// Plain progress lines come after this many seconds, and then ever more rarely.
 const FIRST_LINE_AFTER: f64 = 5.0;
 const LONGEST_SILENCE: f64 = 600.0;
+
+/// Shows on a terminal that a task is being built, until it is dropped.
+pub(crate) fn spinner(task: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {msg} {elapsed}");
+    let spinner = ProgressBar::new_spinner()
+        .with_style(style.expect("the template is well formed"))
+        .with_message(format!("compiling {}", legible(task)));
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(SPINNER_TICK);
+    }
+    spinner
+}
 
 /// A closed pipe loses the text, and nothing else: the run goes on, and its status is true. Any other
 /// failure to write is an error at the end.
@@ -67,6 +81,7 @@ impl Terminal {
                 self.say(&labelled("sanitizer", diagnosis, self.palette));
             }
             Event::Scaled(scaling) => self.say(&scaling.describe(self.palette)),
+            Event::Sampled(sample) => self.say(&words::describe_sample(sample, self.palette)),
             Event::Warning(warning) => self.complain(Palette::odd, "warning:", warning),
             Event::Ended(task) => {
                 self.show_notes(task);

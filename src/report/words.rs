@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::log::{Failure, Group, RunLog, Standing, Status, Summary, TaskLog};
+use crate::log::{Failure, Group, RunLog, SampleResult, Standing, Status, Summary, TaskLog};
 use crate::text::{Excerpt, Grouped, count, indented, legible};
 
 /// The width of the labels before a failure's parts.
@@ -135,6 +135,13 @@ fn marked(excerpt: &Excerpt, palette: Palette) -> String {
         line_start.chars().map(|it| if it == '\t' { '\t' } else { ' ' }).collect();
     let carets = palette.bad("^".repeat(inside.chars().count().max(1)));
     format!("{before}{}{rest_of_line}\n{padding}{carets}{later_lines}", palette.bad(inside))
+}
+
+pub(super) fn describe_sample(sample: &SampleResult, palette: Palette) -> String {
+    let SampleResult { input_file, solution, verdict, seconds } = sample;
+    let verdict = verdict.map_or(palette.good("right"), |verdict| palette.bad(verdict));
+    let (file, solution) = (legible(input_file), legible(solution));
+    labelled("sample", &format!("{solution} on {file}: {verdict}, in {seconds:.3} s"), palette)
 }
 
 /// How far a task has come: cases, rate and size.

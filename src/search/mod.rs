@@ -32,6 +32,9 @@ use crate::session::{Job, Purpose, Session};
 /// With an output folder, resumes the unfinished run that is stored there, and keeps it up to date.
 pub(crate) fn run(job: Job) -> RunLog {
     Session::run(job, Purpose::Search, |session| {
+        if let Some(reason) = &session.task().samples_alone {
+            return replay::samples_alone(session, reason);
+        }
         let mut source = cases::source_of(session.task(), session.stream())?;
         let position = session.position();
         let is_of_another_generator = !position.is_learning && position.next_index > 0;

@@ -1,6 +1,6 @@
 //! What a session tells whoever watches it.
 
-use crate::log::{Failure, Scaling, Summary};
+use crate::log::{Failure, SampleResult, Scaling, Summary};
 use crate::vocabulary::Verdict;
 
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(Event<'_>);
@@ -25,6 +25,7 @@ pub(crate) enum Event<'a> {
     Failed(&'a Failure),
     Diagnosed(&'a Failure),
     Scaled(&'a Scaling),
+    Sampled(&'a SampleResult),
     Warning(&'a str),
     Ended(&'a Summary),
 }

@@ -251,6 +251,7 @@ impl<'a> Session<'a> {
         let log = &self.state.log;
         (self.observer)(Event::Started { task: &log.tasks[at].summary, seed: log.seed });
         let task = self.task();
+        task.warnings.iter().for_each(|warning| self.warn(warning.clone()));
         for shortfall in task.actors().filter_map(|it| it.program()?.stack_shortfall(&task.limits))
         {
             self.warn(format!("{shortfall}: deep recursion may crash a right program"));
@@ -282,7 +283,7 @@ impl<'a> Session<'a> {
         task.ending = ending;
         if task.cases == 0 && ending.is_some() {
             (task.cases, task.distinct) = (task.replayed, task.replayed);
-            task.only_stored = self.purpose == Purpose::Search;
+            task.only_stored = self.purpose == Purpose::Search && ending != Some(Ending::Samples);
         }
         (self.observer)(Event::Ended(task));
     }

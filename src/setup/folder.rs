@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::Setup;
 use crate::program::Toolchain;
-use crate::store::files::answer_beside;
+use crate::store::answers::answer_beside;
 use crate::task::Sample;
 use crate::vocabulary::Role;
 
@@ -110,7 +110,11 @@ pub(super) fn samples(task_folder: &Path) -> Vec<Sample> {
         let names = file_names(&folder).unwrap_or_default();
         for name in names.iter().filter(|name| name.ends_with(".in")) {
             let input = folder.join(name);
-            samples.extend(answer_beside(&input).map(|answer| Sample { input, answer }));
+            samples.extend(answer_beside(&input).map(|answer| Sample {
+                input,
+                answer,
+                is_presumed: false,
+            }));
         }
     }
     samples

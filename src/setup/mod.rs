@@ -4,6 +4,7 @@ pub(crate) mod bundled;
 mod config;
 mod folder;
 mod hints;
+mod places;
 mod plan;
 mod settings;
 pub(crate) mod units;
@@ -17,6 +18,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 pub(crate) use config::Config;
 pub(crate) use folder::Unmarked;
+pub(crate) use places::Places;
 pub(crate) use settings::{FailureSettings, Settings, TaskSettings};
 pub(crate) use watched::Watched;
 
@@ -34,7 +36,7 @@ pub(crate) struct Setup {
     pub settings: Settings,
     /// The flags alone, whose paths start from the current folder.
     flags: TaskSettings,
-    name: String,
+    pub name: String,
     /// `None` for a bundled task.
     folder: Option<PathBuf>,
     listing: Listing,
@@ -96,6 +98,7 @@ impl Setup {
         }
         let wants_oracle = !self.settings.task.no_oracle;
         picks.retain(|pick| pick.role != Role::Oracle || wants_oracle);
+        self.require_roles(roles)?;
 
         let built: Vec<_> = thread::scope(|scope| {
             let builds: Vec<_> = picks.iter().map(|it| scope.spawn(|| self.build(it))).collect();
@@ -135,22 +138,24 @@ impl Setup {
                 Role::Interactor => task.interactor = Some(actor),
             }
         }
-        if roles.contains(&Role::Solution) && task.solutions.is_empty() {
+        task.weaknesses = weakness::weaknesses(&task);
+        task.hints = hints::hints(&task);
+        Ok(task)
+    }
+
+    /// Refuses a task with nothing to test; or, where cases are to be made and judged, one in which
+    /// nothing could tell a wrong answer.
+    fn require_roles(&self, roles: &[Role]) -> Result<()> {
+        let lacks = |role| self.folder.is_some() && self.first_program(role).is_none();
+        if roles.contains(&Role::Solution) && lacks(Role::Solution) {
             bail!(
                 "there is no solution in {}: name one sol.cpp (or sol*, main, wrong*), pass \
                  --solution, or start with `gainsay init`",
                 self.place()
             );
         }
-        task.weaknesses = weakness::weaknesses(&task);
-        task.hints = hints::hints(&task);
-        Ok(task)
-    }
-
-    /// Refuses a task in which nothing could tell a wrong answer, unless that was asked for.
-    pub fn require_judge(&self, task: &Task) -> Result<()> {
-        let judges = [&task.oracle, &task.checker, &task.interactor];
-        if judges.iter().all(|judge| judge.is_none()) && !self.settings.task.no_oracle {
+        let judges = [Role::Oracle, Role::Checker, Role::Interactor];
+        if roles == Role::ALL && judges.into_iter().all(lacks) && !self.settings.task.no_oracle {
             bail!(
                 "there is no oracle in {}: name one brute.cpp (or naive, slow, oracle), pass \
                  --oracle, or pass --no-oracle to look only for crashes and broken limits",

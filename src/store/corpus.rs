@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::files;
+use super::{answers, files};
 use crate::digest::content_id;
 use crate::log::FORMAT;
 use crate::vocabulary::Verdict;
@@ -74,7 +74,7 @@ pub(super) enum Loaded {
 impl Entry {
     /// Reads the entry whose `.in` file this is. Only a newer format is an error.
     pub fn load(path: &Path) -> Result<Loaded> {
-        let answer = files::answer_beside(path).unwrap_or(path.with_extension("ans"));
+        let answer = answers::answer_beside(path).unwrap_or(path.with_extension("ans"));
         let paths = [path.with_extension("json"), answer, path.to_owned()];
         let mut contents = [None, None, None];
         for (path, content) in paths.iter().zip(&mut contents) {

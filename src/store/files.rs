@@ -1,9 +1,9 @@
 //! Files that must survive a kill at any moment, and files that people saved.
 
 use std::fs::{self, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
@@ -59,20 +59,6 @@ pub(crate) fn parse_versioned<T: DeserializeOwned>(bytes: &[u8], path: &Path) ->
         Ok(_) => Ok(serde_json::from_slice(&bytes)),
         Err(damage) => Ok(Err(damage)),
     }
-}
-
-/// The answer of `NAME.in`: `NAME.ans`, or else `NAME.out`, unless that is a program, as `a.out` is.
-/// One that cannot be read counts, and is an error later.
-pub(crate) fn answer_beside(input: &Path) -> Option<PathBuf> {
-    let is_program = |path: &Path| {
-        let mut start = Vec::new();
-        _ = fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start));
-        // A grid can start with `#!`, but hardly with `#!/`.
-        start.starts_with(b"#!/") || text::without_bom(&start).contains(&0)
-    };
-    let [ans, out] = ["ans", "out"].map(|extension| input.with_extension(extension));
-    let out = || Some(out).filter(|out| out != input && out.is_file() && !is_program(out));
-    Some(ans).filter(|ans| ans.is_file()).or_else(out)
 }
 
 /// An input or answer that a person saved: see [`tidy`].

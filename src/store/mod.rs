@@ -1,5 +1,6 @@
 //! What is kept on disk: the corpus, the run state and the output folder.
 
+pub(crate) mod answers;
 mod corpus;
 mod distinct;
 pub(crate) mod files;

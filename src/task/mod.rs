@@ -52,12 +52,16 @@ pub(crate) struct Task {
     pub protocol: Protocol,
     pub scoring: Scoring,
     pub remarks: Remarks,
+    /// What was doubtful in setting it up. Each run starts with these.
+    pub warnings: Vec<String>,
     pub comparison: Comparison,
     /// For the solutions.
     pub limits: Limits,
     pub oracle_timeout: Duration,
     pub corpus: PathBuf,
     pub samples: Vec<Sample>,
+    /// If a run is to try its samples and no new cases, the reason.
+    pub samples_alone: Option<String>,
     pub hints: Hints,
     pub replay_command: ReplayCommand,
 }
@@ -108,6 +112,8 @@ pub(crate) enum Locator<'a> {
 pub(crate) struct Sample {
     pub input: PathBuf,
     pub answer: PathBuf,
+    /// Its name does not say that it is this task's. If it does not fit, it is only left out.
+    pub is_presumed: bool,
 }
 
 impl Task {
@@ -132,11 +138,13 @@ impl Task {
             protocol: Protocol::default(),
             scoring: Scoring::default(),
             remarks: Remarks::default(),
+            warnings: Vec::new(),
             comparison: Comparison::default(),
             limits: Limits::default(),
             oracle_timeout: Duration::from_secs(10),
             corpus,
             samples: Vec::new(),
+            samples_alone: None,
             hints: Hints::default(),
             replay_command,
         }

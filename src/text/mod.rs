@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 pub(crate) use escape::{legible, printable, shell_word};
 pub(crate) use excerpt::Excerpt;
-pub(crate) use words::{Grouped, count, explain, indented};
+pub(crate) use words::{Grouped, count, explain, indented, name_pieces};
 
 /// The text of a file: UTF-8, unless a byte-order mark says otherwise.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {

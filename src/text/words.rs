@@ -31,3 +31,19 @@ pub(crate) fn explain(error: &anyhow::Error) -> String {
     let text = format!("{error:#}");
     legible(text.strip_prefix("error: ").unwrap_or(&text).trim_end())
 }
+
+/// A file's name, cut into its words, its numbers and what stands between them: `naiveE_12` is
+/// `naive`, `E`, `_` and `12`.
+pub(crate) fn name_pieces(name: &str) -> impl Iterator<Item = &str> {
+    let kind = |it: char| (it.is_alphabetic(), it.is_ascii_digit());
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        let mut pairs = rest.chars().zip(rest.char_indices().skip(1));
+        let next = pairs.find(|&(before, (_, after))| {
+            kind(before) != kind(after) || (before.is_lowercase() && after.is_uppercase())
+        });
+        let piece;
+        (piece, rest) = rest.split_at(next.map_or(rest.len(), |(_, (at, _))| at));
+        Some(piece).filter(|piece| !piece.is_empty())
+    })
+}
