@@ -161,6 +161,16 @@ impl Cache {
         self.publish(draft, kind, key)
     }
 
+    /// A folder that a tool keeps up by itself, with the lock that makes it ours for now.
+    pub fn workshop(&self, kind: &str, key: &Key) -> Result<(PathBuf, File)> {
+        let path = self.path(kind, key);
+        let lock = fs::create_dir_all(&path).and_then(|()| File::open(&path));
+        let lock = lock.with_context(|| format!("cannot write to {}", path.display()))?;
+        let _ = lock.set_modified(SystemTime::now());
+        let _ = lock.lock();
+        Ok((path, lock))
+    }
+
     /// Removes what was used longest ago, until the rest fits.
     pub fn evict_beyond(&self, bound: u64, grace: Duration) {
         let items = fs::read_dir(&self.root).into_iter().flatten().flatten();

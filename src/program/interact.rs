@@ -158,7 +158,8 @@ impl Side {
         let mut command = launch.fresh_command(call, limits);
         let (streams, input, output) = pipes().context("cannot make a pipe")?;
         command.current_dir(folder.path());
-        let mut running = Supervised::start(command, streams, &launch.enforced(limits), start_up)?;
+        let mut running = Supervised::start(command, streams, &launch.enforced(limits), start_up)?
+            .with_whole_stderr(launch.whole_stderr);
         running.stopwatch.converse_through(vec![input.metadata()?.ino(), output.metadata()?.ino()]);
         Ok(Self {
             running: Some(running),

@@ -13,6 +13,12 @@ use super::start_up::StartUp;
 const SEED_PLACEHOLDER: &str = "{seed}";
 /// The JVM refuses to start with a larger stack.
 const JVM_MOST_STACK: u64 = 1 << 30;
+/// Go doubles a stack as it grows, and stops short of 1 GB.
+const GO_MOST_STACK: u64 = 512 << 20;
+/// V8 counts its stack in an `int`.
+const NODE_MOST_STACK: u64 = 2 << 30;
+/// What Node.js holds besides its old heap: its own code, and the young heap.
+const NODE_OVERHEAD: u64 = 128 << 20;
 /// How many times slower a sanitized program may be.
 const SANITIZER_SLOWDOWN: u32 = 20;
 
@@ -31,6 +37,8 @@ pub(super) struct Launch {
     pub start_up: StartUp,
     pub generator: bool,
     pub keeps_stderr: bool,
+    /// A fresh process keeps as much of its standard error as it may print.
+    pub whole_stderr: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
 }
@@ -42,6 +50,8 @@ pub(super) enum Runtime {
     Plain,
     Python,
     Jvm,
+    Go,
+    Node,
     Sanitizers,
 }
 
@@ -81,11 +91,26 @@ impl Launch {
 
         let mut start = start.iter();
         let mut command = Command::new(start.next().cloned().unwrap_or_default());
-        if self.runtime == Runtime::Jvm {
-            // The JVM refuses to start outside these ranges.
-            let heap = limits.memory.clamp(8 << 20, 1 << 40) >> 20;
-            let stack = limits.stack.clamp(256 << 10, JVM_MOST_STACK) >> 10;
-            command.args([format!("-Xmx{heap}m"), format!("-Xss{stack}k")]);
+        match self.runtime {
+            Runtime::Jvm => {
+                // The JVM refuses to start outside these ranges.
+                let heap = limits.memory.clamp(8 << 20, 1 << 40) >> 20;
+                let stack = limits.stack.clamp(256 << 10, JVM_MOST_STACK) >> 10;
+                command.args([format!("-Xmx{heap}m"), format!("-Xss{stack}k")]);
+            }
+            Runtime::Node => {
+                // V8 counts the stack itself, and must run out before the process does.
+                let most = getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX);
+                let stack = (limits.stack.min(most).min(NODE_MOST_STACK) >> 10) / 16 * 15;
+                let heap = limits.memory.clamp(16 << 20, 1 << 40) >> 20;
+                command.arg(format!("--stack-size={stack}"));
+                command.arg(format!("--max-old-space-size={heap}"));
+            }
+            // Else its garbage may grow as large as what it uses, and break the limit.
+            Runtime::Go => {
+                _ = command.env("GOMEMLIMIT", (limits.memory / 8 * 7).min(1 << 60).to_string())
+            }
+            Runtime::Plain | Runtime::Python | Runtime::Sanitizers => {}
         }
         command.args(start).envs(self.environment.iter().cloned());
         self.for_each_argument(call, |bytes| {
@@ -97,6 +122,10 @@ impl Launch {
     pub fn stack_shortfall(&self, limits: &Limits) -> Option<String> {
         let (most, why) = match self.runtime {
             Runtime::Jvm => (JVM_MOST_STACK, "a JVM allows no more"),
+            Runtime::Go => (GO_MOST_STACK, "Go allows no more"),
+            Runtime::Node if limits.stack > NODE_MOST_STACK => {
+                (NODE_MOST_STACK, "V8 allows no more")
+            }
             _ => (getrlimit(Resource::Stack).maximum?, "`ulimit -Hs` allows no more"),
         };
         let [given, asked] = [most, limits.stack].map(|bytes| bytes as f64 / f64::from(1 << 20));
@@ -109,7 +138,12 @@ impl Launch {
         // Far above any overhead: it only keeps a hog from taking the machine down.
         let backstop = limits.memory.saturating_mul(3).saturating_add(2 << 30);
         match self.runtime {
-            Runtime::Plain | Runtime::Python => *limits,
+            Runtime::Plain | Runtime::Python | Runtime::Go => *limits,
+            // Its heap has the limit, but typed arrays lie outside, and are collected late.
+            Runtime::Node => Limits {
+                memory: limits.memory.saturating_add(limits.memory / 2 + NODE_OVERHEAD),
+                ..*limits
+            },
             // Its heap has the limit, and reports for itself.
             Runtime::Jvm => Limits { memory: backstop, ..*limits },
             Runtime::Sanitizers => Limits {

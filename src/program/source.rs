@@ -59,6 +59,11 @@ impl ProgramSource {
         }
     }
 
+    /// Another source of the same program.
+    pub(super) fn with_file(&self, file: PathBuf) -> Self {
+        Self { file, ..self.clone() }
+    }
+
     pub(super) fn named_files(&self) -> impl Iterator<Item = &Path> {
         self.named_paths.iter().flatten().map(PathBuf::as_path).filter(|path| path.is_file())
     }
@@ -121,7 +126,7 @@ fn locate(
 ) -> Result<(SourceKind, PathBuf)> {
     let file: PathBuf = base.join(name).components().collect();
     if let Some(metadata) = file.metadata().ok().filter(|metadata| metadata.is_file()) {
-        if toolchain.is_source(&file) {
+        if toolchain.is_source(&file) && !toolchain.runs_by_itself(&file) {
             return Ok((SourceKind::Code { interpreter }, file));
         }
         if metadata.permissions().mode() & 0o111 == 0 {

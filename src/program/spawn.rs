@@ -43,7 +43,7 @@ impl Spawner {
         let start_up = launch.start_up_time(cancel)?;
         let running = Supervised::start(command, streams, &launch.enforced(limits), start_up)?;
         let size = || Ok(output.metadata()?.len().max(folder.output_size(launch)));
-        let mut execution = running.wait(size, cancel)?;
+        let mut execution = running.with_whole_stderr(launch.whole_stderr).wait(size, cancel)?;
         read_output(&output, limits, &mut execution).context("cannot read a program's output")?;
         folder.collect(launch, call, limits, &mut execution);
         Ok(execution)

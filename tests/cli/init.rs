@@ -85,8 +85,8 @@ fn no_starter_stands_in_for_a_source_that_init_cannot_choose() {
     let cases: [(&[&str], &str); 4] = [
         (&["A.c", "B.c"], "A.c and B.c could each be the solution"),
         (&["A.c", "gainsay.toml"], "put a line such as `solution = \"A.c\"`"),
-        (&["A.go"], "A.go needs its language"),
-        (&["Main.kt"], "Main.kt needs its language"),
+        (&["A.hs"], "A.hs needs its language"),
+        (&["Main.rb"], "Main.rb needs its language"),
     ];
     for (files, advice) in cases {
         let folder = files.iter().fold(Folder::empty(), |folder, name| folder.with(name, "\n"));

@@ -24,6 +24,15 @@ pub(super) struct Inputs {
 }
 
 impl Inputs {
+    /// Those of two sources that are linked together.
+    pub fn and(mut self, other: Self) -> Self {
+        self.files.extend(other.files);
+        self.folders.extend(other.folders);
+        self.names.extend(other.names);
+        self.variables.extend(other.variables);
+        self
+    }
+
     /// Adds a file that was searched for, by whichever end of its path that was.
     pub fn add_found(&mut self, file: &Path) {
         let mut rest = file.components();
@@ -93,9 +102,14 @@ pub(super) fn paths_in(flags: &[String], base: &Path) -> Vec<PathBuf> {
 
 /// The prerequisites of the first rule in a compiler's dependency file, less the source itself.
 pub(super) fn prerequisites(rules: &str) -> Vec<PathBuf> {
+    listed_files(rules).into_iter().skip(1).collect()
+}
+
+/// All of them.
+pub(super) fn listed_files(rules: &str) -> Vec<PathBuf> {
     let text = rules.replace("\\\n", " ");
     let rule = text.lines().next().and_then(|line| line.split_once(": ")).unwrap_or_default().1;
     let rule = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
     let words = rule.split(' ').filter(|word| !word.is_empty());
-    words.skip(1).map(|word| word.replace('\0', " ").into()).collect()
+    words.map(|word| word.replace('\0', " ").into()).collect()
 }

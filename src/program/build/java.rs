@@ -1,6 +1,5 @@
 //! Java.
 
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,84 +7,18 @@ use anyhow::{Context, Result, anyhow};
 
 use super::class_file::main_method;
 use super::inputs::{Inputs, paths_in};
-use super::{BuildRecord, Built, HAS_SERVERS, Job, key_of, run_tool, unpack};
-use crate::program::cache::CacheEntry;
-use crate::program::execution::ExecutionMode;
-use crate::program::launch::{Launch, Runtime};
+use super::jvm::{self, CLASSES, JAVAC_FLAGS, Jvm, LOCALE};
+use super::{BuildRecord, Built, Job, run_tool};
 use crate::program::seal::files_under;
-use crate::program::start_up::StartUp;
 use crate::program::toolchain::find_tool;
-
-const FILES: [(&str, &str); 5] = embed!["java": "Channel.java", "Execution.java", "Hooks.java", "Redirector.java", "Server.java"];
-const COMPILER_FLAGS: [&str; 7] = [
-    "-J-XX:TieredStopAtLevel=1",
-    "-J-XX:+UseSerialGC",
-    "-J-Xshare:auto",
-    "-encoding",
-    "UTF-8",
-    "-nowarn",
-    "-XDstringConcat=inline", // the default makes new classes at run time, for every execution
-];
-const JVM_FLAGS: [&str; 6] = [
-    "-XX:+UseSerialGC",
-    "-XX:-UsePerfData",
-    "-XX:+DisplayVMOutputToStderr",
-    "-Dfile.encoding=UTF-8",
-    "-Dstdout.encoding=UTF-8",
-    "-DONLINE_JUDGE=true",
-];
-/// Under the C locale a JVM cannot open a path with accents. It also fixes the decimal point.
-const LOCALE: (&str, &str) = ("LC_ALL", "C.UTF-8");
 
 pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let compiler = job.language.find_compiler(&job.source.base)?;
     let beside = compiler.canonicalize()?.with_file_name("java");
     let java = Some(beside).filter(|it| it.is_file()).or_else(|| find_tool("java", Path::new(".")));
     let java = java.context("`java` was not found: install a JDK")?;
-
-    let wants_server = HAS_SERVERS && !job.options.fresh;
-    let (program, server) = std::thread::scope(|scope| {
-        let server = wants_server.then(|| scope.spawn(|| build_server(job, &compiler)));
-        let program = job.compile_once(&job.key(&compiler), |it| compile(job, &compiler, it));
-        (program, server.and_then(|thread| thread.join().ok()?.ok()))
-    });
-    let (entry, record) = program?;
-
-    let start = |class_path: &Path, rest: &[OsString]| {
-        let mut words = vec![java.clone().into_os_string()];
-        words.extend(JVM_FLAGS.map(Into::into));
-        words.extend(["-cp".into(), class_path.into()]);
-        [&words, rest].concat()
-    };
-    let (classes, main) = (entry.path.join("classes"), OsString::from(record.main_class));
-    let fresh = start(&classes, std::slice::from_ref(&main));
-    let environment = vec![(LOCALE.0, LOCALE.1.into())];
-    let start_up = StartUp::of(start(&classes, &["-version".into()]));
-    let mut built = Built {
-        launch: Launch { fresh, environment, runtime: Runtime::Jvm, start_up, ..Launch::default() },
-        dependencies: job.absolute(&record.includes),
-        _entries: vec![entry],
-        ..Built::default()
-    };
-    match server {
-        Some(server) => {
-            let arguments = ["gainsay.Server".into(), classes.into(), main];
-            built.launch.server = start(&server.path, &arguments);
-            built.fast_modes.push(ExecutionMode::WarmJvm);
-            built._entries.push(server);
-        }
-        None => built.notes.push("no fast path: our runtime does not compile here".into()),
-    }
-    Ok(built)
-}
-
-fn build_server(job: &Job<'_>, compiler: &Path) -> Result<CacheEntry> {
-    job.cache.find_or_make("java", &key_of(&FILES).with_tool(compiler), |folder| {
-        unpack(&FILES, folder)?;
-        let mut command = job.command(compiler);
-        command.envs([LOCALE]).args(COMPILER_FLAGS).arg("-d").arg(folder);
-        run_tool(command.args(FILES.map(|(name, _)| folder.join(name)))).map(drop)
-    })
+    let jvm = Jvm { java, javac: Some(compiler.clone()), libraries: Vec::new() };
+    jvm::build(job, &jvm, &job.key(&compiler), |folder| compile(job, &compiler, folder))
 }
 
 fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<BuildRecord> {
@@ -94,12 +27,12 @@ fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<BuildRecord>
     let stem = job.source.file.file_stem().unwrap_or_default().to_string_lossy();
     // javac wants the file to be named after its public class.
     let name = public_class(&text).unwrap_or_else(|| stem.to_string());
-    let (copy, classes) = (folder.join(format!("{name}.java")), folder.join("classes"));
+    let (copy, classes) = (folder.join(format!("{name}.java")), folder.join(CLASSES));
     fs::write(&copy, text.as_bytes())?;
     fs::create_dir(&classes)?;
 
     let mut command = job.command(compiler);
-    command.envs([LOCALE]).args(COMPILER_FLAGS).args(&job.language.flags).arg("-d").arg(&classes);
+    command.envs([LOCALE]).args(JAVAC_FLAGS).args(&job.flags).arg("-d").arg(&classes);
     command.arg("-cp").arg(&classes).arg("-sourcepath").arg(job.source.folder());
     let shown = job.source.short_path().to_string_lossy();
     run_tool(command.arg(&copy))
@@ -123,7 +56,7 @@ fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<BuildRecord>
     let includes: Vec<_> =
         found.iter().filter(|it| is_from_elsewhere(it)).map(|it| source_of(it)).collect();
     Ok(BuildRecord {
-        main_class: main.with_extension("").to_string_lossy().replace('/', "."),
+        main_class: jvm::class_name(main),
         inputs: inputs(job, &includes),
         includes,
         ..BuildRecord::default()
@@ -132,7 +65,7 @@ fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<BuildRecord>
 
 /// A new source beside these takes the place of the library's class of that name.
 fn inputs(job: &Job<'_>, includes: &[PathBuf]) -> Option<Inputs> {
-    if !paths_in(&job.language.flags, &job.source.base).is_empty() {
+    if !paths_in(&job.flags, &job.source.base).is_empty() {
         return None;
     }
     let mut inputs = Inputs::default();

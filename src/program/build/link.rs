@@ -7,7 +7,10 @@ use std::sync::Mutex;
 use anyhow::{Context, Result};
 
 use super::shim::Shim;
-use super::{BINARY, BuildRecord, HAS_SERVERS, Job, PLAIN_BINARY, junk, listing, output_of};
+use super::{
+    BINARY, BuildOptions, BuildRecord, HAS_SERVERS, Job, OBJECT, PLAIN_BINARY, junk, listing,
+    output_of,
+};
 use crate::program::seal::files_under;
 use crate::program::toolchain::find_tool;
 use crate::sync::lock;
@@ -20,7 +23,8 @@ const UNSYNCS_STREAMS: &str = "-Wl,--defsym=gainsay_unsyncs_streams=1";
 /// Whether the program gets the ordinary build too, and a static one that is as harsh.
 pub(super) fn wants_plain(job: &Job<'_>) -> bool {
     // A generator has one build in every mode, so that a seed gives one case.
-    !job.options.generator && !job.options.sanitize && (job.options.fresh || !job.options.lenient)
+    let BuildOptions { generator, sanitize, debug, fresh, lenient, .. } = *job.options;
+    !generator && !sanitize && !debug && (fresh || !lenient)
 }
 
 /// Turns the folder's object into executables, and lists the libraries that went in.
@@ -32,7 +36,7 @@ pub(super) fn link(
     folder: &Path,
 ) -> Result<(BuildRecord, Vec<PathBuf>)> {
     let linker = Linker { job, compiler, flags, folder, read: Mutex::default() };
-    let (object, has_plain) = (folder.join("program.o"), wants_plain(job));
+    let (object, has_plain) = (folder.join(OBJECT), wants_plain(job));
     let record = std::thread::scope(|scope| {
         let plain = has_plain.then(|| scope.spawn(|| linker.attempt(&object, &[], PLAIN_BINARY)));
         let record = linker.link_with_runtime(&object, shim)?;
@@ -66,6 +70,11 @@ impl Linker<'_> {
                 return self.attempt(object, &[], BINARY).map(|()| record);
             }
         };
+        if job.options.debug {
+            // A linker's error is clearest without our arguments.
+            let linked = self.attempt(object, &[&shim.fixed_streams()], BINARY);
+            return linked.or_else(|_| self.attempt(object, &[], BINARY)).map(|()| record);
+        }
         let seeded = if job.options.generator { shim.seeded_entropy() } else { Vec::new() };
         let linkers = [quick_linker(job), Vec::new()];
         let link_with = |object: &Path, server: &[_]| {

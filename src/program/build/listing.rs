@@ -64,7 +64,7 @@ pub(super) fn complete(inputs: &mut Inputs, job: &Job<'_>, includes: &[PathBuf])
         let names = tests.filter_map(|rest| rest.split(['<', '>', '"']).nth(1));
         inputs.names.extend(names.map(Into::into));
     }
-    let (flags, base) = (&job.language.flags, &job.source.base);
+    let (flags, base) = (&job.flags, &job.source.base);
     inputs.files.extend(paths_in(flags, base).into_iter().filter(|it| base.join(it).is_file()));
     for (at, flag) in flags.iter().enumerate() {
         let folder =

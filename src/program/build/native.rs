@@ -7,8 +7,12 @@ use anyhow::{Context, Result};
 use super::inputs::{Inputs, prerequisites};
 use super::precompiled::PrecompiledHeader;
 use super::shim::{self, Shim};
-use super::{BuildRecord, Built, Job, junk, link, listing, run_tool};
+use super::{
+    BuildRecord, Built, Job, OBJECT, advised, debug, grader, junk, link, listing, missing_header,
+    run_tool,
+};
 use crate::program::launch::Runtime;
+use crate::program::source::ProgramSource;
 use crate::program::toolchain::Recipe;
 
 const SANITIZER_FLAGS: [&str; 6] = [
@@ -40,16 +44,14 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     if job.options.sanitize {
         key = key.with_path(&job.source.file);
     }
+    let grader = grader::beside(job);
+    key = grader.iter().fold(key, |key, grader| key.with_path(grader.short_path()));
     let (entry, record) = job.compile_once(&key, |folder| {
-        std::thread::scope(|scope| {
-            let shim = scope.spawn(|| Shim::build(&job.cache, &compiler));
-            let (includes, mut inputs) = compile_in_some_standard(job, &compiler, &flags, folder)?;
-            let shim = shim.join().ok().context("cannot build the runtime")?;
-            let (record, libraries) = link::link(job, &compiler, &flags, &shim, folder)?;
-            inputs.iter_mut().for_each(|inputs| listing::add_libraries(inputs, &libraries));
-            anyhow::Ok(BuildRecord { includes, inputs, ..record })
+        make(job, &compiler, &flags, grader.as_ref(), folder).map_err(|error| {
+            let advice =
+                missing_header::advice(job, &error).or_else(|| grader::advice(job, &error));
+            advised(error.context(job.does_not_compile()), advice)
         })
-        .context(job.does_not_compile())
     })?;
     let mut built = job.executable(entry, record);
     if job.options.sanitize {
@@ -61,8 +63,39 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     Ok(built)
 }
 
+fn make(
+    job: &Job<'_>,
+    compiler: &Path,
+    flags: &[String],
+    grader: Option<&ProgramSource>,
+    folder: &Path,
+) -> Result<BuildRecord> {
+    std::thread::scope(|scope| {
+        let shim = scope.spawn(|| Shim::build(&job.cache, compiler));
+        let (mut includes, mut inputs) = compile_in_some_standard(job, compiler, flags, folder)?;
+        let (mut whole, object) = (job.clone(), folder.join(OBJECT));
+        if let Some(source) = grader.filter(|_| grader::is_needed(job, compiler, flags, &object)) {
+            let part = Job { source, text: source.read()?, ..job.clone() };
+            let own_folder = tempfile::tempdir_in(folder)?;
+            let (headers, more) =
+                compile_in_some_standard(&part, compiler, flags, own_folder.path())?;
+            grader::join(job, compiler, &own_folder.path().join(OBJECT), &object)?;
+            includes.extend([source.short_path().into()].into_iter().chain(headers));
+            inputs = inputs.zip(more).map(|(inputs, more)| inputs.and(more));
+            // The link goes by what either of them mentions.
+            whole.text.extend(part.text);
+        }
+        let shim = shim.join().ok().context("cannot build the runtime")?;
+        let (record, libraries) = link::link(&whole, compiler, flags, &shim, folder)?;
+        inputs.iter_mut().for_each(|inputs| listing::add_libraries(inputs, &libraries));
+        Ok(BuildRecord { includes, inputs, ..record })
+    })
+}
+
 fn flags(job: &Job<'_>, compiler: &Path) -> Vec<String> {
-    let mut flags = vec!["-O2", "-pipe", "-DONLINE_JUDGE"];
+    let mut flags = vec!["-O2", "-pipe"];
+    // As many keep their debugging under `#ifndef ONLINE_JUDGE` as under `#ifdef LOCAL`.
+    flags.extend(if job.options.debug { &debug::FLAGS[..] } else { &["-DONLINE_JUDGE"] });
     if job.options.sanitize {
         flags.extend(SANITIZER_FLAGS);
         // Recent kernels may load a PIE where older sanitizers expect to put their heap.
@@ -73,7 +106,7 @@ fn flags(job: &Job<'_>, compiler: &Path) -> Vec<String> {
             run_tool(job.command(compiler).args([fill, "-E", "-x", "c", "/dev/null"])).is_ok();
         flags.extend(has_it.then_some(fill));
     }
-    flags.into_iter().map(String::from).chain(job.language.flags.iter().cloned()).collect()
+    flags.into_iter().map(String::from).chain(job.flags.iter().cloned()).collect()
 }
 
 /// No one standard takes every program: C++20 added much, and took away `cin >> (s + 1)`.
@@ -146,7 +179,7 @@ fn compile(
             command.arg("-include").arg(folder.join("ticks.h"));
         }
         command.args(["-c", "-MMD", "-MT", "program", "-MF"]).arg(folder.join("program.d"));
-        run_tool(command.arg("-o").arg(folder.join("program.o")))?;
+        run_tool(command.arg("-o").arg(folder.join(OBJECT)))?;
 
         let rules = std::fs::read_to_string(folder.join("program.d")).unwrap_or_default();
         let mut includes = prerequisites(&rules);

@@ -45,14 +45,14 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let interpreter = Some(Path::new(interpreter)).filter(|it| it.is_file()).unwrap_or(&named);
 
     let mut start: Vec<OsString> = vec![interpreter.into()];
-    start.extend(job.language.flags.iter().map(Into::into));
+    start.extend(job.flags.iter().map(Into::into));
     let start_up = StartUp::of([&start[..], &["-c".into(), "".into()]].concat());
     // The bytecode is made here, so that the entry's seal covers it.
-    let key = key_of(&FILES).with_tool(interpreter).with_all(&job.language.flags);
+    let key = key_of(&FILES).with_tool(interpreter).with_all(&job.flags);
     let runtime = job.cache.find_or_make("bytecode", &key, |folder| {
         unpack(&FILES, folder)?;
         let mut compile = job.command(interpreter);
-        compile.args(&job.language.flags).args(["-I", "-m", "compileall", "-q"]).arg(folder);
+        compile.args(&job.flags).args(["-I", "-m", "compileall", "-q"]).arg(folder);
         // Without it, a server only starts more slowly.
         let _ = run_tool(&mut compile);
         Ok(())

@@ -1,13 +1,15 @@
-//! Rust, as a single file with its modules beside it.
+//! Rust: a single file with its modules beside it, or else through Cargo.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::cargo::{self, Project};
 use super::inputs::{Inputs, paths_in, prerequisites};
 use super::shim::{self, Shim};
-use super::{BINARY, BuildRecord, Built, HAS_SERVERS, Job, run_tool};
+use super::{BINARY, BuildRecord, Built, HAS_SERVERS, Job, advised, run_tool};
+use crate::program::cache::Key;
 use crate::program::toolchain::find_tool;
 
 // Our objects come last on the linker's command line, so they need the C library again.
@@ -17,65 +19,92 @@ const STATIC_LINK: [&str; 3] = [
     "-Crelocation-model=static", // in a static PIE, a missing weak symbol may not be null
     "-Clink-arg=-Wl,-Bstatic,--start-group,-lc,-lgcc_eh,-lgcc,--end-group",
 ];
+const FLAGS: [&str; 2] = ["-Awarnings", "--cfg=ONLINE_JUDGE"];
+const DEBUG_FLAGS: [&str; 4] =
+    ["--cfg=LOCAL", "-Cdebuginfo=2", "-Cdebug-assertions=on", "-Coverflow-checks=on"];
 
 pub(super) fn build(job: &Job<'_>) -> Result<Built> {
+    let Some(manifest) = cargo::manifest_above(&job.source.file) else { return build_alone(job) };
+    match Project::find(&manifest, &job.source.file) {
+        Ok(project) => cargo::build(job, &project).or_else(|error| {
+            // A source that uses no crate needs neither the network nor the project's other code.
+            let Ok(mut built) = build_alone(job) else { return Err(error) };
+            let text = format!("{error:#}");
+            let why = text.lines().find(|line| line.starts_with("error")).unwrap_or(&text);
+            built.notes.push(format!("built without Cargo, which fails: {why}"));
+            Ok(built)
+        }),
+        Err(why) => build_alone(job).map_err(|error| {
+            let lacks_crate = format!("{error:#}").contains("crate");
+            advised(error, lacks_crate.then(|| format!("It was built without Cargo, as {why:#}")))
+        }),
+    }
+}
+
+fn build_alone(job: &Job<'_>) -> Result<Built> {
     let compiler = job.language.find_compiler(&job.source.base)?;
     // `rustc` is most often rustup's proxy, which stays the same when the compiler changes.
     let version = run_tool(job.command(&compiler).arg("--version"))?;
-    let key = job.key(&compiler).with(version).with_all(STATIC_LINK).with(shim::key().hex());
-    let wants_server = HAS_SERVERS && !job.options.fresh;
-    let key = key.with([u8::from(wants_server)]);
-    let (entry, record) = job.compile_once(&key, |folder| {
-        let compile = |extra: &[OsString]| {
-            let flags = &job.language.flags;
+    let (entry, record) = job.compile_once(&key(job, &compiler, &version), |folder| {
+        let (_, record) = with_fork_server(job, |link| {
             let mut command = job.command(&compiler);
-            command.args(["-Copt-level=2", "-Cstrip=debuginfo", "-Awarnings"]);
-            command.args(["--crate-name", BINARY, "--cfg", "ONLINE_JUDGE", "--emit=link,dep-info"]);
-            if !flags.iter().any(|flag| flag.starts_with("--edition")) {
+            command.arg("-Copt-level=2").args(own_flags(job));
+            command.args((!job.options.debug).then_some("-Cstrip=debuginfo"));
+            command.args(["--crate-name", BINARY, "--emit=link,dep-info"]);
+            if !job.flags.iter().any(|flag| flag.starts_with("--edition")) {
                 command.arg("--edition=2021");
             }
             command.env("ONLINE_JUDGE", "1").arg("--out-dir").arg(folder);
-            run_tool(command.args(extra).args(flags).arg(job.source.short_path()))
-        };
-        let linker = find_tool("cc", &job.source.base).filter(|_| wants_server);
-        let shim = linker.and_then(|linker| Shim::build(&job.cache, &linker).ok());
-        let can_fork = shim.is_some_and(|shim| {
-            let objects = shim.fork_server().into_iter();
-            let objects: Vec<_> =
-                objects.map(|it| OsString::from_iter(["-Clink-arg=".into(), it])).collect();
-            let link = |flags: &[&str]| {
-                compile(
-                    &objects
-                        .iter()
-                        .cloned()
-                        .chain(flags.iter().map(Into::into))
-                        .collect::<Vec<_>>(),
-                )
-            };
-            match link(&STATIC_LINK) {
-                Err(error) if error.to_string().contains("linking with") => {
-                    link(&DYNAMIC_LINK).is_ok()
-                }
-                result => result.is_ok(),
-            }
-        });
-        let mut notes = Vec::new();
-        if !can_fork {
-            compile(&[]).with_context(|| job.does_not_compile())?;
-            notes.push("no fast path: our runtime does not link".into());
-        }
+            run_tool(command.args(link).args(&job.flags).arg(job.source.short_path()))
+        })?;
         let rules = std::fs::read_to_string(folder.join("program.d")).unwrap_or_default();
         let includes = prerequisites(&rules);
         let inputs = inputs(job, &rules, &includes);
-        Ok(BuildRecord { includes, inputs, can_fork, notes, ..BuildRecord::default() })
+        Ok(BuildRecord { includes, inputs, ..record })
     })?;
     Ok(job.executable(entry, record))
 }
 
-/// rustc lists sources and variables, but no libraries: we know only those that flags name.
-fn inputs(job: &Job<'_>, rules: &str, includes: &[PathBuf]) -> Option<Inputs> {
-    let (flags, base) = (&job.language.flags, &job.source.base);
-    let searches = |(at, flag): (usize, &String)| {
+pub(super) fn key(job: &Job<'_>, compiler: &Path, version: &str) -> Key {
+    let key = job.key(compiler).with(version).with_all(STATIC_LINK).with(shim::key().hex());
+    key.with([u8::from(wants_server(job))])
+}
+
+pub(super) fn own_flags(job: &Job<'_>) -> impl Iterator<Item = &'static str> {
+    FLAGS.into_iter().chain(DEBUG_FLAGS.into_iter().filter(|_| job.options.debug))
+}
+
+fn wants_server(job: &Job<'_>) -> bool {
+    HAS_SERVERS && !job.options.fresh
+}
+
+/// Has `compile` try rustc's flags for each link, from the quickest to fork to the plainest.
+pub(super) fn with_fork_server<T>(
+    job: &Job<'_>,
+    compile: impl Fn(&[OsString]) -> Result<T>,
+) -> Result<(T, BuildRecord)> {
+    let linker = find_tool("cc", &job.source.base).filter(|_| wants_server(job));
+    let shim = linker.and_then(|linker| Shim::build(&job.cache, &linker).ok());
+    if let Some(shim) = shim {
+        for flags in [&STATIC_LINK[..], &DYNAMIC_LINK] {
+            let objects = shim.fork_server().into_iter();
+            let objects = objects.map(|it| OsString::from_iter(["-Clink-arg=".into(), it]));
+            match compile(&Vec::from_iter(objects.chain(flags.iter().map(Into::into)))) {
+                Ok(made) => {
+                    return Ok((made, BuildRecord { can_fork: true, ..Default::default() }));
+                }
+                Err(error) if error.to_string().contains("linking with") => {}
+                Err(_) => break,
+            }
+        }
+    }
+    let made = compile(&[]).with_context(|| job.does_not_compile())?;
+    let notes = vec!["no fast path: our runtime does not link".into()];
+    Ok((made, BuildRecord { notes, ..BuildRecord::default() }))
+}
+
+pub(super) fn searches_for_libraries(flags: &[String]) -> bool {
+    flags.iter().enumerate().any(|(at, flag)| {
         // A crate is tied to the very builds of its own dependencies.
         let is_indirect = |path: &str| path.starts_with("dependency=");
         match flag.strip_prefix("-L") {
@@ -83,8 +112,13 @@ fn inputs(job: &Job<'_>, rules: &str, includes: &[PathBuf]) -> Option<Inputs> {
             Some(path) => !is_indirect(path),
             None => flag.starts_with("-l") || flag.starts_with('@') || flag.contains("link-arg"),
         }
-    };
-    if rules.is_empty() || flags.iter().enumerate().any(searches) {
+    })
+}
+
+/// rustc lists sources and variables, but no libraries: we know only those that flags name.
+fn inputs(job: &Job<'_>, rules: &str, includes: &[PathBuf]) -> Option<Inputs> {
+    let (flags, base) = (&job.flags, &job.source.base);
+    if rules.is_empty() || searches_for_libraries(flags) {
         return None;
     }
     let named = paths_in(flags, base).into_iter().filter(|path| base.join(path).is_file());

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::{HAS_SERVERS, key_of, run_tool, unpack};
 use crate::program::cache::{Cache, CacheEntry, Key};
 
-const FILES: [(&str, &str); 14] = embed!["c":
+const FILES: [(&str, &str); 15] = embed!["c":
     "blocks.c",
     "channel.h",
     "channel.c",
@@ -22,6 +22,7 @@ const FILES: [(&str, &str); 14] = embed!["c":
     "rewind.c",
     "shortcuts.c",
     "snapshot.c",
+    "streams.c",
     "switch.c",
     "system_calls.c"
 ];
@@ -30,6 +31,7 @@ const JUNK: &str = "junk";
 const REWINDER: [&str; 7] =
     ["blocks", "memory", "rewind", "shortcuts", "snapshot", "switch", "system_calls"];
 const ENTROPY: &str = "entropy";
+const STREAMS: &str = "streams";
 /// The C library's functions that `shortcuts.c` stands in for.
 const SHORTCUTS: [&str; 9] =
     ["read", "__read", "write", "__write", "writev", "__fstat64", "__lseek64", "__brk", "_exit"];
@@ -60,7 +62,7 @@ impl Shim {
                 }
                 run_tool(&mut command)
             };
-            compile(&[ENTROPY])?;
+            compile(&[ENTROPY, STREAMS])?;
             if HAS_SERVERS {
                 compile(&FORK_SERVER)?;
             }
@@ -105,6 +107,14 @@ impl Shim {
             arguments.extend(RANDOM_DEVICE.map(wrap));
         }
         arguments
+    }
+
+    /// Linker arguments that keep `freopen` from the standard streams.
+    pub fn fixed_streams(&self) -> Vec<OsString> {
+        if cfg!(target_vendor = "apple") {
+            return Vec::new();
+        }
+        [self.objects(&[STREAMS]), vec![wrap("freopen")]].concat()
     }
 
     fn objects(&self, units: &[&str]) -> Vec<OsString> {

@@ -14,13 +14,16 @@ use crate::program::stopwatch::{Stopwatch, Subject};
 use crate::program::{Cancel, End, Execution, Limits};
 
 /// How runtimes say that an allocation was refused.
-const OUT_OF_MEMORY: [&str; 5] = [
+const OUT_OF_MEMORY: [&str; 6] = [
     "instance of 'std::bad_alloc'",
     "exception of type std::bad_alloc",
     "MemoryError", // Python's, and Java's OutOfMemoryError
     "memory allocation of ",
     "heap out of memory",
+    "Array buffer allocation failed",
 ];
+/// How Go's and Node's reports of it start. Long traces follow.
+const FATAL_ERRORS: [&str; 2] = ["fatal error: ", "FATAL ERROR: "];
 
 pub(in crate::program) struct Supervised {
     process: Process,
@@ -50,10 +53,18 @@ impl Supervised {
             stderr: Some(non_blocking(reader)?),
             process,
             limits: *limits,
-            excerpt: Excerpt::default(),
+            excerpt: Excerpt { head_size: Excerpt::HEAD, ..Excerpt::default() },
             sampled_at: Duration::ZERO,
             sampled_memory: 0,
         })
+    }
+
+    /// Has it keep as much of standard error as the program may print, and not just the two ends.
+    pub fn with_whole_stderr(mut self, is_wanted: bool) -> Self {
+        if is_wanted {
+            self.excerpt.head_size = self.excerpt.head_size.max(self.limits.output as usize);
+        }
+        self
     }
 
     /// Sees the execution to its end. The caller fills in the outputs.
@@ -131,7 +142,7 @@ impl Supervised {
             (Stop::ByUs(end), _) => end,
             _ if measured > self.limits.memory => End::MemoryLimit,
             (_, End::Signalled(libc::SIGXFSZ)) => End::OutputLimit,
-            (_, End::Exited(1 | 134) | End::Signalled(libc::SIGABRT))
+            (_, End::Exited(1 | 2 | 134) | End::Signalled(libc::SIGABRT | libc::SIGTRAP))
                 if ran_out_of_memory(&stderr) =>
             {
                 End::MemoryLimit
@@ -170,13 +181,16 @@ fn ran_out_of_memory(stderr: &[u8]) -> bool {
     let text = String::from_utf8_lossy(stderr);
     // An indented line is a stack frame or a quotation of the source.
     let mut messages = text.lines().rev().filter(|line| !line.starts_with([' ', '\t'])).take(3);
+    let is_fatal = |line: &&str| FATAL_ERRORS.iter().any(|start| line.starts_with(start));
     messages.any(|line| OUT_OF_MEMORY.iter().any(|phrase| line.contains(phrase)))
+        || text.lines().filter(is_fatal).any(|line| line.ends_with("out of memory"))
 }
 
 /// The start and the end of a stream. The end is longer, as that is where a crash is explained.
 #[derive(Default)]
 struct Excerpt {
     head: Vec<u8>,
+    head_size: usize,
     tail: Vec<u8>,
     omitted: usize,
 }
@@ -186,7 +200,7 @@ impl Excerpt {
     const TAIL: usize = 6 << 10;
 
     fn push(&mut self, bytes: &[u8]) {
-        let (head, tail) = bytes.split_at(bytes.len().min(Self::HEAD - self.head.len()));
+        let (head, tail) = bytes.split_at(bytes.len().min(self.head_size - self.head.len()));
         self.head.extend_from_slice(head);
         self.tail.extend_from_slice(tail);
         self.omitted += self.tail.drain(..self.tail.len().saturating_sub(Self::TAIL)).len();

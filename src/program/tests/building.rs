@@ -67,8 +67,8 @@ fn what_cannot_run_is_an_error_that_says_what_to_do() {
     assert!(task.error("absent.c").contains("there is no file `absent.c`"));
     assert!(task.error("notes.txt").contains("chmod +x"));
     assert!(task.error("'sol.c").contains("unclosed quote"));
-    let error = Toolchain::new(&toml::from_str("go.extensions = ['go']").unwrap()).unwrap_err();
-    assert!(format!("{error:#}").contains("[languages.go]"));
+    let error = Toolchain::new(&toml::from_str("zig.extensions = ['zig']").unwrap()).unwrap_err();
+    assert!(format!("{error:#}").contains("[languages.zig]"));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 package gainsay;
 
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,6 +16,10 @@ import java.util.stream.Stream;
 
 /** A JVM that stays warm, and loads the program's classes afresh for each call. */
 public final class Server {
+    /** Kotlin's readLine keeps input in static fields of these, in one version or another. */
+    private static final String[] KOTLIN_CONSOLE = {"ConsoleKt", "ConsoleKt$stdin$2",
+        "ConsoleKt$stdin$2$1", "ConsoleKt$decoder$2", "LineReader"};
+
     private Server() {}
 
     /** The arguments are the folder of classes, and the main class. */
@@ -33,6 +39,7 @@ public final class Server {
         Map<String, byte[]> classes = new HashMap<>();
         try {
             readClasses(folder, "", classes);
+            readKotlinConsole(classes);
         } catch (UnsupportedOperationException refusal) {
             channel.object(refusal.getMessage());
             return;
@@ -63,6 +70,18 @@ public final class Server {
         Scanner scanner = new Scanner("1 2.5");
         String.format("%d %.1f", scanner.nextInt(), Double.valueOf(scanner.next()));
         Stream.of(2, 1).sorted(Comparator.comparing(number -> -number)).toArray();
+    }
+
+    /** Makes them the program's own classes, so that no execution reads what the last one left. */
+    private static void readKotlinConsole(Map<String, byte[]> classes) throws IOException {
+        for (String name : KOTLIN_CONSOLE) {
+            try (InputStream in = Server.class.getResourceAsStream("/kotlin/io/" + name + ".class")) {
+                if (in == null) continue;
+                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+                for (int next; (next = in.read()) >= 0; ) bytes.write(next);
+                classes.put("kotlin.io." + name, bytes.toByteArray());
+            }
+        }
     }
 
     private static void readClasses(File folder, String prefix, Map<String, byte[]> classes)

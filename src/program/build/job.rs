@@ -1,0 +1,141 @@
+//! One source on its way to being built, and the cache of its builds.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::inputs::{Inputs, was_saved_since};
+use super::{BINARY, BuildOptions, Built, PLAIN_BINARY};
+use crate::program::cache::{Cache, CacheEntry, Key};
+use crate::program::execution::ExecutionMode;
+use crate::program::launch::Launch;
+use crate::program::source::ProgramSource;
+use crate::program::toolchain::Language;
+
+const RECORD: &str = "record.json";
+
+/// What a recipe works from.
+#[derive(Clone)]
+pub(super) struct Job<'a> {
+    pub source: &'a ProgramSource,
+    pub text: Vec<u8>,
+    pub language: &'a Language,
+    /// The user's, for a tool that runs in the source's base.
+    pub flags: Vec<String>,
+    pub options: &'a BuildOptions,
+    pub cache: Cache,
+}
+
+/// What is learnt by compiling, and kept in the entry.
+#[derive(Default, Deserialize, Serialize)]
+pub(super) struct BuildRecord {
+    /// The user's other files that went in, from the source's base.
+    pub includes: Vec<PathBuf>,
+    /// All else that went in. Where that is not known, the build is never used again.
+    pub inputs: Option<Inputs>,
+    pub has_plain: bool,
+    pub can_fork: bool,
+    pub can_rewind: bool,
+    pub notes: Vec<String>,
+    pub main_class: String,
+}
+
+impl Job<'_> {
+    /// A key for all that is known before compiling.
+    pub fn key(&self, compiler: &Path) -> Key {
+        Key::default()
+            .with(env!("CARGO_PKG_VERSION"))
+            .with_tool(compiler)
+            .with_all(&self.flags)
+            .with([u8::from(self.options.debug)])
+            .with_path(self.source.short_path())
+            .with(&self.text)
+    }
+
+    /// Finds the build of this source and of the files that it includes, or has `compile` make it.
+    pub fn compile_once(
+        &self,
+        key: &Key,
+        compile: impl FnOnce(&Path) -> Result<BuildRecord>,
+    ) -> Result<(CacheEntry, BuildRecord)> {
+        // Only the last build of this text knows which files to look at.
+        let latest = self.cache.path("includes", key);
+        let base = &self.source.base;
+        let full_key = |record: &BuildRecord| {
+            let includes = self.absolute(&record.includes);
+            let key = key.clone().with_contents(&includes);
+            let key = key.with_all(includes.iter().map(|file| [u8::from(file.exists())]));
+            Some(record.inputs.as_ref()?.state(key, base))
+        };
+        let read = |path: &Path| serde_json::from_slice::<BuildRecord>(&fs::read(path).ok()?).ok();
+        let find = || {
+            let entry = self.cache.find("program", &full_key(&read(&latest)?)?)?;
+            read(&entry.path.join(RECORD)).map(|record| (entry, record))
+        };
+        if let Some(found) = find() {
+            return Ok(found);
+        }
+        let _making = self.cache.maker_lock("includes", key).inspect(|lock| drop(lock.lock()));
+        if let Some(found) = find() {
+            return Ok(found);
+        }
+        let draft = self.cache.draft()?;
+        let started = draft.path().metadata()?.modified()?;
+        let record = compile(draft.path())?;
+        let key = full_key(&record);
+
+        // If a file was saved meanwhile, we cannot tell which version went in.
+        let was_saved = self.source.read()? != self.text
+            || self.absolute(&record.includes).iter().any(|file| was_saved_since(started, file))
+            || record.inputs.as_ref().is_some_and(|inputs| inputs.changed_since(started, base));
+        // A path that is not Unicode cannot be written down.
+        let json = serde_json::to_vec(&record).ok();
+        let Some((key, json)) = key.filter(|_| !was_saved).zip(json) else {
+            return Ok((self.cache.keep_for_now(draft)?, record));
+        };
+        fs::write(draft.path().join(RECORD), &json)?;
+        let entry = self.cache.publish(draft, "program", &key)?;
+        fs::write(latest, json)?;
+        Ok((entry, record))
+    }
+
+    pub fn absolute(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        paths.iter().map(|path| self.source.base.join(path).components().collect()).collect()
+    }
+
+    /// A command that runs where the user's relative paths make sense.
+    pub fn command(&self, tool: &Path) -> Command {
+        let mut command = Command::new(tool);
+        command.current_dir(&self.source.base);
+        command
+    }
+
+    pub fn does_not_compile(&self) -> String {
+        format!("{} does not compile", self.source.short_path().display())
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        self.text.windows(word.len()).any(|window| window == word.as_bytes())
+    }
+
+    /// A compiled executable, which is its own server.
+    pub fn executable(&self, entry: CacheEntry, record: BuildRecord) -> Built {
+        let [fresh, server] = [if record.has_plain { PLAIN_BINARY } else { BINARY }, BINARY]
+            .map(|name| vec![entry.path.join(name).into_os_string()]);
+        let modes = [
+            (record.can_fork, ExecutionMode::ForkServer),
+            (record.can_rewind, ExecutionMode::Rewind),
+        ];
+        Built {
+            launch: Launch { fresh, server, ..Launch::default() },
+            fast_modes: modes.into_iter().filter_map(|(can, mode)| can.then_some(mode)).collect(),
+            dependencies: self.absolute(&record.includes),
+            notes: record.notes,
+            _entries: vec![entry],
+            ..Built::default()
+        }
+    }
+}
