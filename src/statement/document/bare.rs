@@ -1,0 +1,181 @@
+//! Finds the formulas of a text that does not mark them, and undoes what copying did to them.
+
+use std::collections::HashSet;
+
+use super::{Document, Passage};
+
+const RELATIONS: &str = "≤≥≠<>=⩽⩾≦∈";
+const OPERATORS: &str = "+−-*/⋅·×…⋯⋮";
+
+#[derive(Default)]
+struct Style {
+    /// Each formula comes twice, as it is drawn and as it is read aloud.
+    is_doubled: bool,
+    /// Scripts have come down to the line: `a1`, `105`.
+    is_flat: bool,
+    /// Words such as `ai`, which stand beside a relation somewhere.
+    names: HashSet<String>,
+}
+
+pub(super) fn mark_formulas(document: &mut Document) {
+    if document.texts().any(|text| text.replace("\\$", "").matches('$').count() >= 2) {
+        return;
+    }
+    document.texts().for_each(|text| *text = text.chars().map(upright).collect());
+    let all = Vec::from_iter(document.texts().map(|text| text.as_str())).join("\n");
+    let is_doubled = all.split_whitespace().any(|word| {
+        half(parts(word).1).is_some_and(|half| half.contains(|it| RELATIONS.contains(it)))
+    });
+    let name = pattern!(r"(?-u:\b)([A-Za-z][ij]) ?[≤≥≠<>=,]");
+    let names = name.captures_iter(&all).map(|found| found[1].to_owned()).collect();
+    let is_flat = !all.contains(['^', '_']);
+    let style = Style { is_doubled, is_flat, names };
+
+    let mut limits = String::new();
+    for text in [&mut document.legend, &mut document.output] {
+        *text = style.mark(text);
+    }
+    limits += &document.constraints;
+    document.constraints = style.mark(&document.constraints);
+    for passage in &mut document.input {
+        match passage {
+            Passage::Prose(text) => {
+                limits.extend(["\n", text]);
+                *text = style.mark(text);
+            }
+            Passage::Format(text) => {
+                let word = |word| format!("${}$", style.restore(style.single(word)));
+                let line = |line| Vec::from_iter(str::split_whitespace(line).map(word)).join(" ");
+                *text = Vec::from_iter(text.lines().map(line)).join("\n");
+            }
+        }
+    }
+    // What `10^5`, `2^30`, `2^k` and `n^2` become.
+    let power = pattern!(r"(?-u:\b)10(?:[1-9]|1[0-8])(?-u:\b)");
+    let other_power =
+        pattern!(r"[≤<] ?(?:[0-9]{1,3}[1-9]|2[1-6]0|10{3,}|[0-9]+[a-z]|[a-z][23])(?-u:\b)");
+    let is_round = |number: &str| number.ends_with("000") && !number.ends_with("100000");
+    document.is_flattened = is_doubled
+        || power.is_match(&limits)
+        || all.contains("\\le") && all.contains('≤')
+        || !all.contains('^') && other_power.find_iter(&limits).any(|it| !is_round(it.as_str()));
+}
+
+/// The letter that a mathematical italic one stands for.
+fn upright(letter: char) -> char {
+    match letter as u32 {
+        0x210e => 'h',
+        code @ 0x1d434..=0x1d44d => char::from(b'A' + (code - 0x1d434) as u8),
+        code @ 0x1d44e..=0x1d467 => char::from(b'a' + (code - 0x1d44e) as u8),
+        _ => letter,
+    }
+}
+
+fn half(word: &str) -> Option<&str> {
+    let (first, second) = word.split_at_checked(word.len() / 2)?;
+    (first == second && !first.is_empty()).then_some(first)
+}
+
+/// A word between the punctuation around it. Brackets that match inside it are its own.
+fn parts(word: &str) -> (&str, &str, &str) {
+    let mut core = word.trim_end_matches([',', ';', ':']);
+    if !core.ends_with("...") {
+        core = core.trim_end_matches('.');
+    }
+    core = core.strip_suffix("-th").unwrap_or(core);
+    let surplus = core.matches('(').count() as isize - core.matches(')').count() as isize;
+    let is_wrapped = core.starts_with('(') && core.ends_with(')') && surplus == 0;
+    if surplus < 0 || is_wrapped {
+        core = core.strip_suffix(')').unwrap_or(core);
+    }
+    let start = usize::from(core.starts_with('(') && (surplus > 0 || is_wrapped));
+    (&word[..start], &core[start..], &word[core.len()..])
+}
+
+impl Style {
+    fn single<'a>(&self, word: &'a str) -> &'a str {
+        half(word).filter(|_| self.is_doubled).unwrap_or(word)
+    }
+
+    fn mark(&self, text: &str) -> String {
+        Vec::from_iter(text.lines().map(|line| self.mark_line(line))).join("\n")
+    }
+
+    fn mark_line(&self, line: &str) -> String {
+        let (bullet, line) = line.split_at(if line.starts_with("- ") { 2 } else { 0 });
+        let words = Vec::from_iter(line.split(' ').map(parts));
+        let is_sign = |it| RELATIONS.contains(it) || OPERATORS.contains(it);
+        let is_dots = |word: &str| word == "..." || word == "…";
+        let mut result = bullet.to_owned();
+        let mut at = 0;
+        while at < words.len() {
+            let mut end = at;
+            while let Some(&(before, next, _)) = words.get(end + 1) {
+                let (_, word, after) = words[end];
+                let is_number = |word: &str| word.ends_with(|it: char| it.is_ascii_digit());
+                let is_joined = match (after, before) {
+                    ("", "") => {
+                        word.ends_with(is_sign) && !is_word(next)
+                            || next.starts_with(is_sign) && !is_word(word)
+                            || is_number(word) && next.starts_with("000")
+                    }
+                    (",", "") => {
+                        is_dots(word)
+                            || is_dots(next)
+                            || self.is_name(word) && self.is_name(next) && next != "a"
+                    }
+                    _ => false,
+                };
+                if !is_joined {
+                    break;
+                }
+                end += 1;
+            }
+            let inner = words[at..end].iter().flat_map(|&(_, word, after)| [word, after, " "]);
+            let formula = String::from_iter(inner.chain([words[end].1]));
+            let formula = self.single(&formula);
+            let next = words.get(end + 1).map_or("", |word| word.1);
+            let is_article = matches!(formula, "a" | "A" | "I")
+                && words[end].2.is_empty()
+                && is_word(next)
+                && !matches!(next, "and" | "of" | "is" | "consisting" | "lines" | "integers");
+            let is_formula = !is_article
+                && (end > at
+                    || self.is_name(formula)
+                    || formula.contains(|it| RELATIONS.contains(it) || "^_⋅·×−…+".contains(it))
+                    || pattern!("^([0-9]+[a-z]?|[a-z]-[0-9])$").is_match(formula));
+            result += words[at].0;
+            result += &match is_formula && !formula.contains(['`', '$']) {
+                true => format!("${}$", self.restore(formula)),
+                false => {
+                    String::from_iter(words[at..end].iter().flat_map(|it| [it.1, it.2, " "]))
+                        + words[end].1
+                }
+            };
+            result.extend([words[end].2, " "]);
+            at = end + 1;
+        }
+        result.trim_end().to_owned()
+    }
+
+    fn is_name(&self, word: &str) -> bool {
+        self.names.contains(word) || pattern!(r"^[A-Za-z]([0-9]|_[^ ]+)?$").is_match(word)
+    }
+
+    /// Puts the scripts back where they most likely were.
+    fn restore(&self, formula: &str) -> String {
+        let power = pattern!(r"(?-u:\b)10([1-9]|1[0-8])(?-u:\b)");
+        let formula = power.replace_all(formula, "10^{$1}");
+        if !self.is_flat {
+            return formula.into_owned();
+        }
+        let last = pattern!(r"((?:…|\.\.\.),? ?[A-Za-z])([A-Za-z0-9][A-Za-z0-9+−-]*)$");
+        let formula = last.replace(&formula, "${1}_{$2}");
+        let index = pattern!(r"(?-u:\b)([A-Za-z])(i,j|ij|[ij0-9])(?-u:\b)");
+        index.replace_all(&formula, "${1}_{$2}").into_owned()
+    }
+}
+
+fn is_word(word: &str) -> bool {
+    word.len() > 2 && word.bytes().all(|it| it.is_ascii_alphabetic() || it == b'-')
+}
