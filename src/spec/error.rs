@@ -53,11 +53,31 @@ impl SpecText {
         &self.text[span.start..span.end]
     }
 
-    pub fn explain(&self, fault: &SpecFault) -> SpecError {
-        let Span { start, end } = fault.span;
+    /// The name of the text in which a span starts, with the line and column.
+    fn place(&self, Span { start, .. }: Span) -> (&str, usize, usize) {
         let (name, base) =
             if start >= self.extra { ("--where", self.extra) } else { (&*self.name, 0) };
         let (line, column) = text::line_and_column(&self.text.as_bytes()[base..], start - base);
+        (name, line, column)
+    }
+
+    /// Each as one line, in order, and each once.
+    pub fn warnings(&self, mut faults: Vec<SpecFault>) -> Vec<String> {
+        faults.sort_by_key(|fault| fault.span);
+        let mut warnings = Vec::new();
+        for fault in faults {
+            let (name, line, _) = self.place(fault.span);
+            let warning = format!("{name}:{line}: {}", fault.message);
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+        warnings
+    }
+
+    pub fn explain(&self, fault: &SpecFault) -> SpecError {
+        let Span { start, end } = fault.span;
+        let (name, line, column) = self.place(fault.span);
         let line_start = self.text[..start].rfind('\n').map_or(0, |newline| newline + 1);
         let line_end = self.text[start..].find('\n').map_or(self.text.len(), |len| start + len);
         let marked = start - line_start..end.clamp(start, line_end) - line_start;

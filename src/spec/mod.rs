@@ -67,6 +67,7 @@ struct Compiled {
     model: Model,
     analysis: Analysis,
     profile: Profile,
+    warnings: Vec<String>,
 }
 
 impl Spec {
@@ -74,14 +75,20 @@ impl Spec {
     pub(crate) fn compile(name: &str, text: &str, extra_clauses: &str) -> Result<Spec, SpecError> {
         let source = SpecText::new(name, text, extra_clauses);
         let build = || {
-            let (statements, extra) =
-                (syntax::parse_spec(&source)?, syntax::parse_extra_clauses(&source)?);
-            let Lowered { model, hints } = lower::lower(&statements, &extra)?;
-            solve::solve(&model, &hints, &source).map(|analysis| (model, analysis))
+            let (statements, extra) = syntax::parse(&source)?;
+            let Lowered { model, hints, real_limits } = lower::lower(&statements, &extra)?;
+            // A real limit is the likelier cause where it leaves a whole number no value.
+            let analysis = solve::solve(&model, &hints, &source).map_err(|fault| {
+                let within =
+                    |it: &&SpecFault| (fault.span.start..fault.span.end).contains(&it.span.start);
+                real_limits.iter().find(within).cloned().unwrap_or(fault)
+            })?;
+            let warnings = [real_limits, lower::lost_superscripts(&statements, &source)].concat();
+            Ok((model, analysis, source.warnings(warnings)))
         };
-        let (model, analysis) = build().map_err(|fault| source.explain(&fault))?;
+        let (model, analysis, warnings) = build().map_err(|fault| source.explain(&fault))?;
         let profile = Profile::of(&model, &analysis);
-        let spec = Spec(Arc::new(Compiled { source, model, analysis, profile }));
+        let spec = Spec(Arc::new(Compiled { source, model, analysis, profile, warnings }));
         spec.generator().try_out().map_err(|fault| spec.explain(&fault))?;
         Ok(spec)
     }
@@ -94,6 +101,11 @@ impl Spec {
     /// Whether a line still has the mark of a draft from samples.
     pub(crate) fn has_guessed_limits(&self) -> bool {
         self.text().lines().any(|line| line.trim_end().ends_with(GUESSED))
+    }
+
+    /// Limits that are likely not what was meant. Each names its line, and what to write.
+    pub(crate) fn warnings(&self) -> &[String] {
+        &self.0.warnings
     }
 
     pub(crate) fn model(&self) -> &Model {

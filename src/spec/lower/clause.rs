@@ -103,6 +103,7 @@ impl Lowering<'_> {
                     Cond::Any(parts)
                 });
             }
+            TermKind::Not(inner) => return Ok(self.condition(site, inner)?.negated()),
             TermKind::Chain(links, relations) => {
                 for (pair, &relation) in links.windows(2).zip(relations) {
                     let tuples = pair[0].tuples().zip(pair[1].tuples());
@@ -147,7 +148,9 @@ impl Lowering<'_> {
             TermKind::Call(name, _) if !is_fold(term) && self.operand(site, term).is_err() => {
                 let is_property = PROPERTIES.contains(&&**name);
                 let message = if is_property {
-                    format!("`{name}` cannot be part of an `or`")
+                    format!("`{name}` cannot be part of an `or`, `if`, `not` or `count`")
+                } else if name == "in" {
+                    "after `in`, write `{1, 2}`, `[a-z]` or `1..n`".to_owned()
                 } else {
                     unknown_function(name)
                 };

@@ -18,6 +18,8 @@ impl Lowering<'_> {
         let span = left.span.to(right.span);
         if !relation.is_equality() || !(left.is_tuple() || right.is_tuple()) {
             let operands = (self.operand(site, left)?, self.operand(site, right)?);
+            self.note_real_limit(&operands.0, &operands.1, span);
+            self.note_real_limit(&operands.1, &operands.0, span);
             return self.compare(operands.0, relation, operands.1, span);
         }
         let (lefts, rights) = (left.members(), right.members());

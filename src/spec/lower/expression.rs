@@ -200,6 +200,9 @@ impl Lowering<'_> {
             _ if super::structure::PROPERTIES.contains(&function) => {
                 format!("`{function}` is a clause of its own; set it apart with `;`")
             }
+            _ if site.find(function).is_some() => {
+                format!("`{function}` is no function; write a product as `{function} * (...)`")
+            }
             _ => unknown_function(function),
         };
         Err(call.span.fault(usage))

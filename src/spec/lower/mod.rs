@@ -7,6 +7,9 @@ mod fold;
 mod layout;
 mod place;
 mod structure;
+mod warnings;
+
+pub(crate) use warnings::lost_superscripts;
 
 use super::error::{Span, SpecFault};
 use super::expr::Cond;
@@ -24,12 +27,14 @@ pub(crate) fn lower(statements: &[Statement], extra: &[Term]) -> Result<Lowered,
     for clause in extra {
         lowering.extra_clause(clause)?;
     }
-    Ok(Lowered { model: lowering.model, hints: lowering.hints })
+    Ok(Lowered { model: lowering.model, hints: lowering.hints, real_limits: lowering.real_limits })
 }
 
 pub(crate) struct Lowered {
     pub model: Model,
     pub hints: Vec<Hint>,
+    /// Warnings of whole numbers that have real limits.
+    pub real_limits: Vec<SpecFault>,
 }
 
 /// A condition that follows from the clauses, in a form that the solver can use.
@@ -51,6 +56,7 @@ struct Lowering<'t> {
     /// Each clause, with its site.
     clauses: Vec<(usize, &'t Term)>,
     comparisons: usize,
+    real_limits: Vec<SpecFault>,
 }
 
 /// A place where clauses can stand.

@@ -19,7 +19,7 @@ use super::error::{Span, SpecFault, SpecText};
 use super::expr::{Cond, Expr};
 use super::limits;
 use super::lower::Hint;
-use super::model::{Action, ActionKind, BlockId, Format, Model};
+use super::model::{Action, ActionKind, BlockId, Format, Model, VarId};
 
 /// Ranges narrow from one pass to the next, which lets products and totals be solved.
 const PASSES: usize = 4;
@@ -69,7 +69,7 @@ pub(crate) fn solve(
     for (var, solved) in analysis.vars.iter_mut().enumerate() {
         solved.exact &= model.actions_of(var).iter().all(|action| is_stated(action, hints));
     }
-    check_bounds(model, &analysis)?;
+    check_bounds(model, &analysis, source)?;
     Ok(analysis)
 }
 
@@ -101,7 +101,7 @@ fn stated_facts(model: &Model) -> Vec<Fact> {
     facts
 }
 
-fn check_bounds(model: &Model, analysis: &Analysis) -> Result<(), SpecFault> {
+fn check_bounds(model: &Model, analysis: &Analysis, source: &SpecText) -> Result<(), SpecFault> {
     for (id, var) in model.vars.iter().enumerate() {
         let name = if var.format == Format::Length {
             format!("len({})", var.name)
@@ -117,7 +117,25 @@ fn check_bounds(model: &Model, analysis: &Analysis) -> Result<(), SpecFault> {
             (true, false) => format!("no lower limit; add a clause such as `1 <= {name}`"),
             (false, true) => format!("no upper limit; add a clause such as `{name} <= 100`"),
         };
-        return Err(var.span.fault(format!("`{name}` has {advice}")));
+        let misread =
+            (var.format == Format::Length).then(|| range_as_alphabet(model, id + 1, source));
+        return Err(misread
+            .flatten()
+            .unwrap_or_else(|| var.span.fault(format!("`{name}` has {advice}"))));
     }
     Ok(())
+}
+
+/// `n in [1..100]` makes a string, where a range was meant.
+fn range_as_alphabet(model: &Model, letter: VarId, source: &SpecText) -> Option<SpecFault> {
+    let name = &model.vars.get(letter)?.name;
+    model.actions_of(letter).iter().find_map(|action| {
+        let inner = source.quote(action.clause).split_once('[')?.1.split_once(']')?.0;
+        let is_digit_range = inner.len() == 3 || inner.contains(char::is_alphabetic);
+        let (low, high) = inner.split_once("..").or_else(|| inner.split_once(','))
+            .or_else(|| inner.split_once('-').filter(|_| !is_digit_range))?;
+        low.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()).then(|| action.clause.fault(format!(
+            "`[{inner}]` is a string's alphabet; write a range of numbers as `{low} <= {name} <= {high}`"
+        )))
+    })
 }

@@ -1,20 +1,16 @@
-//! Parses clauses and expressions.
+//! Parses clauses, and the expressions in them.
 
-use super::lexer::{Token, Tokens};
-use super::{Operator, Relation, Term, TermKind};
+use super::tokens::{TOUCH, Token, Tokens};
+use super::{Operator, Term, TermKind};
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::limits;
 
 pub(super) const KEYWORDS: [&str; 7] = ["repeat", "either", "case", "hidden", "in", "or", "and"];
 
-const RELATIONS: [(&str, Relation); 6] = [
-    ("<", Relation::Less),
-    ("<=", Relation::AtMost),
-    (">", Relation::Greater),
-    (">=", Relation::AtLeast),
-    ("==", Relation::Equal),
-    ("!=", Relation::Unequal),
-];
+/// Whether the word can stand between two operands.
+pub(super) fn is_infix_word(word: &str) -> bool {
+    ["in", "or", "and", "mod", "then", "implies", "not", "for"].contains(&word)
+}
 
 /// Parses clauses to the end of the line.
 pub(super) fn clauses(tokens: &mut Tokens) -> Result<Vec<Term>, SpecFault> {
@@ -24,7 +20,7 @@ pub(super) fn clauses(tokens: &mut Tokens) -> Result<Vec<Term>, SpecFault> {
         if *tokens.peek() == Token::End {
             return Ok(clauses);
         }
-        clauses.push(Parser { tokens, depth: 0 }.any()?);
+        clauses.push(Parser { tokens, depth: 0 }.condition()?);
         if *tokens.peek() != Token::End && !tokens.peek().is(";") {
             return Err(tokens.span().fault("expected an operator, or `;` before the next clause"));
         }
@@ -35,19 +31,19 @@ pub(super) fn expression(tokens: &mut Tokens) -> Result<Term, SpecFault> {
     Parser { tokens, depth: 0 }.sum()
 }
 
-struct Parser<'a> {
-    tokens: &'a mut Tokens,
+pub(super) struct Parser<'a> {
+    pub tokens: &'a mut Tokens,
     depth: usize,
 }
 
-type Parsed = Result<Term, SpecFault>;
+pub(super) type Parsed = Result<Term, SpecFault>;
 
 impl Parser<'_> {
-    fn term(&self, start: Span, kind: TermKind) -> Term {
+    pub(super) fn term(&self, start: Span, kind: TermKind) -> Term {
         Term { kind, span: self.tokens.since(start) }
     }
 
-    fn separated(
+    pub(super) fn separated(
         &mut self,
         separator: &str,
         part: fn(&mut Self) -> Parsed,
@@ -60,7 +56,7 @@ impl Parser<'_> {
     }
 
     /// One part as it is, or several under `join`.
-    fn joined(
+    pub(super) fn joined(
         &mut self,
         separator: &str,
         part: fn(&mut Self) -> Parsed,
@@ -69,60 +65,6 @@ impl Parser<'_> {
         let start = self.tokens.span();
         let mut parts = self.separated(separator, part)?;
         Ok(if parts.len() == 1 { parts.remove(0) } else { self.term(start, join(parts)) })
-    }
-
-    fn any(&mut self) -> Parsed {
-        self.joined("or", |parser| parser.joined("and", Self::chain, TermKind::All), TermKind::Any)
-    }
-
-    fn list(&mut self) -> Parsed {
-        self.joined(",", Self::sum, TermKind::List)
-    }
-
-    fn chain(&mut self) -> Parsed {
-        let start = self.tokens.span();
-        let first = self.list()?;
-        if self.tokens.eat("in") {
-            return self.membership(first);
-        }
-        let (mut links, mut relations) = (vec![first], Vec::new());
-        while let Some(&(_, relation)) = RELATIONS.iter().find(|(sign, _)| self.tokens.eat(sign)) {
-            relations.push(relation);
-            links.push(self.list()?);
-        }
-        if relations.is_empty() {
-            return Ok(links.remove(0));
-        }
-        // `1 <= n <= 9, 1 <= m <= 9` would parse, and mean something else.
-        let joins_clauses = |link: &&Term| {
-            matches!(link.kind, TermKind::List(_))
-                && link.members().iter().any(|m| m.is_tuple() || m.names(&|_| false).is_empty())
-        };
-        if let Some(link) = links[1..links.len() - 1].iter().find(joins_clauses) {
-            return Err(link
-                .span
-                .fault("separate clauses with `;`: a comma makes a list, as in `1 <= n, m <= 9`"));
-        }
-        Ok(self.term(start, TermKind::Chain(links, relations)))
-    }
-
-    fn membership(&mut self, subject: Term) -> Parsed {
-        let start = subject.span;
-        let kind = if let Token::Alphabet(letters) = self.tokens.peek().clone() {
-            self.tokens.take();
-            TermKind::InAlphabet(Box::new(subject), letters)
-        } else if self.tokens.eat("{") {
-            let members = self.separated(",", Self::sum)?;
-            self.tokens.expect("}")?;
-            TermKind::InSet(Box::new(subject), members)
-        } else {
-            let first = self.sum()?;
-            if !self.tokens.eat("..") {
-                return Err(first.span.fault("after `in`, write `{1, 2}`, `[a-z]` or `1..n`"));
-            }
-            TermKind::Chain(vec![first, subject, self.sum()?], vec![Relation::AtMost; 2])
-        };
-        Ok(self.term(start, kind))
     }
 
     fn left_to_right(
@@ -134,27 +76,63 @@ impl Parser<'_> {
         let mut left = operand(self)?;
         while let Some(&(_, operator)) = operators.iter().find(|(sign, _)| self.tokens.eat(sign)) {
             let right = operand(self)?;
-            left =
-                self.term(start, TermKind::Arithmetic(Box::new(left), operator, Box::new(right)));
+            left = self.arithmetic(start, left, operator, right);
         }
         Ok(left)
     }
 
-    fn sum(&mut self) -> Parsed {
-        self.left_to_right(&[("+", Operator::Add), ("-", Operator::Subtract)], |parser| {
-            let products =
-                [("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)];
-            parser.left_to_right(&products, Self::signed)
-        })
+    /// A whole expression. As in C, `<<` binds less tightly than `+`.
+    pub(super) fn sum(&mut self) -> Parsed {
+        let terms = |parser: &mut Self| {
+            parser.left_to_right(&[("+", Operator::Add), ("-", Operator::Subtract)], Self::product)
+        };
+        let (start, value) = (self.tokens.span(), terms(self)?);
+        if !self.tokens.eat("<<") {
+            return Ok(value);
+        }
+        let bits = terms(self)?;
+        let two = self.term(start, TermKind::Number { units: 2, decimals: 0 });
+        Ok(self.arithmetic(
+            start,
+            value,
+            Operator::Multiply,
+            self.arithmetic(start, two, Operator::Power, bits),
+        ))
+    }
+
+    /// Factors that touch go first, so `n/2m` divides by `2m`.
+    fn product(&mut self) -> Parsed {
+        use Operator::*;
+        self.left_to_right(
+            &[("*", Multiply), ("/", Divide), ("%", Remainder), ("mod", Remainder)],
+            |parser| parser.left_to_right(&[(TOUCH, Multiply)], Self::signed),
+        )
+    }
+
+    fn arithmetic(&self, start: Span, left: Term, operator: Operator, right: Term) -> Term {
+        self.term(start, TermKind::Arithmetic(Box::new(left), operator, Box::new(right)))
     }
 
     /// Every recursion passes through here, so this is where depth is limited.
-    fn signed(&mut self) -> Parsed {
-        let start = self.tokens.span();
+    pub(super) fn deeper(&mut self, part: fn(&mut Self) -> Parsed) -> Parsed {
         self.depth += 1;
         if self.depth > limits::NESTING {
-            return Err(start.fault(format!("expressions nest {} deep at most", limits::NESTING)));
+            return Err(self
+                .tokens
+                .span()
+                .fault(format!("expressions nest {} deep at most", limits::NESTING)));
         }
+        let term = part(self)?;
+        self.depth -= 1;
+        Ok(term)
+    }
+
+    fn signed(&mut self) -> Parsed {
+        self.deeper(Self::power)
+    }
+
+    fn power(&mut self) -> Parsed {
+        let start = self.tokens.span();
         let (left, operator) = if self.tokens.eat("-") {
             let zero = Term { kind: TermKind::Number { units: 0, decimals: 0 }, span: start };
             (zero, Some(Operator::Subtract))
@@ -162,15 +140,9 @@ impl Parser<'_> {
             let base = self.subscripted()?;
             (base, self.tokens.eat("^").then_some(Operator::Power))
         };
-        let term = match operator {
-            Some(operator) => {
-                let right = self.signed()?;
-                self.term(start, TermKind::Arithmetic(Box::new(left), operator, Box::new(right)))
-            }
-            None => left,
-        };
-        self.depth -= 1;
-        Ok(term)
+        let Some(operator) = operator else { return Ok(left) };
+        let right = self.signed()?;
+        Ok(self.arithmetic(start, left, operator, right))
     }
 
     fn subscripted(&mut self) -> Parsed {
@@ -192,18 +164,24 @@ impl Parser<'_> {
     fn primary(&mut self) -> Parsed {
         let start = self.tokens.span();
         let kind = match self.tokens.take() {
+            Token::Number { units, decimals: 0 } if start.end - start.start <= 3 => {
+                self.thousands(units)
+            }
             Token::Number { units, decimals } => TermKind::Number { units, decimals },
             Token::Quoted(text) => TermKind::Quoted(text),
             Token::Word(word) if !KEYWORDS.contains(&&*word) => {
                 if self.tokens.eat("(") {
-                    let arguments = self.separated(",", Self::sum)?;
-                    self.tokens.expect(")")?;
-                    TermKind::Call(word, arguments)
+                    self.call(word)?
                 } else {
-                    TermKind::Name(word)
+                    self.name(word)?
                 }
             }
-            Token::Sign("(") => match self.closed_by(")", Self::any)?.kind {
+            Token::Sign("{") => self.closed_by("}", Self::sum)?.kind,
+            Token::Sign("\\frac") => {
+                let (above, below) = (self.deeper(Self::primary)?, self.deeper(Self::primary)?);
+                return Ok(self.arithmetic(start, above, Operator::Divide, below));
+            }
+            Token::Sign("(") => match self.closed_by(")", Self::condition)?.kind {
                 TermKind::List(members) => TermKind::Tuple(members),
                 other => other,
             },
@@ -211,5 +189,51 @@ impl Parser<'_> {
             _ => return Err(start.fault("expected a number, a name or `(` here")),
         };
         Ok(self.term(start, kind))
+    }
+
+    /// The rest of `200 000`, `200\,000` or `200{,}000`.
+    fn thousands(&mut self, mut units: i128) -> TermKind {
+        while let Token::Number { units: group @ ..1000, decimals: 0 } = *self.tokens.peek()
+            && self.tokens.span().end - self.tokens.span().start == 3
+            && units < limits::VALUE / 1000
+        {
+            self.tokens.take();
+            units = units * 1000 + group;
+        }
+        TermKind::Number { units, decimals: 0 }
+    }
+
+    /// A name, and the subscripts of `a_{i,j}` or `a _ i`.
+    fn name(&mut self, word: String) -> Result<TermKind, SpecFault> {
+        let base = match word.strip_suffix('_') {
+            Some(base) if self.tokens.peek().is("{") => base.to_owned(),
+            _ if self.tokens.eat("_") => word,
+            _ => return Ok(TermKind::Name(word)),
+        };
+        if !self.tokens.eat("{") {
+            return Ok(TermKind::Below(base, vec![self.deeper(Self::primary)?]));
+        }
+        let subscripts = self.separated(",", Self::sum)?;
+        self.tokens.expect("}")?;
+        Ok(TermKind::Below(base, subscripts))
+    }
+
+    fn call(&mut self, mut function: String) -> Result<TermKind, SpecFault> {
+        let mut arguments = match function.as_str() {
+            "count" => match self.condition()? {
+                Term { kind: TermKind::List(members), .. } => members,
+                only => vec![only],
+            },
+            _ => self.separated(",", Self::sum)?,
+        };
+        if function == "sum" && arguments.len() == 1 && self.tokens.eat("for") {
+            function.push_str(" for");
+            arguments.push(self.deeper(Self::primary)?);
+            self.tokens.expect("in")?;
+            arguments.push(self.closed_by("..", Self::sum)?);
+            arguments.push(self.sum()?);
+        }
+        self.tokens.expect(")")?;
+        Ok(TermKind::Call(function, arguments))
     }
 }

@@ -1,94 +1,30 @@
 //! Cuts one line of a spec into tokens.
 
+use super::clause::is_infix_word;
+use super::latex::{self, Markup};
+use super::tokens::TOUCH;
+pub(super) use super::tokens::{Token, Tokens};
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::limits;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Token {
-    Number { units: i128, decimals: u32 },
-    Word(String),
-    Quoted(String),
-    Alphabet(Vec<u8>),
-    Sign(&'static str),
-    End,
-}
 
 /// Each spelling, longest first, with the sign that it is read as.
 #[rustfmt::skip]
 const SIGNS: &[(&str, &str)] = &[
-    ("<=", "<="), (">=", ">="), ("==", "=="), ("!=", "!="), ("..", ".."), ("**", "^"),
-    ("≤", "<="), ("⩽", "<="), ("≥", ">="), ("⩾", ">="), ("≠", "!="), ("=", "=="),
-    ("·", "*"), ("⋅", "*"), ("×", "*"), ("−", "-"), ("–", "-"),
+    ("<=", "<="), (">=", ">="), ("==", "=="), ("!=", "!="), ("..", ".."), ("**", "^"), ("<<", "<<"),
+    ("≤", "<="), ("⩽", "<="), ("≦", "<="), ("≥", ">="), ("⩾", ">="), ("≧", ">="), ("≠", "!="), ("=", "=="),
+    ("·", "*"), ("⋅", "*"), ("×", "*"), ("−", "-"), ("–", "-"), ("∣", "|"), ("⌊", "("), ("⌋", ")"), ("∈", "in"),
     ("<", "<"), (">", ">"), ("+", "+"), ("-", "-"), ("*", "*"), ("/", "/"), ("%", "%"), ("^", "^"),
     ("(", "("), (")", ")"), ("[", "["), ("]", "]"), ("{", "{"), ("}", "}"),
-    (",", ","), (";", ";"), ("|", "|"), (":", ":"),
+    (",", ","), (";", ";"), ("|", "|"), (":", ":"), (".", "."),
 ];
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
-/// The tokens of one line, and a place among them.
-pub(super) struct Tokens {
-    tokens: Vec<(Token, Span)>,
-    next: usize,
-}
-
-impl Tokens {
-    /// Reads `line`, which starts at byte `offset` of the spec.
-    pub fn of(line: &str, offset: usize) -> Result<Self, SpecFault> {
-        let mut lexer = Lexer { line, offset, at: 0, tokens: Vec::new() };
-        while lexer.token()? {}
-        let end = lexer.tokens.last().map_or(offset, |(_, span)| span.end);
-        lexer.tokens.push((Token::End, Span { start: end, end }));
-        Ok(Self { tokens: lexer.tokens, next: 0 })
-    }
-
-    pub fn peek(&self) -> &Token {
-        self.ahead(0)
-    }
-
-    pub fn ahead(&self, distance: usize) -> &Token {
-        self.tokens.get(self.next + distance).map_or(&Token::End, |(token, _)| token)
-    }
-
-    pub fn span(&self) -> Span {
-        self.tokens[self.next].1
-    }
-
-    /// From `start` to the end of the last token taken.
-    pub fn since(&self, start: Span) -> Span {
-        start.to(self.tokens[self.next.saturating_sub(1)].1)
-    }
-
-    pub fn take(&mut self) -> Token {
-        let token = self.peek().clone();
-        self.next += usize::from(token != Token::End);
-        token
-    }
-
-    /// Takes the next token if it is this sign or word.
-    pub fn eat(&mut self, text: &str) -> bool {
-        let found = self.peek().is(text);
-        self.next += usize::from(found);
-        found
-    }
-
-    pub fn expect(&mut self, text: &str) -> Result<(), SpecFault> {
-        if self.eat(text) {
-            Ok(())
-        } else {
-            Err(self.span().fault(format!("expected `{text}` here")))
-        }
-    }
-}
-
-impl Token {
-    pub fn is(&self, text: &str) -> bool {
-        match self {
-            Token::Sign(sign) => *sign == text,
-            Token::Word(word) => word == text,
-            _ => false,
-        }
-    }
+/// The tokens of `line`, which starts at byte `offset` of the spec.
+pub(super) fn lex(line: &str, offset: usize) -> Result<Vec<(Token, Span)>, SpecFault> {
+    let mut lexer = Lexer { line, offset, at: 0, tokens: Vec::new() };
+    while lexer.token()? {}
+    Ok(lexer.tokens)
 }
 
 struct Lexer<'a> {
@@ -120,13 +56,21 @@ impl<'a> Lexer<'a> {
 
     /// Reads one token, or says that the line is over.
     fn token(&mut self) -> Result<bool, SpecFault> {
-        self.take_while(|c| c.is_whitespace() || c == '\u{200b}');
+        self.take_while(|c| c.is_whitespace() || ['$', '\u{200b}', '\u{2061}'].contains(&c));
         let start = self.at;
         let Some(first) = self.rest().chars().next().filter(|&c| c != '#') else {
             return Ok(false);
         };
         let after_in = self.tokens.last().is_some_and(|(token, _)| token.is("in"));
         let token = match first {
+            _ if let Some((markup, len)) = latex::markup(self.rest()) => {
+                self.at += len;
+                match markup {
+                    Markup::Blank => return Ok(true),
+                    Markup::Token(token) => token,
+                    Markup::Unknown(advice) => return Err(self.since(start).fault(advice)),
+                }
+            }
             '0'..='9' => self.number()?,
             '"' | '\'' | '“' => self.quoted()?,
             '[' if after_in => self.alphabet()?,
@@ -137,12 +81,29 @@ impl<'a> Lexer<'a> {
             }
             _ => self.sign(first)?,
         };
+        if self.multiplies(&token, start) {
+            self.tokens.push((Token::Sign(TOUCH), self.since(start)));
+        }
         self.tokens.push((token, self.since(start)));
         if self.tokens.len() > limits::LINE_TOKENS {
             let message = format!("a line may hold {} tokens at most", limits::LINE_TOKENS);
             return Err(self.since(start).fault(message));
         }
         Ok(true)
+    }
+
+    /// Whether `next` touches the token before as a factor does: `2n`, `n(n-1)`, `(n-1)(n-2)`.
+    fn multiplies(&self, next: &Token, start: usize) -> bool {
+        let touching = self.tokens.last().filter(|(_, span)| span.end == self.offset + start);
+        let is_name = matches!(next, Token::Word(word) if !is_infix_word(word));
+        match touching {
+            Some((Token::Number { .. } | Token::Sign(")"), _)) => is_name || next.is("("),
+            // No function has a name of one letter.
+            Some((Token::Word(word), _)) => {
+                next.is("(") && word.chars().nth(1).is_none_or(|c| c == '_')
+            }
+            _ => false,
+        }
     }
 
     fn sign(&mut self, first: char) -> Result<Token, SpecFault> {
@@ -194,21 +155,33 @@ impl<'a> Lexer<'a> {
         if self.rest().starts_with(",000") {
             return Err(self.since(start).fault("write thousands as in `200_000` or `2e5`"));
         }
-        if self.rest().starts_with(char::is_alphabetic) {
+        let decimals = (-exponent).max(0) as u32;
+        let Some(units) = digits
+            .parse::<i128>()
+            .ok()
+            .filter(|&units| units <= limits::VALUE && decimals <= limits::DECIMALS)
+        else {
             return Err(self
                 .since(start)
-                .fault("a name cannot touch a number; write a product as `2*n`"));
+                .fault("numbers reach 1e36, with 18 decimals at most; use a string beyond that"));
+        };
+        let scaled =
+            10_i128.checked_pow(exponent.max(0) as u32).and_then(|it| it.checked_mul(units));
+        if let Some(units) = scaled.filter(|&units| units <= limits::VALUE) {
+            return Ok(Token::Number { units, decimals });
         }
-        let decimals = (-exponent).max(0) as u32;
-        let units = digits.parse::<i128>().ok();
-        units
-            .and_then(|units| units.checked_mul(10_i128.checked_pow(exponent.max(0) as u32)?))
-            .filter(|&units| units <= limits::VALUE && decimals <= limits::DECIMALS)
-            .map(|units| Token::Number { units, decimals })
-            .ok_or_else(|| {
-                self.since(start)
-                    .fault("numbers reach 1e36, with 18 decimals at most; use a string beyond that")
-            })
+        // Too large to hold, so it is spelled out: `(5 * 10 ^ 100)`.
+        let (span, whole) = (self.since(start), |units| Token::Number { units, decimals: 0 });
+        let spelled = [
+            Token::Sign("("),
+            whole(units),
+            Token::Sign("*"),
+            whole(10),
+            Token::Sign("^"),
+            whole(exponent.into()),
+        ];
+        self.tokens.extend(spelled.map(|token| (token, span)));
+        Ok(Token::Sign(")"))
     }
 
     fn quoted(&mut self) -> Result<Token, SpecFault> {
@@ -218,7 +191,8 @@ impl<'a> Lexer<'a> {
         if self.take_char().is_none() {
             return Err(self.since(start).fault("this quote is never closed"));
         }
-        if text.is_empty() || text.contains(|c: char| c.is_whitespace() || c.is_control()) {
+        let has_blank = text.contains(|c: char| c.is_whitespace() || c.is_control());
+        if text.is_empty() || (has_blank && text != " ") {
             let message = "quotes hold one token, with no blanks; write two words as `\"a\" \"b\"`";
             return Err(self.since(start).fault(message));
         }
@@ -238,6 +212,9 @@ impl<'a> Lexer<'a> {
             };
             match character {
                 Some(c) if c.is_ascii_graphic() => written.push((c as u8, c == '-' && !escaped)),
+                Some(' ') if written.is_empty() || self.rest().starts_with(']') => {
+                    written.push((b' ', false))
+                }
                 Some(_) => {
                     let message = "an alphabet holds visible ASCII characters and no blanks, as in \
                                    `[a-z0-9]`; write a range of numbers as `1 <= x <= 9`";

@@ -1,12 +1,22 @@
-//! Turns a spec's text into a tree, without looking at what its names mean.
+//! Turns a spec's text into a tree.
 
 mod clause;
+mod latex;
 mod layout;
 mod lexer;
+mod logic;
+mod subscripts;
+mod tokens;
 
-pub(crate) use layout::{parse_extra_clauses, parse_spec};
+use super::error::{Span, SpecFault, SpecText};
 
-use super::error::Span;
+/// The spec's lines, and its extra clauses.
+pub(crate) fn parse(source: &SpecText) -> Result<(Vec<Statement>, Vec<Term>), SpecFault> {
+    let (mut statements, mut extra) =
+        (layout::parse_spec(source)?, layout::parse_extra_clauses(source)?);
+    subscripts::resolve(&mut statements, &mut extra)?;
+    Ok((statements, extra))
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Statement {
@@ -61,6 +71,8 @@ pub(crate) enum TermKind {
     Quoted(String),
     Name(String),
     Subscript(Box<Term>, Box<Term>),
+    /// `a_{i,j}`, which [`parse`] turns into a name or subscripts.
+    Below(String, Vec<Term>),
     Call(String, Vec<Term>),
     /// `|x|`: a length or an absolute value.
     Bars(Box<Term>),
@@ -73,6 +85,7 @@ pub(crate) enum TermKind {
     InAlphabet(Box<Term>, Vec<u8>),
     All(Vec<Term>),
     Any(Vec<Term>),
+    Not(Box<Term>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,9 +147,10 @@ impl Term {
         use TermKind::*;
         match &self.kind {
             Number { .. } | Quoted(_) | Name(_) => Vec::new(),
-            Bars(inner) | InAlphabet(inner, _) => vec![inner],
+            Bars(inner) | InAlphabet(inner, _) | Not(inner) => vec![inner],
             Subscript(left, right) | Arithmetic(left, _, right) => vec![left, right],
             Call(_, terms)
+            | Below(_, terms)
             | List(terms)
             | Tuple(terms)
             | Chain(terms, _)
@@ -144,6 +158,29 @@ impl Term {
             | Any(terms) => terms.iter().collect(),
             InSet(subject, members) => std::iter::once(&**subject).chain(members).collect(),
         }
+    }
+
+    pub fn children_mut(&mut self) -> Vec<&mut Term> {
+        use TermKind::*;
+        match &mut self.kind {
+            Number { .. } | Quoted(_) | Name(_) => Vec::new(),
+            Bars(inner) | InAlphabet(inner, _) | Not(inner) => vec![inner],
+            Subscript(left, right) | Arithmetic(left, _, right) => vec![left, right],
+            Call(_, terms)
+            | Below(_, terms)
+            | List(terms)
+            | Tuple(terms)
+            | Chain(terms, _)
+            | All(terms)
+            | Any(terms) => terms.iter_mut().collect(),
+            InSet(subject, members) => std::iter::once(&mut **subject).chain(members).collect(),
+        }
+    }
+
+    /// The term and all that are inside it.
+    pub fn descendants(&self) -> Vec<&Term> {
+        let inner = self.children().into_iter().flat_map(Term::descendants);
+        std::iter::once(self).chain(inner).collect()
     }
 
     /// The names in this term, leaving out the parts for which `skip` holds.

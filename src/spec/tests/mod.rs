@@ -3,6 +3,7 @@ mod enumeration;
 mod errors;
 mod generation;
 mod golden;
+mod pasting;
 mod properties;
 mod random_specs;
 mod reading;

@@ -40,7 +40,7 @@ fn every_generated_case_is_valid_and_reads_back_as_it_was_written() {
 /// A spec with its short inputs by the reference walk, unless it is refused. Trial may miss a rare
 /// input, but the solver may call a spec empty only if it is.
 fn with_inputs(text: &str, numbers: &[i128], tokens: usize) -> Option<(Spec, BTreeSet<Vec<u8>>)> {
-    let statements = syntax::parse_spec(&SpecText::new("random", text, "")).unwrap();
+    let (statements, _) = syntax::parse(&SpecText::new("random", text, "")).unwrap();
     let inputs =
         reference::all_inputs(&lower::lower(&statements, &[]).ok()?.model, numbers, tokens);
     let check = |error: &SpecError| {

@@ -1,0 +1,305 @@
+//! Says a statement's `a_i` in the spec's own terms: as `a`, `a[i]` or `prev(a)`.
+//!
+//! A name that the spec declares stays that name, whatever it looks like.
+
+use super::{Extent, Item, Name, Operator, Statement, StatementKind, Term, TermKind};
+use crate::spec::error::{Span, SpecFault};
+
+pub(super) fn resolve(statements: &mut [Statement], extra: &mut [Term]) -> Result<(), SpecFault> {
+    let mut names = Names::default();
+    names.survey(statements, false);
+    statements.iter_mut().try_for_each(|statement| names.statement(statement))?;
+    extra.iter_mut().try_for_each(|clause| names.clause(clause))
+}
+
+#[derive(Default)]
+struct Names {
+    items: Vec<Declared>,
+    indices: Vec<String>,
+    /// The subjects of alphabets, as they are written.
+    strings: Vec<String>,
+}
+
+struct Declared {
+    name: Name,
+    is_array: bool,
+    index: Option<String>,
+    in_repeat: bool,
+}
+
+/// A name with subscripts.
+struct Use<'a> {
+    item: &'a Declared,
+    subscripts: Vec<Term>,
+    span: Span,
+}
+
+impl Use<'_> {
+    /// Each subscript that is a name alone.
+    fn letters(&self) -> Vec<Option<&str>> {
+        self.subscripts.iter().map(Term::name).collect()
+    }
+}
+
+/// What surrounds a term.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Compared,
+    Spelled,
+    Other,
+}
+
+impl Names {
+    fn survey(&mut self, statements: &[Statement], in_repeat: bool) {
+        for statement in statements {
+            match &statement.kind {
+                StatementKind::Line(items) => {
+                    items.iter().for_each(|it| self.survey_item(it, in_repeat))
+                }
+                StatementKind::RepeatHidden(name) => self.declare(name, None, in_repeat),
+                StatementKind::Repeat(Extent::Indexed { index, .. }) => {
+                    self.indices.push(index.text.clone())
+                }
+                _ => {}
+            }
+            for term in statement.clauses.iter().flat_map(Term::descendants) {
+                let subjects = match &term.kind {
+                    TermKind::InAlphabet(subjects, _) => subjects.members(),
+                    TermKind::Call(function, subjects) if function == "balanced" => subjects,
+                    _ => &[],
+                };
+                self.strings.extend(subjects.iter().filter_map(|subject| match &subject.kind {
+                    TermKind::Name(name) | TermKind::Below(name, _) => Some(name.clone()),
+                    _ => None,
+                }));
+            }
+            let repeats =
+                matches!(statement.kind, StatementKind::Repeat(_) | StatementKind::RepeatHidden(_));
+            self.survey(&statement.body, in_repeat || repeats);
+        }
+    }
+
+    fn survey_item(&mut self, item: &Item, in_repeat: bool) {
+        match item {
+            Item::Literal(_) => {}
+            Item::Value(name, extent) => self.declare(name, extent.as_deref(), in_repeat),
+        }
+    }
+
+    fn declare(&mut self, name: &Name, extent: Option<&Extent>, in_repeat: bool) {
+        let index = match extent {
+            Some(Extent::Indexed { index, .. }) => Some(index.text.clone()),
+            _ => None,
+        };
+        self.indices.extend(index.clone());
+        self.items.push(Declared {
+            name: name.clone(),
+            is_array: extent.is_some(),
+            index,
+            in_repeat,
+        });
+    }
+
+    /// The latest declaration before `at`, or else the first one after it.
+    fn item(&self, name: &str, at: Span) -> Option<&Declared> {
+        let mut all = self.items.iter().filter(|item| item.name.text == name);
+        all.clone().rfind(|item| item.name.span < at).or_else(|| all.next())
+    }
+
+    fn is_item(&self, name: &str) -> bool {
+        self.item(name, Span::default()).is_some()
+    }
+
+    fn is_declared(&self, name: &str) -> bool {
+        self.is_item(name) || self.indices.iter().any(|index| index == name)
+    }
+
+    /// The item and the rest of an undeclared `a_i`.
+    fn split<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
+        let parts = name.rmatch_indices('_').map(|(at, _)| (&name[..at], &name[at + 1..]));
+        parts.filter(|_| !self.is_declared(name)).find(|(base, _)| self.is_item(base))
+    }
+
+    fn is_string(&self, item: &Declared) -> bool {
+        self.strings
+            .iter()
+            .any(|it| self.split(it).map_or(&**it, |(base, _)| base) == item.name.text)
+    }
+
+    fn statement(&self, statement: &mut Statement) -> Result<(), SpecFault> {
+        match &mut statement.kind {
+            StatementKind::Repeat(extent) => self.extent(extent)?,
+            StatementKind::Line(items) => {
+                for item in items {
+                    if let Item::Value(_, Some(extent)) = item {
+                        self.extent(extent)?;
+                    }
+                }
+            }
+            _ => {}
+        }
+        statement.clauses.iter_mut().try_for_each(|clause| self.clause(clause))?;
+        statement.body.iter_mut().try_for_each(|inner| self.statement(inner))
+    }
+
+    fn extent(&self, extent: &mut Extent) -> Result<(), SpecFault> {
+        match extent {
+            Extent::Count(count) => self.clause(count),
+            Extent::Indexed { first, last, .. } => {
+                self.clause(first).and_then(|()| self.clause(last))
+            }
+        }
+    }
+
+    fn clause(&self, clause: &mut Term) -> Result<(), SpecFault> {
+        let whole = clause.clone();
+        let uses = Vec::from_iter(whole.descendants().into_iter().filter_map(|it| self.as_use(it)));
+        let plain = whole.names(&|term| matches!(term.kind, TermKind::Below(..)));
+        self.rewrite(clause, Role::Other, &uses, &plain)
+    }
+
+    fn as_use(&self, term: &Term) -> Option<Use<'_>> {
+        let span = term.span;
+        let named = |name: &str| Term { kind: TermKind::Name(name.to_owned()), span };
+        let (base, mut subscripts) = match &term.kind {
+            TermKind::Below(base, subscripts) => (&**base, subscripts.clone()),
+            TermKind::Name(name) => {
+                let (base, rest) = self.split(name)?;
+                let number = |units: u32| Term {
+                    kind: TermKind::Number { units: units.into(), decimals: 0 },
+                    span,
+                };
+                (base, vec![rest.parse().map_or_else(|_| named(rest), number)])
+            }
+            _ => return None,
+        };
+        if subscripts.len() == 1 && subscripts[0].name() == Some("ij") && !self.is_declared("ij") {
+            subscripts = vec![named("i"), named("j")];
+        }
+        Some(Use { item: self.item(base, span)?, subscripts, span })
+    }
+
+    /// `uses` and `plain` are all that the clause names, with subscripts and without.
+    fn rewrite(
+        &self,
+        term: &mut Term,
+        role: Role,
+        uses: &[Use],
+        plain: &[&str],
+    ) -> Result<(), SpecFault> {
+        if let TermKind::Below(base, subscripts) = &term.kind {
+            // `x_{1}` is another way to write a declared `x_1`.
+            let joined = match &subscripts[..] {
+                [Term { kind: TermKind::Name(rest), .. }] => format!("{base}_{rest}"),
+                [Term { kind: TermKind::Number { units, .. }, .. }] => format!("{base}_{units}"),
+                _ => base.clone(),
+            };
+            if !self.is_item(base) || (joined != *base && self.is_item(&joined)) {
+                term.kind = TermKind::Name(joined);
+            }
+        }
+        if let Some(used) = self.as_use(term) {
+            term.kind = self.restated(&used, role, uses, plain)?;
+        }
+        let inner = match term.kind {
+            TermKind::Chain(..) | TermKind::InSet(..) => Role::Compared,
+            TermKind::InAlphabet(..) => Role::Spelled,
+            TermKind::List(_) | TermKind::Tuple(_) => role,
+            _ => Role::Other,
+        };
+        term.children_mut().into_iter().try_for_each(|it| self.rewrite(it, inner, uses, plain))
+    }
+
+    /// Whether a subscript only says "each".
+    fn is_free(&self, letter: &str, item: &Declared) -> bool {
+        match &item.index {
+            Some(own) if own == letter => true,
+            _ if item.is_array => letter.len() == 1 && !self.is_declared(letter),
+            _ => ["i", "j"].contains(&letter) || (letter.len() == 1 && !self.is_item(letter)),
+        }
+    }
+
+    fn restated(
+        &self,
+        used: &Use,
+        role: Role,
+        uses: &[Use],
+        plain: &[&str],
+    ) -> Result<TermKind, SpecFault> {
+        let (item, span, letters) = (used.item, used.span, used.letters());
+        let (name, is_string) = (&item.name.text, self.is_string(item));
+        let bare = Term { kind: TermKind::Name(name.clone()), span };
+        let is_free = |letter: &Option<&str>| letter.is_some_and(|it| self.is_free(it, item));
+        let is_each = letters.iter().all(is_free) && letters.windows(2).all(|two| two[0] != two[1]);
+        let mut others = uses.iter().filter(|other| other.item.name.text == *name);
+        let is_another = |other: &Use| matches!(other.letters()[..], [Some(it)] if Some(it) != letters[0] && !self.is_declared(it));
+        if is_each && letters.len() == 1 && others.clone().any(is_another) {
+            return Err(span.fault(format!("two subscripts cannot run over every pair; write `distinct({name})` or `sorted({name})`")));
+        }
+        let is_round = !item.is_array && item.in_repeat && letters.len() == 1;
+        if is_each && role == Role::Spelled {
+            return Ok(bare.kind);
+        }
+        if is_round && is_string && (role == Role::Compared || !is_each) {
+            return Err(span.fault(format!("this may be a round's string or a character of it; write `{name}`, `prev({name})` or `{name}[i]`")));
+        }
+        if !item.is_array && item.in_repeat && (is_round || !is_string) {
+            return self.of_a_round(used, is_each, uses, bare);
+        }
+        // A letter that means more than "each" must stay, to be the index.
+        let counts = |letter: &&str| {
+            let mut computed =
+                uses.iter().flat_map(|it| &it.subscripts).filter(|it| it.name().is_none());
+            item.index.as_deref() != Some(letter)
+                && (plain.contains(letter)
+                    || computed.any(|it| it.names(&|_| false).contains(letter)))
+        };
+        let picks_a_letter =
+            is_string && (role == Role::Compared && letters.len() > usize::from(item.is_array));
+        if is_each
+            && !picks_a_letter
+            && (item.is_array || is_string)
+            && !letters.iter().flatten().any(|it| counts(it))
+            && others.all(|other| other.letters() == letters)
+        {
+            return Ok(bare.kind);
+        }
+        let subscripted = |item, index: &Term| Term {
+            kind: TermKind::Subscript(Box::new(item), Box::new(index.clone())),
+            span,
+        };
+        Ok(used.subscripts.iter().fold(bare, subscripted).kind)
+    }
+
+    /// For a value that each round of a `repeat` has once.
+    fn of_a_round(
+        &self,
+        used: &Use,
+        is_each: bool,
+        uses: &[Use],
+        bare: Term,
+    ) -> Result<TermKind, SpecFault> {
+        let name = &used.item.name.text;
+        let shares_its_letter = |other: &Use| {
+            other.item.is_array
+                && !other.item.in_repeat
+                && other.letters() == used.letters()
+                && used.letters().iter().flatten().all(|letter| !self.is_declared(letter))
+        };
+        match &used.subscripts[..] {
+            _ if is_each && uses.iter().any(shares_its_letter) => Err(used.span.fault(
+                "to pick an array's element by the round, name the index: `repeat i in 1..n`",
+            )),
+            _ if is_each => Ok(bare.kind),
+            [Term { kind: TermKind::Arithmetic(index, Operator::Subtract, back), .. }]
+                if index.name().is_some_and(|letter| self.is_free(letter, used.item))
+                    && matches!(back.kind, TermKind::Number { units: 1, decimals: 0 }) =>
+            {
+                Ok(TermKind::Call("prev".to_owned(), vec![bare]))
+            }
+            _ => Err(used.span.fault(format!(
+                "a clause sees this round and the one before: write `{name}` and `prev({name})`"
+            ))),
+        }
+    }
+}
