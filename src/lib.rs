@@ -14,7 +14,6 @@ mod cases;
 #[cfg(feature = "cli")]
 mod cli;
 mod digest;
-#[cfg(feature = "cli")]
 mod draft;
 mod failure;
 mod input;

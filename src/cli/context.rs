@@ -31,11 +31,13 @@ pub(super) struct Context {
 pub(super) struct Named<'a> {
     pub path: Option<&'a Path>,
     pub setup: Setup,
+    /// What a replay needs besides the flags that were typed.
+    pub replay_flags: Vec<String>,
 }
 
 impl<'a> Named<'a> {
     pub fn find(path: Option<&'a Path>, settings: &Settings) -> Result<Self> {
-        Ok(Self { path, setup: Setup::find(path, settings)? })
+        Ok(Self { path, setup: Setup::find(path, settings)?, replay_flags: Vec::new() })
     }
 }
 
@@ -74,7 +76,7 @@ impl Context {
 
     /// Compiles the programs of these roles.
     pub fn assemble(&self, task: &Named, roles: &'static [Role]) -> Result<Task> {
-        let (setup, replay_command) = (task.setup.clone(), self.replay_command(task.path));
+        let (setup, replay_command) = (task.setup.clone(), self.replay_command(task));
         let cancel = Cancel { flags: vec![Arc::clone(&self.interrupt)], deadline: None };
         let _spinner = report::spinner(&task.setup.name);
         unless_interrupted(&cancel, move || setup.assemble(roles, replay_command))
@@ -117,13 +119,13 @@ impl Context {
         })
     }
 
-    fn replay_command(&self, task: Option<&Path>) -> ReplayCommand {
+    fn replay_command(&self, task: &Named) -> ReplayCommand {
         // As we were started, which may be from a build folder and not from PATH.
         let program =
             std::env::args_os().next().map_or("gainsay".into(), |it| it.to_string_lossy().into());
         let mut start = vec![program, "replay".into()];
-        start.extend(task.map(path_word));
-        start.extend(self.task_flags.iter().cloned());
+        start.extend(task.path.map(path_word));
+        start.extend(task.replay_flags.iter().chain(&self.task_flags).cloned());
         Arc::new(move |locator| {
             let case = match locator {
                 Locator::Seed(seed) => ["--seed".into(), seed.to_string()],
@@ -135,7 +137,7 @@ impl Context {
     }
 }
 
-fn path_word(path: &Path) -> String {
+pub(super) fn path_word(path: &Path) -> String {
     let word = path.to_string_lossy();
     if word.starts_with('-') { format!("./{word}") } else { word.into() }
 }

@@ -21,7 +21,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// A folder, or a bundled task's name [default: this folder]
+    /// A source, a folder or a bundled task's name [default: this folder]
     task: Option<PathBuf>,
     /// The case seed; with --count or --largest, any number [default: random]
     #[arg(long, value_name = "S")]

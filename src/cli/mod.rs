@@ -6,6 +6,7 @@ mod generate;
 mod init;
 mod job_control;
 mod list;
+mod listen;
 mod merge;
 mod replay;
 mod run;
@@ -30,6 +31,7 @@ use context::Context;
 
 const EXAMPLES: &str = "\
 Examples:
+  gainsay run E.cpp                   run E's samples, and test it against its brute force
   gainsay init                        start a task in this folder
   gainsay run                         test sol.cpp against brute.cpp, on cases from input.spec
   gainsay run --all                   run the bundled tasks
@@ -65,6 +67,8 @@ enum Command {
     Merge(merge::Arguments),
     /// Start a task: a spec, a solution and a brute force
     Init(init::Arguments),
+    /// Take samples and limits from the Competitive Companion browser extension
+    Listen(listen::Arguments),
     /// Name the bundled tasks
     List,
     /// Print a shell's completion script
@@ -100,6 +104,7 @@ pub fn cli_main() -> ExitCode {
         Command::Scale(arguments) => Ok(scale::run(&arguments, &context)),
         Command::Merge(arguments) => Ok(merge::run(&arguments, &context)),
         Command::Init(arguments) => init::run(&arguments),
+        Command::Listen(arguments) => listen::run(&arguments),
         Command::List => list::run(),
         Command::Completions(arguments) => completions::run(&arguments),
     };

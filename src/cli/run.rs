@@ -6,17 +6,18 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Exit;
-use super::context::{Context, Named};
+use super::context::{Context, Named, path_word};
 use super::watch::watch;
 use crate::log::RunLog;
 use crate::search;
 use crate::session::{Job, Observer};
 use crate::setup::{Settings, Watched, bundled};
 use crate::task::Task;
-use crate::vocabulary::Role;
 
 const EXAMPLES: &str = "\
 Examples:
+  gainsay run E.cpp                                   with E's samples, brute force and generator
+  gainsay run E.cpp stupid.cpp gen.py                 a solution, an oracle and a generator
   gainsay run                                         the task in this folder, for 10 seconds
   gainsay run --watch                                 and again on each save
   gainsay run --where 'n <= 8' --exhaustive           every input up to a size
@@ -27,12 +28,15 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// Folders, or bundled tasks' names [default: this folder]
+    /// A source, then perhaps its oracle and generator; or folders and bundled tasks' names [default: this folder]
     #[arg(value_name = "TASK")]
     tasks: Vec<PathBuf>,
     /// Run every bundled task
     #[arg(long)]
     all: bool,
+    /// Run only the samples
+    #[arg(long, conflicts_with_all = ["exhaustive", "all"])]
+    samples: bool,
     /// Run again whenever one of the task's files is saved
     #[arg(long)]
     watch: bool,
@@ -43,53 +47,99 @@ pub(super) struct Arguments {
     settings: Settings,
 }
 
-pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
-    let mut paths: Vec<_> = arguments.tasks.iter().map(|path| Some(path.as_path())).collect();
-    paths.extend(bundled::names().filter(|_| arguments.all).map(|name| Some(Path::new(name))));
-    if paths.is_empty() {
-        paths.push(None);
+/// The command line, with each program that follows a source given its role.
+struct Request<'a> {
+    paths: Vec<Option<&'a Path>>,
+    settings: Settings,
+    /// The flags that those programs stand for.
+    role_flags: Vec<String>,
+    samples_alone: bool,
+}
+
+impl<'a> Request<'a> {
+    fn new(arguments: &'a Arguments) -> Result<Self> {
+        let Arguments { tasks, settings, samples, all, .. } = arguments;
+        let (mut settings, mut role_flags) = (settings.clone(), Vec::new());
+        let is_file =
+            |path: &PathBuf| !path.is_dir() && bundled::names().all(|name| path != Path::new(name));
+        let are_programs =
+            tasks.first().is_some_and(|it| it.is_file()) && tasks.iter().all(is_file);
+        let (tasks, programs) = tasks.split_at(if are_programs { 1 } else { tasks.len() });
+        let task = &mut settings.task;
+        let mut roles = [("--oracle", &mut task.oracle), ("--gen", &mut task.generator)];
+        let mut roles = roles.iter_mut();
+        for path in programs {
+            let (flag, was_given) = if path.extension().is_some_and(|it| it == "spec") {
+                ("--spec", task.spec.replace(path.clone()).is_some())
+            } else if let Some((flag, role)) = roles.next() {
+                (*flag, role.replace(path_word(path)).is_some())
+            } else {
+                bail!(
+                    "{} has no role: give a solution, its oracle and its generator, in that \
+                     order. Each problem takes a run of its own",
+                    path.display()
+                );
+            };
+            if was_given || (flag == "--oracle" && task.no_oracle) {
+                bail!("{} stands for {flag}, which a flag has set already", path.display());
+            }
+            role_flags.extend([flag.to_owned(), path_word(path)]);
+        }
+        let mut paths = Vec::from_iter(tasks.iter().map(|path| Some(path.as_path())));
+        paths.extend(bundled::names().filter(|_| *all).map(|name| Some(Path::new(name))));
+        paths.extend(paths.is_empty().then_some(None));
+        Ok(Self { paths, settings, role_flags, samples_alone: *samples })
     }
+}
+
+pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
+    let request = match Request::new(arguments) {
+        Ok(request) => request,
+        Err(error) => return context.report(arguments.json, |_| Err(error)),
+    };
     let search = |observer: Observer, on_built: &dyn Fn(&Task)| {
-        search(arguments, &paths, context, observer, on_built)
+        search(&request, context, observer, on_built)
     };
     if arguments.watch {
-        let paths = paths.iter().map(|path| path.map(Path::to_owned)).collect();
-        return watch(
-            context,
-            arguments.json,
-            Watched::new(paths, arguments.settings.clone()),
-            search,
-        );
+        let paths = request.paths.iter().map(|path| path.map(Path::to_owned)).collect();
+        let watched = Watched::new(paths, request.settings.clone());
+        return watch(context, arguments.json, watched, search);
     }
     context.report(arguments.json, |observer| search(observer, &|_| {}))
 }
 
 fn search(
-    arguments: &Arguments,
-    paths: &[Option<&Path>],
+    request: &Request,
     context: &Context,
     observer: Observer,
     on_built: &dyn Fn(&Task),
 ) -> Result<RunLog> {
-    let found: Vec<_> = paths.iter().map(|&it| Named::find(it, &arguments.settings)).collect();
-    let settings = found[0].as_ref().map_or(&arguments.settings, |first| &first.setup.settings);
+    let found = Vec::from_iter(request.paths.iter().map(|&it| Named::find(it, &request.settings)));
+    let settings = found[0].as_ref().map_or(&request.settings, |first| &first.setup.settings);
     context.with_out(settings.search.out.clone().as_deref(), |out| {
-        let found = found.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut found = found.into_iter().collect::<Result<Vec<_>>>()?;
         let plan = context.plan(&found[0])?;
-        let tasks = assemble(arguments, &found, context, on_built)?;
+        let tasks = assemble(request, &mut found, context, on_built)?;
         Ok(search::run(Job { tasks: &tasks, plan: &plan, out, observer }))
     })
 }
 
 fn assemble(
-    arguments: &Arguments,
-    found: &[Named],
+    request: &Request,
+    found: &mut [Named],
     context: &Context,
     on_built: &dyn Fn(&Task),
 ) -> Result<Vec<Task>> {
+    let prepare = |Named { setup, replay_flags, .. }: &mut Named| {
+        let roles = setup.prepare_run(request.samples_alone)?;
+        replay_flags.clone_from(&request.role_flags);
+        replay_flags.extend(setup.leaves_out_oracle().then(|| "--no-oracle".into()));
+        Ok(roles)
+    };
+    let roles = found.iter_mut().map(prepare).collect::<Result<Vec<_>>>()?;
     let mut tasks: Vec<Task> = Vec::new();
-    for named in found {
-        let mut task = context.assemble(named, &Role::ALL)?;
+    for (named, roles) in found.iter().zip(roles) {
+        let mut task = context.assemble(named, roles)?;
         on_built(&task);
         // Two folders such as 1/A and 2/A go by their paths.
         if tasks.iter().any(|other| other.name == task.name) {
@@ -99,7 +149,7 @@ fn assemble(
             bail!("the task {} is given twice", task.name);
         }
         // One task's inputs mean nothing to another.
-        if found.len() > 1 && arguments.settings.task.corpus.is_some() {
+        if found.len() > 1 && request.settings.task.corpus.is_some() {
             task.corpus.push(task.name.replace('/', "-"));
         }
         tasks.push(task);

@@ -30,7 +30,7 @@ const ROLES: [Role; 4] = [Role::Solution, Role::Validator, Role::Checker, Role::
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("shrink_time", |flag| flag.help("The budget for shrinking one failure [default: 8s]")))]
 pub(super) struct Arguments {
-    /// A folder, or a bundled task's name [default: this folder]
+    /// A source, a folder or a bundled task's name [default: this folder]
     task: Option<PathBuf>,
     /// The run's seed, a decimal number [default: random]
     #[arg(long, value_name = "S")]

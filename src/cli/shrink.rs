@@ -18,7 +18,7 @@ Example:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// A folder, or a bundled task's name [default: this folder]
+    /// A source, a folder or a bundled task's name [default: this folder]
     task: Option<PathBuf>,
     /// The input on which a solution fails
     #[arg(long, value_name = "FILE")]

@@ -24,7 +24,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// A folder, or a bundled task's name [default: this folder]
+    /// A source, a folder or a bundled task's name [default: this folder]
     task: Option<PathBuf>,
     /// The inputs to check; - is standard input
     #[arg(long, value_name = "FILE", required = true, num_args = 1..)]

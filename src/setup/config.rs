@@ -20,28 +20,49 @@ const LANGUAGE_KEYS: [&str; 5] = ["extensions", "compiler", "flags", "compile", 
 pub(crate) struct Config {
     pub settings: Settings,
     pub toolchain: Toolchain,
+    languages: BTreeMap<String, LanguageConfig>,
+    pub warnings: Vec<String>,
 }
 
 impl Config {
-    /// The folder's file, with its paths made to open from the current folder; or the defaults.
-    pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE_NAME);
-        let bytes = match fs::read(&path) {
+    /// The wanted keys of a file, with its paths made to open from the current folder. With no such
+    /// file, the defaults.
+    pub(super) fn read(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
+        let bytes = match fs::read(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             other => other.with_context(|| format!("cannot read {}", path.display()))?,
         };
-        let text = text::decode(&bytes).replace("\r\n", "\n");
-        let mut config =
-            Self::parse(&text.replace('\r', "\n")).with_context(|| path.display().to_string())?;
-        let Settings { task, search, .. } = &mut config.settings;
-        for path in [&mut task.spec, &mut task.corpus, &mut search.out].into_iter().flatten() {
-            *path = folder.join(&path);
-        }
-        Ok(config)
+        let parse = || {
+            let mut table: Table =
+                text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n").parse()?;
+            table.retain(|key, _| is_wanted(key));
+            Self::of_table(table, path.parent().unwrap_or(Path::new("")))
+        };
+        parse().with_context(|| path.display().to_string())
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let mut table: Table = text.parse()?;
+        Self::of_table(text.parse()?, Path::new(""))
+    }
+
+    /// This one, with `farther`'s settings wherever it says nothing.
+    pub(super) fn over(mut self, farther: Self) -> Result<Self> {
+        for (name, language) in farther.languages {
+            let merged = match self.languages.remove(&name) {
+                Some(nearer) => nearer.over(language),
+                None => language,
+            };
+            self.languages.insert(name, merged);
+        }
+        Ok(Self {
+            settings: self.settings.over(farther.settings),
+            toolchain: Toolchain::new(&self.languages)?,
+            languages: self.languages,
+            warnings: [self.warnings, farther.warnings].concat(),
+        })
+    }
+
+    fn of_table(mut table: Table, folder: &Path) -> Result<Self> {
         let languages = table.remove("languages").map(languages).transpose()?;
         let command = Settings::augment_args(Command::new("gainsay")).no_binary_name(true);
         let mut words = Vec::new();
@@ -54,10 +75,15 @@ impl Config {
         }
         let matches =
             command.try_get_matches_from(words).map_err(|error| anyhow!(complaint(&error)))?;
-        Ok(Self {
-            settings: Settings::from_arg_matches(&matches)?,
-            toolchain: Toolchain::new(&languages.unwrap_or_default())?,
-        })
+        let mut settings = Settings::from_arg_matches(&matches)?;
+        let Settings { task, search, .. } = &mut settings;
+        for path in [&mut task.spec, &mut task.corpus, &mut search.out].into_iter().flatten() {
+            *path = folder.join(&path);
+        }
+        let languages = languages.into_iter().flatten();
+        let languages = languages.map(|(name, it)| (name, it.read_in(folder))).collect();
+        let toolchain = Toolchain::new(&languages)?;
+        Ok(Self { settings, toolchain, languages, warnings: Vec::new() })
     }
 }
 

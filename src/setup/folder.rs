@@ -1,4 +1,4 @@
-//! Finds a task's files by their names.
+//! A folder's files, and the roles that they have where the whole folder is one task.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -8,46 +8,111 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::Setup;
+use super::names::Name;
 use crate::program::Toolchain;
-use crate::store::answers::answer_beside;
-use crate::task::Sample;
 use crate::vocabulary::Role;
 
-const SAMPLE_FOLDERS: [&str; 3] = ["", "test", "data/sample"];
 /// Languages of contests that are not built in.
-const OTHER_EXTENSIONS: [&str; 20] = [
-    "cr", "cs", "dart", "f90", "fs", "go", "hs", "jl", "js", "kt", "lua", "ml", "nim", "pas",
-    "php", "rb", "scala", "swift", "ts", "zig",
+const OTHER_EXTENSIONS: [&str; 17] = [
+    "cr", "cs", "dart", "f90", "fs", "hs", "jl", "lua", "ml", "nim", "pas", "php", "rb", "scala",
+    "swift", "ts", "zig",
 ];
 
-/// The files of a task's folder.
+pub(super) struct Files<'a> {
+    pub folder: &'a Path,
+    /// Sorted.
+    pub names: Vec<String>,
+    toolchain: &'a Toolchain,
+}
+
+impl<'a> Files<'a> {
+    pub fn read(folder: &'a Path, toolchain: &'a Toolchain) -> Result<Self> {
+        let names = file_names(folder)
+            .with_context(|| format!("cannot list {}", or_here(folder).display()))?;
+        Ok(Self { folder, names, toolchain })
+    }
+
+    /// The names that a program might have. [`Self::can_run`] looks closer.
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str).filter(|name| !name.starts_with('.'))
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.programs().filter(|name| self.toolchain.is_source(Path::new(name)))
+    }
+
+    /// Whether it is a source, or an executable that has none.
+    pub fn can_run(&self, name: &str) -> bool {
+        let is_its_source =
+            |other: &str| stem(other).eq_ignore_ascii_case(stem(name)) && !self.gives_way(other);
+        self.toolchain.is_source(Path::new(name))
+            || (is_executable(&self.folder.join(name)) && !self.sources().any(is_its_source))
+    }
+
+    /// Of one role's candidates, those in a language that gives way only if there are no others.
+    pub fn preferred<'n>(&self, names: impl Iterator<Item = &'n str>) -> Vec<&'n str> {
+        let (second, first): (Vec<_>, Vec<_>) = names.partition(|name| self.gives_way(name));
+        if first.is_empty() { second } else { first }
+    }
+
+    fn gives_way(&self, name: &str) -> bool {
+        self.toolchain.gives_way(&self.folder.join(name))
+    }
+
+    pub fn spec(&self) -> Option<&str> {
+        self.names.iter().map(String::as_str).find(|name| name.eq_ignore_ascii_case("input.spec"))
+    }
+}
+
+/// What was found for a task by the files' names.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Listing {
-    /// File names of sources and executables, sorted.
-    programs: Vec<String>,
+    pub programs: Vec<Candidate>,
     pub spec: Option<PathBuf>,
+    /// Whether the spec is named after the problem.
+    pub owns_spec: bool,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Candidate {
+    pub role: Role,
+    pub name: String,
+    /// Whether it is named after the problem.
+    pub is_own: bool,
 }
 
 impl Listing {
-    pub fn read(folder: &Path, toolchain: &Toolchain) -> Result<Self> {
-        let names = file_names(folder)
-            .with_context(|| format!("cannot list {}", or_here(folder).display()))?;
-        let is_source = |name: &String| toolchain.is_source(Path::new(name));
-        let has_source =
-            |name: &str| names.iter().any(|other| is_source(other) && stem(other) == stem(name));
-        let is_program = |name: &&String| {
-            Role::ALL.iter().any(|&role| fits(role, &stem(name)))
-                && (is_source(name) || (!has_source(name) && is_executable(&folder.join(name))))
-        };
-        let spec = names.iter().find(|name| name.eq_ignore_ascii_case("input.spec"));
-        Ok(Self {
-            programs: names.iter().filter(is_program).cloned().collect(),
-            spec: spec.map(|name| folder.join(name)),
-        })
+    pub fn of_folder(files: &Files) -> Self {
+        let spec = files.spec().map(|name| files.folder.join(name));
+        let mut listing = Self { spec, ..Self::default() };
+        Role::ALL.into_iter().for_each(|role| listing.add(files, role, |name| fits(role, name)));
+        // Looser names only fill a role that the task cannot do without.
+        let judges = [Role::Oracle, Role::Checker, Role::Interactor];
+        let lacks_judge = !judges.into_iter().any(|role| listing.has(role));
+        let lacks_cases = listing.spec.is_none() && !listing.has(Role::Generator);
+        for (role, is_lacking) in [(Role::Oracle, lacks_judge), (Role::Generator, lacks_cases)] {
+            listing.add(files, role, |name| is_lacking && loose_role(name) == Some(role));
+        }
+        listing
+    }
+
+    fn add(&mut self, files: &Files, role: Role, fits: impl Fn(&str) -> bool) {
+        let names = files.preferred(files.programs().filter(|it| fits(it) && files.can_run(it)));
+        let candidate = |name: &str| Candidate { role, name: name.to_owned(), is_own: false };
+        self.programs.extend(names.into_iter().map(candidate));
     }
 
     pub fn candidates(&self, role: Role) -> impl Iterator<Item = &str> {
-        self.programs.iter().map(String::as_str).filter(move |name| fits(role, &stem(name)))
+        self.programs.iter().filter(move |it| it.role == role).map(|it| it.name.as_str())
+    }
+
+    fn has(&self, role: Role) -> bool {
+        self.candidates(role).next().is_some()
+    }
+
+    pub fn owns(&self, role: Role) -> bool {
+        self.programs.iter().any(|it| it.role == role && it.is_own)
     }
 }
 
@@ -67,9 +132,11 @@ impl Setup {
             let path = folder.join(&name);
             let can_run = self.toolchain.is_source(&path);
             let is_source = can_run || OTHER_EXTENSIONS.contains(&path.extension()?.to_str()?);
-            let may_solve = |role| role == Role::Solution || !fits(role, &stem(&name));
+            let may_solve = |role| role == Role::Solution || !fits(role, &name);
             let is_free = !name.starts_with('.')
+                && !stem(&name).eq_ignore_ascii_case("grader")
                 && Role::ALL.into_iter().all(may_solve)
+                && loose_role(&name).is_none()
                 && !taken.contains(&path.canonicalize().ok()?);
             (is_source && is_free).then_some(Unmarked { name, can_run })
         };
@@ -77,7 +144,8 @@ impl Setup {
     }
 }
 
-fn fits(role: Role, stem: &str) -> bool {
+fn fits(role: Role, name: &str) -> bool {
+    let stem = &*stem(name).to_lowercase();
     match role {
         Role::Solution => stem.starts_with("sol") || stem.starts_with("wrong") || stem == "main",
         Role::Oracle => matches!(stem, "brute" | "naive" | "slow" | "oracle"),
@@ -88,8 +156,14 @@ fn fits(role: Role, stem: &str) -> bool {
     }
 }
 
-fn stem(name: &str) -> String {
-    Path::new(name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+/// The role of a name such as `stupid.cpp` or `test_gen.py`.
+fn loose_role(name: &str) -> Option<Role> {
+    let marking = Name::new(stem(name)).marking()?;
+    (marking.is_sure && !fits(Role::Solution, name)).then_some(marking.role)
+}
+
+pub(super) fn stem(name: &str) -> &str {
+    Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }
 
 /// The mode alone is not enough: on a Windows drive, `solution.txt` has it too.
@@ -101,23 +175,6 @@ fn is_executable(path: &Path) -> bool {
         && path.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o111 != 0)
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && STARTS.iter().any(|known| start.starts_with(known))
-}
-
-/// Each `NAME.in` that has a `NAME.ans` or a `NAME.out`.
-pub(super) fn samples(task_folder: &Path) -> Vec<Sample> {
-    let mut samples = Vec::new();
-    for folder in SAMPLE_FOLDERS.map(|name| task_folder.join(name)) {
-        let names = file_names(&folder).unwrap_or_default();
-        for name in names.iter().filter(|name| name.ends_with(".in")) {
-            let input = folder.join(name);
-            samples.extend(answer_beside(&input).map(|answer| Sample {
-                input,
-                answer,
-                is_presumed: false,
-            }));
-        }
-    }
-    samples
 }
 
 pub(super) fn file_names(folder: &Path) -> std::io::Result<Vec<String>> {

@@ -1,12 +1,23 @@
 //! From a task's name and the flags to a [`Task`] with its programs built.
 
 pub(crate) mod bundled;
+mod companion;
 mod config;
+mod doubts;
+mod find;
 mod folder;
 mod hints;
+mod inherited;
+mod names;
 mod places;
 mod plan;
+mod problem;
+mod roles;
+mod samples;
 mod settings;
+mod suite;
+#[cfg(test)]
+mod tests;
 pub(crate) mod units;
 mod watched;
 mod weakness;
@@ -16,18 +27,22 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+pub(crate) use companion::{CompanionProblem, Saved};
 pub(crate) use config::Config;
 pub(crate) use folder::Unmarked;
-pub(crate) use places::Places;
+pub(crate) use places::{Places, create};
 pub(crate) use settings::{FailureSettings, Settings, TaskSettings};
 pub(crate) use watched::Watched;
 
-use crate::program::{BuildOptions, Program, ProgramSource, Toolchain, Uninitialised};
+use crate::program::{BuildOptions, Program, Toolchain, Uninitialised};
 use crate::spec::Spec;
-use crate::task::{Actor, Comparison, Jury, Protocol, ReplayCommand, Scoring, Task};
+use crate::task::{Actor, Comparison, Jury, Protocol, ReplayCommand, Sample, Scoring, Task};
 use crate::text;
 use crate::vocabulary::Role;
-use folder::{Listing, or_here};
+use folder::Listing;
+use problem::Problem;
+use roles::Pick;
+use suite::Suite;
 
 /// A task that has been found, and not yet compiled.
 #[derive(Clone)]
@@ -39,48 +54,18 @@ pub(crate) struct Setup {
     pub name: String,
     /// `None` for a bundled task.
     folder: Option<PathBuf>,
+    /// If one source is the task, and not the whole folder.
+    problem: Option<Problem>,
     listing: Listing,
+    samples: Vec<Sample>,
+    suite: Option<Suite>,
+    /// See [`Task::samples_alone`].
+    samples_alone: Option<String>,
     toolchain: Toolchain,
-}
-
-/// A program that was picked for a role.
-struct Pick {
-    role: Role,
-    name: String,
-    source: ProgramSource,
+    warnings: Vec<String>,
 }
 
 impl Setup {
-    /// `task` is a bundled task's name or a folder; `None` is the current folder.
-    pub fn find(task: Option<&Path>, flags: &Settings) -> Result<Self> {
-        let path = task.unwrap_or(Path::new(""));
-        let name = path.to_string_lossy();
-        if bundled::names().any(|known| known == name) {
-            let Config { toolchain, .. } = Config::parse("")?;
-            return Ok(Self {
-                settings: flags.clone(),
-                flags: flags.task.clone(),
-                name: name.into(),
-                folder: None,
-                listing: Listing::default(),
-                toolchain,
-            });
-        }
-        if !or_here(path).is_dir() {
-            bail!("`{name}` is neither a folder nor a bundled task: {}", advice_on(path));
-        }
-        let Config { settings, toolchain } = Config::read(path)?;
-        let full_path = or_here(path).canonicalize()?;
-        Ok(Self {
-            settings: flags.clone().over(settings),
-            flags: flags.task.clone(),
-            name: full_path.file_name().map_or("task".into(), |it| it.to_string_lossy().into()),
-            folder: Some(path.to_owned()),
-            listing: Listing::read(path, &toolchain)?,
-            toolchain,
-        })
-    }
-
     /// Compiles the spec, and the programs of these roles side by side.
     pub fn assemble(&self, roles: &[Role], replay_command: ReplayCommand) -> Result<Task> {
         let mut task = self.task_without_programs(replay_command)?;
@@ -99,6 +84,11 @@ impl Setup {
         let wants_oracle = !self.settings.task.no_oracle;
         picks.retain(|pick| pick.role != Role::Oracle || wants_oracle);
         self.require_roles(roles)?;
+        task.samples = self.samples.clone();
+        if let Some(suite) = self.suite.as_ref().filter(|_| roles.contains(&Role::Solution)) {
+            task.samples.extend(suite.unpack(&task.corpus.join("samples"))?);
+        }
+        task.warnings = self.doubts(&picks, &task);
 
         let built: Vec<_> = thread::scope(|scope| {
             let builds: Vec<_> = picks.iter().map(|it| scope.spawn(|| self.build(it))).collect();
@@ -143,39 +133,10 @@ impl Setup {
         Ok(task)
     }
 
-    /// Refuses a task with nothing to test; or, where cases are to be made and judged, one in which
-    /// nothing could tell a wrong answer.
-    fn require_roles(&self, roles: &[Role]) -> Result<()> {
-        let lacks = |role| self.folder.is_some() && self.first_program(role).is_none();
-        if roles.contains(&Role::Solution) && lacks(Role::Solution) {
-            bail!(
-                "there is no solution in {}: name one sol.cpp (or sol*, main, wrong*), pass \
-                 --solution, or start with `gainsay init`",
-                self.place()
-            );
-        }
-        let judges = [Role::Oracle, Role::Checker, Role::Interactor];
-        if roles == Role::ALL && judges.into_iter().all(lacks) && !self.settings.task.no_oracle {
-            bail!(
-                "there is no oracle in {}: name one brute.cpp (or naive, slow, oracle), pass \
-                 --oracle, or pass --no-oracle to look only for crashes and broken limits",
-                self.place()
-            );
-        }
-        Ok(())
-    }
-
-    fn place(&self) -> String {
-        match self.folder.as_deref().map(or_here) {
-            Some(folder) if folder == Path::new(".") => "this folder".into(),
-            Some(folder) => folder.display().to_string(),
-            None => self.name.clone(),
-        }
-    }
-
     fn task_without_programs(&self, replay_command: ReplayCommand) -> Result<Task> {
         let settings = &self.settings.task;
         let corpus = settings.corpus.clone().unwrap_or_else(|| match &self.folder {
+            Some(folder) if self.problem.is_some() => folder.join("corpus").join(&self.name),
             Some(folder) => folder.join("corpus"),
             None => Path::new("corpus").join(&self.name),
         });
@@ -194,7 +155,11 @@ impl Setup {
                 });
             }
             None if clauses.is_empty() => {}
-            None => bail!("--where limits a spec, and there is no input.spec in {}", self.place()),
+            None => bail!(
+                "--where limits a spec, and there is no {} in {}",
+                self.new_spec(),
+                self.place()
+            ),
         }
         task.sequential_seeds = settings.sequential_seeds;
         task.protocol = settings.protocol.unwrap_or_default();
@@ -207,14 +172,8 @@ impl Setup {
         limits.stack = settings.stack.unwrap_or(limits.stack);
         limits.output = settings.output_limit.unwrap_or(limits.output);
         task.oracle_timeout = settings.oracle_timeout.unwrap_or(task.oracle_timeout);
-        task.samples = self.folder.as_deref().map(folder::samples).unwrap_or_default();
+        task.samples_alone = self.samples_alone.clone();
         Ok(task)
-    }
-
-    /// The name of a program that is given or found for a role.
-    pub fn first_program(&self, role: Role) -> Option<&str> {
-        let given = self.settings.task.programs(role).first();
-        given.map(String::as_str).or_else(|| self.listing.candidates(role).next())
     }
 
     /// The spec's file, if it is the user's own.
@@ -227,6 +186,9 @@ impl Setup {
     /// The user's files that can be named without building: the spec, samples and programs.
     fn files(&self) -> Vec<PathBuf> {
         let mut files = Vec::from_iter(self.spec_path());
+        files.extend(
+            self.problem.iter().zip(&self.folder).map(|(it, folder)| folder.join(&it.source)),
+        );
         for role in Role::ALL {
             let named = self.settings.task.programs(role);
             let sources = named.iter().filter_map(|name| self.locate(role, name).ok());
@@ -234,8 +196,8 @@ impl Setup {
             let found = self.listing.candidates(role).filter(|_| named.is_empty());
             files.extend(found.filter_map(|name| Some(self.folder.as_ref()?.join(name))));
         }
-        let samples = self.folder.as_deref().map(folder::samples).unwrap_or_default();
-        files.extend(samples.into_iter().flat_map(|sample| [sample.input, sample.answer]));
+        files.extend(self.samples.iter().flat_map(|it| [it.input.clone(), it.answer.clone()]));
+        files.extend(self.suite.as_ref().map(|suite| suite.file.clone()));
         files
     }
 
@@ -249,56 +211,6 @@ impl Setup {
         Ok(Some((name, text::decode(&bytes).into())))
     }
 
-    /// The programs that are named, and for each other role those found in the folder.
-    fn pick(&self, roles: &[Role], task: &Task) -> Result<Vec<Pick>> {
-        let mut picks = Vec::new();
-        for &role in roles {
-            for name in self.settings.task.programs(role) {
-                let source = self.locate(role, name).with_context(|| format!("the {role}"))?;
-                if !picks.iter().any(|it: &Pick| it.role == role && it.name == *name) {
-                    picks.push(Pick { role, name: name.clone(), source });
-                }
-            }
-        }
-        let Some(folder) = &self.folder else { return Ok(picks) };
-        let named: Vec<_> =
-            picks.iter().filter_map(|it| it.source.path()?.canonicalize().ok()).collect();
-        let is_free =
-            |name: &&str| !folder.join(name).canonicalize().is_ok_and(|it| named.contains(&it));
-        for &role in roles {
-            let is_needless = match role {
-                Role::Generator => task.spec.is_some(),
-                Role::Oracle => self.settings.task.no_oracle,
-                _ => false,
-            };
-            if is_needless || !self.settings.task.programs(role).is_empty() {
-                continue;
-            }
-            // `--oracle sol_slow.cpp` takes that file out of the solutions.
-            let found = self.listing.candidates(role);
-            let found: Vec<_> = found.filter(|it| role != Role::Solution || is_free(it)).collect();
-            if role != Role::Solution && found.len() > 1 {
-                let flag = if role == Role::Generator { "gen".into() } else { role.to_string() };
-                bail!("{} could each be the {role}: choose one with --{flag}", found.join(" and "));
-            }
-            for name in found {
-                let source = ProgramSource::parse(name, folder, &self.toolchain)?;
-                picks.push(Pick { role, name: name.to_owned(), source });
-            }
-        }
-        Ok(picks)
-    }
-
-    /// A flag's program is looked for in the current folder first, and then in the task's.
-    fn locate(&self, role: Role, name: &str) -> Result<ProgramSource> {
-        let from = |base: &Path| ProgramSource::parse(name, base, &self.toolchain);
-        match &self.folder {
-            Some(folder) if self.flags.programs(role).is_empty() => from(folder),
-            Some(folder) => from(Path::new("")).or_else(|error| from(folder).map_err(|_| error)),
-            None => from(Path::new("")),
-        }
-    }
-
     fn build(&self, pick: &Pick) -> Result<Actor> {
         let settings = &self.settings.task;
         let solves = matches!(pick.role, Role::Solution | Role::Oracle);
@@ -308,6 +220,8 @@ impl Setup {
             arguments_last: judges && settings.protocol == Some(Protocol::Kattis),
             fresh: settings.fresh,
             generator: pick.role == Role::Generator,
+            solves,
+            debug: settings.debug && pick.role == Role::Solution,
             lenient: pick.role != Role::Solution,
             input_file: settings.input_file.clone().filter(|_| solves),
             output_file: settings.output_file.clone().filter(|_| solves),
@@ -324,16 +238,5 @@ impl Setup {
             return Ok(twin);
         }
         Ok(actor)
-    }
-}
-
-fn advice_on(path: &Path) -> String {
-    let name = path.to_string_lossy();
-    if path.is_file() {
-        return format!("to test that program, pass --solution {name}");
-    }
-    match text::nearest(&name, bundled::names()) {
-        Some(nearest) => format!("did you mean {nearest}?"),
-        None => "`gainsay list` names the bundled tasks".into(),
     }
 }

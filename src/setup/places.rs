@@ -1,10 +1,13 @@
 //! Where a task's new files go, so that a run finds them.
 
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::config::{Config, FILE_NAME};
+use super::config::FILE_NAME;
+use super::find;
 
 pub(crate) struct Places {
     pub folder: PathBuf,
@@ -18,18 +21,18 @@ impl Places {
     /// `task` is a folder or a source, and need not exist.
     pub fn of(task: &Path) -> Result<Self> {
         let folder = task.parent().unwrap_or(Path::new(""));
-        let is_source = !task.is_dir() && Config::read(folder)?.toolchain.is_source(task);
+        let is_source = !task.is_dir() && find::toolchain_in(folder)?.is_source(task);
         Ok(match task.file_stem().filter(|_| is_source) {
             Some(stem) => Self {
                 solution: Some(task.to_owned()),
-                ..Self::of_problem(folder, &stem.to_string_lossy())
+                ..Self::named(folder, Some(&stem.to_string_lossy()))
             },
-            None => Self { folder: task.to_owned(), solution: None, problem: None },
+            None => Self::named(task, None),
         })
     }
 
-    pub fn of_problem(folder: &Path, name: &str) -> Self {
-        Self { folder: folder.to_owned(), solution: None, problem: Some(name.to_owned()) }
+    pub(super) fn named(folder: &Path, problem: Option<&str>) -> Self {
+        Self { folder: folder.to_owned(), solution: None, problem: problem.map(str::to_owned) }
     }
 
     pub fn spec(&self) -> PathBuf {
@@ -56,5 +59,13 @@ impl Places {
             Some(problem) => self.folder.join(format!("{problem}{separator}{name}")),
             None => self.folder.join(name),
         }
+    }
+}
+
+/// Writes a file unless there is one, and says whether it did.
+pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
+    match File::create_new(path).and_then(|mut file| file.write_all(bytes)) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        other => other.map(|()| true).with_context(|| format!("cannot write {}", path.display())),
     }
 }

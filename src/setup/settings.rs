@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::folder::Listing;
 use super::units;
 use crate::task::{CompareMode, Objective, Protocol};
 use crate::vocabulary::Role;
@@ -107,7 +108,7 @@ pub(crate) struct TaskSettings {
     /// Whether a higher or a lower score is better [default: max, or min if full marks are 0]
     #[arg(long)]
     pub objective: Option<Objective>,
-    /// How outputs are compared: tokens, exact or float:1e-6 [default: tokens]
+    /// How outputs are compared: tokens, exact, float:1e-6, first-token or first-line [default: tokens]
     #[arg(long, value_name = "MODE")]
     pub compare: Option<CompareMode>,
     /// Take YES and yes as equal
@@ -134,13 +135,19 @@ pub(crate) struct TaskSettings {
     /// The file that they write in place of standard output
     #[arg(long, value_name = "NAME")]
     pub output_file: Option<String>,
+    /// More options for the solution's compiler, such as '-DDEBUG -I ../lib'
+    #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
+    pub flags: Vec<String>,
+    /// Set by `replay --debug`.
+    #[arg(skip)]
+    pub debug: bool,
     /// Run C and C++ solutions under the address and undefined-behaviour sanitizers
     #[arg(long)]
     pub sanitize: bool,
     /// Start a new process of the plain build for every execution
     #[arg(long)]
     pub fresh: bool,
-    /// Where failing inputs are kept [default: corpus/ in the task's folder]
+    /// Where failing inputs are kept [default: corpus/ in the task's folder; corpus/E/ for E.cpp]
     #[arg(long, value_name = "DIR")]
     pub corpus: Option<PathBuf>,
 }
@@ -241,10 +248,25 @@ impl TaskSettings {
             oracle_timeout: self.oracle_timeout.or(file.oracle_timeout),
             input_file: self.input_file.or(file.input_file),
             output_file: self.output_file.or(file.output_file),
+            flags: either(self.flags, file.flags),
+            debug: self.debug,
             sanitize: self.sanitize || file.sanitize,
             fresh: self.fresh || file.fresh,
             corpus: self.corpus.or(file.corpus),
         }
+    }
+
+    /// Makes a folder's settings those of one problem in it, whose own files come first.
+    pub(super) fn make_way_for(&mut self, listing: &Listing, problem: &str) {
+        self.solution.clear();
+        self.corpus.iter_mut().for_each(|corpus| corpus.push(problem));
+        self.spec.take_if(|_| listing.owns_spec);
+        self.no_oracle &= !listing.owns(Role::Oracle);
+        self.oracle.take_if(|_| listing.owns(Role::Oracle));
+        self.generator.take_if(|_| listing.owns(Role::Generator) || listing.owns_spec);
+        self.validator.take_if(|_| listing.owns(Role::Validator));
+        self.checker.take_if(|_| listing.owns(Role::Checker));
+        self.interactor.take_if(|_| listing.owns(Role::Interactor));
     }
 
     /// The programs that are named for a role.

@@ -138,6 +138,7 @@ impl Folder {
     fn prepare(&self, mut command: Command) -> Command {
         command.current_dir(&self.path).stdin(Stdio::null());
         command.env("GAINSAY_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env("XDG_CONFIG_HOME", self.path.with_file_name("config"));
         for scheduler in ["SLURM_ARRAY_TASK_ID", "JOB_COMPLETION_INDEX", "PARALLEL_SEQ"] {
             command.env_remove(scheduler);
         }
