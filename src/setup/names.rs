@@ -78,19 +78,22 @@ impl Name {
 
     /// What other files may call the problem that a source with this stem solves.
     pub fn keys(stem: &str) -> Vec<String> {
-        let is_affix = |piece: &&str| {
+        let label = stem.split(|it: char| !it.is_alphanumeric()).next().filter(|it| is_label(it));
+        Self::titles(stem).into_iter().chain(label.map(str::to_lowercase)).collect()
+    }
+
+    /// Those keys that say all that the stem does: for `F_Gifts_fast`, not `F`.
+    pub fn titles(stem: &str) -> Vec<String> {
+        let is_affix = |piece: &str| {
             let word = piece.to_lowercase();
             is_among(SOLUTION_WORDS, &word) || role_word(&word).is_some_and(|(_, is_sure)| is_sure)
         };
         let bare: String =
-            name_pieces(stem).map(|piece| if is_affix(&piece) { "_" } else { piece }).collect();
-        let first = stem.split(|it: char| !it.is_alphanumeric()).next().filter(|it| is_label(it));
-        let names = [Some(stem), Some(&bare), first].into_iter().flatten();
-        let mut keys = Vec::from_iter(names.map(|name| Self::new(name).text));
+            name_pieces(stem).map(|piece| if is_affix(piece) { "_" } else { piece }).collect();
+        let mut titles = Vec::from([stem, &bare].map(|name| Self::new(name).text));
         // `sol2` is an attempt, and not problem 2.
-        keys.retain(|key| !key.is_empty() && (!is_number(key) || stem.starts_with(key.as_str())));
-        keys.dedup();
-        keys
+        titles.retain(|it| !it.is_empty() && (!is_number(it) || stem.starts_with(it.as_str())));
+        titles
     }
 
     /// Such as `main` or `sol2`, which leave it to the folder to name the problem.

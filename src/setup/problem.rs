@@ -48,8 +48,10 @@ impl Problem {
         for other in files.sources().map(stem) {
             let (name, its_keys) = (Name::new(other), Name::keys(other));
             if name.marking().or(name.loose_marking()).is_none() && !name.is_tool() {
-                let is_ours = |key| its_keys.contains(key) || name.marking_beside(key).is_some();
-                has_neighbours |= !name.is_any_solution() && !keys.iter().any(is_ours);
+                let is_ours = Name::titles(stem(source)).iter().any(|it| its_keys.contains(it))
+                    || Name::titles(other).iter().any(|it| keys.contains(it))
+                    || keys.iter().any(|key| name.marking_beside(key).is_some());
+                has_neighbours |= !name.is_any_solution() && !is_ours;
                 rival_keys.extend(its_keys);
             }
         }

@@ -65,7 +65,7 @@ impl Setup {
             false if wants_samples_alone => bail!("{} has no samples to run", self.name),
             _ => {
                 self.require_roles(&Role::ALL)?;
-                if !self.has_cases() {
+                if !self.has_cases() && task.clauses.is_empty() {
                     bail!(
                         "{} has nothing to make cases from: write {spec} (`gainsay init --from \
                          sample.in` drafts one), name a generator {generator}, or pass --spec or \
