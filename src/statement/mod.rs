@@ -1,7 +1,9 @@
 //! Turns a problem's statement into a spec, samples and limits.
 
+#[macro_use]
 mod document;
 mod layout;
+mod prose;
 
 use std::time::Duration;
 

@@ -20,7 +20,7 @@ fn input_of(html: &str) -> Vec<Passage> {
 
 #[test]
 fn a_codeforces_page_gives_its_sections_samples_and_limits() {
-    let document = read(include_str!("../../../fuzz/seeds/statement/codeforces.html"));
+    let document = read(include_str!("../../../tests/statements/codeforces.html"));
     assert!(document.legend.ends_with("Find the heaviest run of crates that is not empty."));
     let Passage::Prose(input) = &document.input[0] else { panic!() };
     assert!(input.contains(r"integer $n$ ($1 \le n \le 2 \cdot 10^5$) — the number"), "{input}");
@@ -31,7 +31,7 @@ fn a_codeforces_page_gives_its_sections_samples_and_limits() {
 
 #[test]
 fn an_atcoder_page_is_read_in_english() {
-    let document = read(include_str!("../../../fuzz/seeds/statement/atcoder.html"));
+    let document = read(include_str!("../../../tests/statements/atcoder.html"));
     assert_eq!(document.constraints.lines().next(), Some(r"- $1 \leq N \leq 100$"));
     assert_eq!(document.input[1], Passage::Format("$N$\n$A_1$ $\\ldots$ $A_N$".into()));
     assert_eq!(document.samples, [sample("3\n1 2 3\n", "2.0\n")]);
@@ -74,13 +74,13 @@ fn markdown_leaves_formulas_alone() {
         read("## Input\n\n*Two* numbers: $ a_1 *b_1* c \\, <d$ and `x_y`.\n\n> $N$\n>\n> $S$");
     let expected = Passage::Prose(r"Two numbers: $a_1 *b_1* c \, <d$ and `x_y`.".into());
     assert_eq!(document.input, [expected, Passage::Format("$N$\n$S$".into())]);
-    let document = read(include_str!("../../../fuzz/seeds/statement/queries.md"));
+    let document = read(include_str!("../../../tests/statements/queries.md"));
     assert_eq!(document.samples, [sample("3 2\n1 2 5\n2 1 3\n", "5\n")]);
 }
 
 #[test]
 fn latex_gives_its_sections_samples_and_limits() {
-    let document = read(include_str!("../../../fuzz/seeds/statement/polygon.tex"));
+    let document = read(include_str!("../../../tests/statements/polygon.tex"));
     let Passage::Prose(input) = &document.input[0] else { panic!() };
     assert!(input.contains("($1 \\le n, m \\le 50$) — the size"), "{input}");
     assert!(input.contains("\"`.`\" or \"`#`\"") && !input.contains("draft"), "{input}");
