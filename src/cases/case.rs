@@ -1,9 +1,11 @@
 //! One case, and how it went.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::AnswerKind;
-use crate::spec::{Held, size_rung};
+use crate::spec::{Held, Spec, Values, size_rung};
 use crate::vocabulary::{Origin, Seed, Verdict};
 
 #[derive(Clone, Debug)]
@@ -14,6 +16,8 @@ pub(crate) struct Case {
     pub size: u64,
     pub cell: Cell,
     pub history: Option<Box<History>>,
+    /// The values that made it, if its text does not show them all.
+    pub made_of: Option<Arc<Values>>,
 }
 
 /// Cases that should cost about the same: a lane, a rung of sizes, and one of the magnitudes of
@@ -61,7 +65,15 @@ impl Case {
     }
 
     pub fn sized(input: Vec<u8>, origin: Origin, size: u64) -> Self {
-        Self { input, origin, size, cell: Cell::of_size(size), history: None }
+        Self { input, origin, size, cell: Cell::of_size(size), history: None, made_of: None }
+    }
+
+    pub fn with_values(self, spec: &Spec, values: &Values) -> Self {
+        Self { made_of: spec.has_hidden_values().then(|| Arc::new(values.clone())), ..self }
+    }
+
+    pub fn values(&self, spec: &Spec) -> Option<Values> {
+        self.made_of.as_deref().cloned().or_else(|| spec.read(&self.input).ok())
     }
 
     pub fn with_history(self, history: History) -> Self {

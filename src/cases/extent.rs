@@ -17,7 +17,7 @@ pub(crate) struct Extent {
 
 /// Of the sizes and the plain numbers.
 pub(crate) fn extents(spec: &Spec, case: &Case) -> Vec<Extent> {
-    let Ok(values) = spec.read(&case.input) else { return Vec::new() };
+    let Some(values) = case.values(spec) else { return Vec::new() };
     let extent = |(var, column): (VarId, &Vec<i128>)| {
         let is_size = match spec.profile().vars[var].role {
             VarRole::Size | VarRole::IndexBound => true,
@@ -45,7 +45,7 @@ pub(crate) fn extents(spec: &Spec, case: &Case) -> Vec<Extent> {
 impl Extent {
     /// The valid input nearest to the case in which this variable is as plain as it can be.
     pub fn lowered(&self, spec: &Spec, case: &Case) -> Option<Vec<u8>> {
-        let (mut draft, mut state) = (spec.read(&case.input).ok()?, spec.state());
+        let (mut draft, mut state) = (case.values(spec)?, spec.state());
         draft.columns[self.var].fill(spec.analysis().range(self.var).nearest(0));
         repair(&mut state, &draft).then(|| spec.write(&state.values)).filter(|it| *it != case.input)
     }

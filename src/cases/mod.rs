@@ -157,10 +157,10 @@ pub(crate) fn source_of(task: &Task, stream: Stream) -> Result<Box<dyn CaseSourc
 }
 
 /// Shrinks by the spec, or else by the source's own means. Says whether those were more than luck.
-pub(crate) fn shrink(task: &Task, origin: &Origin, reduction: &mut Reduction) -> Step {
+pub(crate) fn shrink(task: &Task, case: &Case, reduction: &mut Reduction) -> Step {
     match &task.spec {
-        Some(spec) if shrink::by_spec(reduction, spec)? => Ok(true),
-        _ => source_of(task, Stream::default())?.shrink(origin, reduction),
+        Some(spec) if shrink::by_spec_from(reduction, spec, case.made_of.as_deref())? => Ok(true),
+        _ => source_of(task, Stream::default())?.shrink(&case.origin, reduction),
     }
 }
 
@@ -197,10 +197,10 @@ pub(crate) enum Fit {
 }
 
 pub(crate) fn fit(task: &Task, input: &[u8]) -> Fit {
-    let Some(Err(error)) = task.spec.as_ref().map(|spec| spec.read(input)) else {
+    let Some(Err(error)) = task.spec.as_ref().map(|spec| spec.recover(input)) else {
         return Fit::Valid;
     };
-    match task.whole_spec.as_ref().map_or(Err(error), |whole| whole.read(input)) {
+    match task.whole_spec.as_ref().map_or(Err(error), |whole| whole.recover(input)) {
         Ok(_) => Fit::Excluded,
         Err(error) => Fit::Invalid(Fault::new(format!("the spec refuses it: {error}"))),
     }

@@ -64,7 +64,8 @@ impl<'s> Shaped<'s> {
         let mut generator = if self.is_unsparing { generator.unsparing() } else { generator };
         let measure =
             generator.write_shaped(size, shape, magnitude, randomness, &mut input).ok()?;
-        let case = Rc::new(beyond_oracle(input, measure.size, &shape.to_string()));
+        let case = beyond_oracle(input, measure.size, &shape.to_string());
+        let case = Rc::new(case.with_values(self.spec, generator.latest()));
         let heights = generator.heights();
         self.kept.push_back((recipe, Rc::clone(&case), heights.clone()));
         while self.kept.iter().map(|(_, case, _)| case.input.len()).sum::<usize>() > MOST_BYTES_KEPT

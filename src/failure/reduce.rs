@@ -65,7 +65,7 @@ pub(super) fn reduce(
         let is_fast = pace == Pace::Fast && runs_fast(task, found);
         let effort = if is_fast { Effort::Thorough } else { Effort::Brief };
         let mut reduction = Reduction::new(original.clone(), &mut predicate, &in_budget, effort);
-        let had_means = shrink::finish(cases::shrink(task, &found.case.origin, &mut reduction))?;
+        let had_means = shrink::finish(cases::shrink(task, &found.case, &mut reduction))?;
         let input = reduction.into_best();
         reduced.runs += predicate.runs;
         reduced.is_finished = !in_budget.is_due();

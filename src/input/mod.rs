@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use crate::spec::anatomy::{BlockId, BlockKind, Format, Model, ROOT, VarId};
+use crate::spec::anatomy::{BlockId, BlockKind, Format, Model, Presence, ROOT, VarId};
 use crate::spec::{InputError, Spec, Values};
 use crate::text;
 pub(crate) use solver::Solver;
@@ -36,13 +36,14 @@ impl Input {
     /// | a real | `f64` |
     /// | a string | `String`, `Vec<char>` or `Vec<u8>` |
     /// | one of a set of words | `String` |
+    /// | an integer that can pass 10^36 | `String`, with its sign; or its digits as `Vec<char>` or `Vec<u8>` |
     /// | an array, or a name inside a `repeat` | one `Vec` for each of these around the value |
     /// | a name in only some alternatives of an `either` | an `Option` around the value |
     /// | `either` itself | an integer: which alternative was taken, from 0 |
     ///
     /// # Panics
     ///
-    /// If the spec has no such name, or the value does not fit `T`.
+    /// If the spec has no such name or hides it, or the value does not fit `T`.
     #[track_caller]
     pub fn get<T: FromInput>(&self, name: &str) -> T {
         match self.find(name) {
@@ -83,7 +84,9 @@ impl Input {
         let model = spec.model();
         let named = |&var: &VarId| name_of(model, var) == Some(name);
         let vars: SmallVec<[VarId; 4]> = (0..model.vars.len()).filter(named).collect();
-        if vars.is_empty() {
+        if vars.iter().any(|&var| model.vars[var].presence == Presence::Hidden) {
+            return Err("it is hidden, so no input shows it".to_owned());
+        } else if vars.is_empty() {
             let names = (0..model.vars.len()).filter_map(|var| name_of(model, var));
             let hint = text::nearest(name, names).map(|near| format!("; did you mean `{near}`?"));
             return Err(format!("the spec has no such name{}", hint.unwrap_or_default()));
@@ -109,6 +112,7 @@ fn name_of(model: &Model, var: VarId) -> Option<&str> {
     match model.vars[var].format {
         Format::Length => None,
         Format::Selector(_) => Some("either"),
+        _ if model.vars[var].name.is_empty() => None,
         _ => Some(&model.vars[var].name),
     }
 }
@@ -184,6 +188,16 @@ impl Named<'_> {
     #[inline]
     fn format(&self, var: VarId) -> &Format {
         &self.model.vars[var].format
+    }
+
+    /// The minus of a long integer, whose digits start at this round of their block.
+    fn sign(&self, digits: BlockId, first: usize) -> &str {
+        let model = self.model;
+        let Some(sign) = model.vars_in(digits).find_map(|var| model.vars[var].sign) else {
+            return "";
+        };
+        let round = self.case.round_above(model, digits, model.vars[sign].block, first);
+        &self.format(sign).words()[self.case.columns[sign][round] as usize]
     }
 
     fn is_text(&self, block: BlockId) -> bool {
@@ -263,7 +277,9 @@ impl Take for String {
     fn take(named: &Named<'_>, found: Found) -> Result<Self, String> {
         match found {
             Found::Loop(block, rounds) if named.is_text(block) => {
-                rounds.map(|round| char::take(named, named.find(block, round)?)).collect()
+                let sign = named.sign(block, rounds.start).chars().map(Ok);
+                sign.chain(rounds.map(|round| char::take(named, named.find(block, round)?)))
+                    .collect()
             }
             Found::Value(var, index) if let Format::Word(words) = named.format(var) => {
                 Ok(words[index as usize].clone())

@@ -13,8 +13,8 @@ use proptest::test_runner::TestRunner;
 
 use crate::input::Input;
 use crate::program::Cancel;
-use crate::shrink::{Effort, Predicate, Reduction, by_spec, finish, input_size};
-use crate::spec::{CaseSeed, Spec};
+use crate::shrink::{Effort, Predicate, Reduction, by_spec_from, finish, input_size};
+use crate::spec::{CaseSeed, Spec, Values};
 
 /// proptest has no way to notice a slow oracle, so cases stay small.
 const LARGEST_SIZE_BITS: u64 = 6;
@@ -33,7 +33,9 @@ impl Strategy for Spec {
             let mut input = Vec::new();
             match generator.write(CaseSeed::g1(size, randomness), &mut input) {
                 Ok(_) => {
-                    return Ok(InputTree { spec: self.clone(), best: input, stage: Stage::Fresh });
+                    let stage =
+                        Stage::Fresh(self.has_hidden_values().then(|| generator.latest().clone()));
+                    return Ok(InputTree { spec: self.clone(), best: input, stage });
                 }
                 Err(error) => runner.reject_local(error.to_string())?,
             }
@@ -49,8 +51,12 @@ pub struct InputTree {
 }
 
 enum Stage {
-    Fresh,
-    Trying { candidate: Vec<u8>, shrinker: Shrinker },
+    /// With the values that made the input, if it hides some.
+    Fresh(Option<Values>),
+    Trying {
+        candidate: Vec<u8>,
+        shrinker: Shrinker,
+    },
     Done,
 }
 
@@ -66,7 +72,7 @@ impl ValueTree for InputTree {
     fn current(&self) -> Input {
         let bytes = match &self.stage {
             Stage::Trying { candidate, .. } => candidate,
-            Stage::Fresh | Stage::Done => &self.best,
+            Stage::Fresh(_) | Stage::Done => &self.best,
         };
         Input::new(Some(self.spec.clone()), bytes)
     }
@@ -75,7 +81,7 @@ impl ValueTree for InputTree {
     /// that input's message.
     fn simplify(&mut self) -> bool {
         let shrinker = match std::mem::replace(&mut self.stage, Stage::Done) {
-            Stage::Fresh => Shrinker::start(self.spec.clone(), self.best.clone()),
+            Stage::Fresh(made) => Shrinker::start(self.spec.clone(), self.best.clone(), made),
             Stage::Trying { candidate, shrinker } => {
                 // The shrinker also tries larger inputs, as a way round.
                 if input_size(&candidate) < input_size(&self.best) {
@@ -108,13 +114,13 @@ impl ValueTree for InputTree {
 }
 
 impl Shrinker {
-    fn start(spec: Spec, input: Vec<u8>) -> Self {
+    fn start(spec: Spec, input: Vec<u8>, made: Option<Values>) -> Self {
         let ((offer, candidates), (failed, verdicts)) = (mpsc::channel(), mpsc::channel());
         thread::spawn(move || -> Result<()> {
             let mut trial = AskProptest { offer, verdicts };
             let cancel = Cancel::default();
-            finish(by_spec(&mut Reduction::new(input, &mut trial, &cancel, Effort::Brief), &spec))
-                .map(drop)
+            let mut reduction = Reduction::new(input, &mut trial, &cancel, Effort::Brief);
+            finish(by_spec_from(&mut reduction, &spec, made.as_ref())).map(drop)
         });
         Self { candidates, failed }
     }

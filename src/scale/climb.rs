@@ -39,7 +39,7 @@ impl Editor<'_> {
     ) -> Option<&Values> {
         let is_small = draw.index(case.input.len()) < BYTES_EDITED_SINGLY;
         let known = self.parent.take().filter(|(known, _)| Rc::ptr_eq(known, &case));
-        let values = known.map(|(_, values)| values).or_else(|| spec.read(&case.input).ok())?;
+        let values = known.map(|(_, values)| values).or_else(|| case.values(spec))?;
         let (_, parent) = self.parent.insert((case, values));
         if is_small && draw.one_in(2) {
             return self.mutator.mutate(parent, draw);
@@ -83,7 +83,7 @@ impl Hunt<'_, '_, '_> {
             3.. if bytes <= MOST_BYTES_EDITED as u64 => {
                 let name = self.rung()[suspect].name.trim_end_matches(", mutated").to_owned();
                 let donor = draw.one_in(4).then(|| self.case_at(draw.index(known))).flatten();
-                let donor = donor.and_then(|case| spec.read(&case.input).ok());
+                let donor = donor.and_then(|case| case.values(spec));
                 let parent = self.case_at(suspect);
                 (name + ", mutated", parent.and_then(|it| editor.edit(spec, it, donor, draw)))
             }
@@ -94,7 +94,8 @@ impl Hunt<'_, '_, '_> {
             }
         };
         let Some(values) = values else { return Ok(()) };
-        let case = Rc::new(beyond_oracle(spec.write(values), spec.size_of(values), &name));
+        let case = beyond_oracle(spec.write(values), spec.size_of(values), &name);
+        let case = Rc::new(case.with_values(spec, values));
         self.measure(&case, &Heights::of(values), recipe, Some(name))
     }
 

@@ -11,7 +11,7 @@ mod values;
 pub(crate) use choices::by_choices;
 pub(crate) use reduction::{Effort, Halt, Predicate, Reduction, Step, finish};
 pub(crate) use size::input_size;
-pub(crate) use values::by_spec;
+pub(crate) use values::{by_spec, by_spec_from};
 
 #[cfg(test)]
 mod tests;

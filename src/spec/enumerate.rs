@@ -2,14 +2,20 @@
 //!
 //! Each pass is a depth-first search that yields the inputs of exactly one cost. A path is retraced
 //! from the start with its last choice advanced, so the ordinary walk does all the checking.
+//! Hidden values cost as if they were written, since a pass over all of them would never end.
+
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::Spec;
 use super::analysis::Analysis;
 use super::domain::{Domain, Range};
-use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, VarId};
+use super::model::{BlockId, BlockKind, Format, Model, NodeKind, Presence, ROOT, Var, VarId};
 use super::solve::Intervals;
 use super::source::{Cause, ValueSource, Walked};
 use super::state::State;
+use super::steer::Steering;
+use super::values::Values;
 use super::walk::walk;
 
 /// After this many paths with no input, the caller gets a chance to stop.
@@ -21,6 +27,8 @@ pub(crate) struct Enumerator<'s> {
     state: State<'s>,
     odometer: Odometer,
     finished: bool,
+    /// The hashes of the inputs so far, where other hidden values may give one again.
+    listed: FxHashSet<u128>,
 }
 
 /// Tokens, and bytes beyond one for each token.
@@ -51,7 +59,12 @@ impl<'s> Enumerator<'s> {
         let (choices, depth, floor, next_tokens, cut_for_bytes) = Default::default();
         let odometer =
             Odometer { least, choices, depth, target, floor, next_tokens, cut_for_bytes };
-        Self { spec, state: spec.state(), odometer, finished: false }
+        Self { spec, state: spec.state(), odometer, finished: false, listed: FxHashSet::default() }
+    }
+
+    /// Of the input that it has just yielded.
+    pub fn values(&self) -> &Values {
+        &self.state.values
     }
 
     fn input_of_this_path(&mut self) -> Option<Vec<u8>> {
@@ -60,6 +73,9 @@ impl<'s> Enumerator<'s> {
         odometer.floor = Cost { tokens: odometer.least[ROOT].0, extra: 0 };
         walk(&mut self.state, odometer).ok().filter(|()| odometer.floor == odometer.target)?;
         let input = self.spec.write(&self.state.values);
+        if self.spec.has_hidden_values() {
+            return self.listed.insert(xxh3_128(&input)).then_some(input);
+        }
         // Two branches may allow the same line; it belongs to the one that it is read as.
         let has_branches =
             self.spec.model().blocks.iter().any(|block| block.kind == BlockKind::Branch);
@@ -90,14 +106,15 @@ fn least_tokens(model: &Model, analysis: &Analysis) -> Vec<(i128, i128)> {
     let mut least = vec![(0_i128, 0); model.blocks.len()];
     for (id, block) in model.blocks.iter().enumerate().rev() {
         let tokens = block.nodes.iter().map(|node| match &node.kind {
-            NodeKind::Literal(_) => 1,
+            NodeKind::Literal(_) | NodeKind::Parts(_) => 1,
             NodeKind::Value(var) => {
-                let format = &model.vars[*var].format;
-                i128::from(format.is_token() || *format == Format::Length)
+                let Var { format, presence, size_of, .. } = &model.vars[*var];
+                let is_own = *presence != Presence::Part && size_of.is_none();
+                i128::from(is_own && (format.is_token() || *format == Format::Length))
             }
             NodeKind::Loop(inner) => least[*inner].0.saturating_mul(least[*inner].1),
             NodeKind::Either(selector) => cheapest_branch(model, *selector, &least),
-            NodeKind::Begin | NodeKind::EndLine => 0,
+            NodeKind::Begin | NodeKind::EndLine | NodeKind::Silent => 0,
         });
         least[id] = (
             tokens.fold(0, i128::saturating_add),
@@ -113,28 +130,35 @@ fn cheapest_branch(model: &Model, selector: VarId, least: &[(i128, i128)]) -> i1
 }
 
 /// The bytes that a value takes beyond the fewest that its format can.
-fn extra_bytes(format: &Format, value: i128) -> i128 {
+fn extra_bytes(Var { format, width, .. }: &Var, value: i128) -> i128 {
     match format {
+        _ if is_sign(format) => value,
         Format::Length => (value - 1).max(0),
         _ if format.is_number() => {
             let whole = value.abs() / 10_i128.pow(format.decimals());
-            i128::from(whole.checked_ilog10().unwrap_or(0)) + i128::from(value < 0)
+            let digits = whole.checked_ilog10().unwrap_or(0) as usize + 1;
+            digits.saturating_sub(*width.max(&1)) as i128 + i128::from(value < 0)
         }
         _ => 0,
     }
 }
 
 /// The values that take no more than `extra` such bytes.
-fn affordable(format: &Format, extra: i128) -> Range {
-    let below =
-        |digits: i128| 10_i128.pow((digits + i128::from(format.decimals())).min(37) as u32) - 1;
+fn affordable(Var { format, width, .. }: &Var, extra: i128) -> Range {
+    let free = i128::from(format.decimals()) + width.saturating_sub(1) as i128;
+    let below = |digits: i128| 10_i128.pow((digits + free).min(37) as u32) - 1;
     match format {
+        _ if is_sign(format) => Range::new(0, extra),
         Format::Length => Range::new(0, extra + 1),
         _ if format.is_number() => {
             Range::new(if extra == 0 { 0 } else { -below(extra) }, below(extra + 1))
         }
         _ => Range::ALL,
     }
+}
+
+fn is_sign(format: &Format) -> bool {
+    format.words().first().is_some_and(String::is_empty)
 }
 
 impl Odometer {
@@ -170,11 +194,12 @@ impl Odometer {
 
 impl ValueSource for Odometer {
     const EAGER: bool = true;
+    const STEERING: Steering = Steering::Listed;
 
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, _attempt: u32) -> Walked<i128> {
-        let format = &state.model.vars[var].format;
+        let own @ Var { format, .. } = &state.model.vars[var];
         let mut open = domain.clone();
-        open.keep(affordable(format, self.target.extra - self.floor.extra));
+        open.keep(affordable(own, self.target.extra - self.floor.extra));
         self.cut_for_bytes |= open != *domain;
         if self.depth == self.choices.len() {
             self.choices.push((open.nearest(0).ok_or_else(|| self.stop(Cause::TooLarge))?, None));
@@ -182,7 +207,14 @@ impl ValueSource for Odometer {
         let value = self.choices[self.depth].0;
         self.choices[self.depth].1 = open.next_by_magnitude(value);
         self.depth += 1;
-        self.floor.extra += extra_bytes(format, value);
+        self.floor.extra += extra_bytes(own, value);
+        let is_space = |letter: i128| letter == i128::from(b' ');
+        if *format == Format::Char
+            && !is_space(value)
+            && state.values.columns[var].last().is_some_and(|&before| is_space(before))
+        {
+            self.add_tokens(1)?;
+        }
         if let Format::Selector(branches) = format {
             self.add_tokens(
                 self.least[branches[value as usize]].0

@@ -7,6 +7,7 @@ use super::generate::RandomStream;
 use super::model::VarId;
 use super::source::{Cause, ValueSource, Walked};
 use super::state::State;
+use super::steer::Steering;
 use super::walk::walk;
 
 const PATHS: i128 = 64;
@@ -42,6 +43,7 @@ impl Spec {
 
 impl ValueSource for RandomPath {
     const EAGER: bool = true;
+    const STEERING: Steering = Steering::Listed;
 
     fn value(&mut self, _: &State, _: VarId, domain: &Domain, _attempt: u32) -> Walked<i128> {
         self.product = self.product.saturating_mul(domain.len().max(1));

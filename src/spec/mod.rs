@@ -12,17 +12,22 @@ mod limits;
 mod lower;
 mod model;
 mod mutate;
+mod parts;
 mod prime;
 mod read;
+mod recover;
 mod repair;
 mod seen;
+mod sets;
 mod solve;
 mod source;
 mod state;
+mod steer;
 mod syntax;
 mod values;
 mod walk;
 mod write;
+mod written;
 
 use std::fmt;
 use std::sync::Arc;
@@ -41,7 +46,10 @@ pub(crate) mod anatomy {
     pub(crate) use super::domain::Range;
     pub(crate) use super::expr::Expr;
     pub(crate) use super::generate::{RandomStream, VarRole};
-    pub(crate) use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT, VarId};
+    pub(crate) use super::model::{
+        BlockId, BlockKind, Format, Model, NodeKind, Presence, ROOT, VarId,
+    };
+    pub(crate) use super::parts::Parts;
     pub(crate) use super::repair::repair;
     pub(crate) use super::solve::Linear;
     pub(crate) use super::state::State;
@@ -54,6 +62,7 @@ use generate::Profile;
 use lower::Lowered;
 use model::Model;
 use state::State;
+use written::Written;
 
 /// Ends each line of a drafted spec whose limits the samples could not show.
 pub(crate) const GUESSED: &str = "# guessed";
@@ -68,6 +77,8 @@ struct Compiled {
     analysis: Analysis,
     profile: Profile,
     warnings: Vec<String>,
+    /// Only if the spec has hidden values.
+    written: Option<Written>,
 }
 
 impl Spec {
@@ -88,7 +99,8 @@ impl Spec {
         };
         let (model, analysis, warnings) = build().map_err(|fault| source.explain(&fault))?;
         let profile = Profile::of(&model, &analysis);
-        let spec = Spec(Arc::new(Compiled { source, model, analysis, profile, warnings }));
+        let written = Written::of(&model, &analysis).map_err(|fault| source.explain(&fault))?;
+        let spec = Spec(Arc::new(Compiled { source, model, analysis, profile, warnings, written }));
         spec.generator().try_out().map_err(|fault| spec.explain(&fault))?;
         Ok(spec)
     }
@@ -129,9 +141,16 @@ impl Spec {
         self.0.source.explain(fault)
     }
 
-    /// Reads by tokens, forgiving the layout.
+    pub(crate) fn has_hidden_values(&self) -> bool {
+        self.0.written.is_some()
+    }
+
+    /// Reads by tokens, forgiving the layout. It leaves hidden values, and the clauses about them,
+    /// to [`Spec::recover`].
     pub(crate) fn read(&self, input: &[u8]) -> Result<Values, InputError> {
-        let mut state = self.state();
+        let written = self.0.written.as_ref();
+        let mut state =
+            written.map_or_else(|| self.state(), |it| State::new(&it.model, &it.analysis));
         read::read(&mut state, &self.0.source, input)?;
         Ok(state.values)
     }

@@ -6,6 +6,9 @@
 use super::error::Span;
 use super::expr::{Cond, Expr, Formula, Place};
 use super::graph::Graph;
+use super::parts::Parts;
+use super::sets::{Change, SetId};
+use super::steer::{Membership, Pin};
 
 pub(crate) type VarId = usize;
 pub(crate) type BlockId = usize;
@@ -23,6 +26,14 @@ pub(crate) struct Model {
     pub totals: Vec<Total>,
     /// How many sets of values that must all differ.
     pub groups: usize,
+    pub sets: Vec<DeclaredSet>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct DeclaredSet {
+    pub has_copies: bool,
+    /// Of the parts of a member.
+    pub formats: Vec<Format>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +46,27 @@ pub(crate) struct Var {
     pub format: Format,
     pub order: Option<Order>,
     pub permutation: bool,
+    pub presence: Presence,
+    /// Zeros in front bring a number up to this many digits.
+    pub width: usize,
+    /// For the digits of a long integer, the variable that is its sign.
+    pub sign: Option<VarId>,
+    /// It is not chosen, but is the size of this set.
+    pub size_of: Option<SetId>,
+    /// Some of its clauses, restated so that a walk can be steered by them.
+    pub memberships: Vec<Membership>,
+    pub pins: Vec<Pin>,
+}
+
+/// How a variable stands in the input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Presence {
+    Token,
+    /// In the token that the [`NodeKind::Parts`] before it describes.
+    Part,
+    /// As a string with spaces.
+    RestOfLine,
+    Hidden,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,8 +108,11 @@ pub(crate) struct Block {
     pub totals: Vec<TotalId>,
     pub groups: Vec<GroupId>,
     pub graph: Option<Graph>,
-    /// For a loop with a hidden count, the tokens that end it; none means the end of the input.
+    /// For a loop with a hidden count, the tokens that end it; none means the end of the input,
+    /// or of an array's line.
     pub terminator: Vec<String>,
+    /// Nothing in it is written.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,7 +137,11 @@ pub(crate) enum NodeKind {
     Begin,
     Value(VarId),
     Literal(String),
+    /// A token that the variables after it fill in.
+    Parts(Parts),
     EndLine,
+    /// Only a place for actions.
+    Silent,
     Loop(BlockId),
     /// A selector, and the branch that it picks.
     Either(VarId),
@@ -125,6 +164,13 @@ pub(crate) enum ActionKind {
     Add(TotalId, Expr),
     /// The string of this character variable is a bracket sequence.
     Balanced(VarId),
+    /// The parts make a member of the set, or make none.
+    Member {
+        set: SetId,
+        parts: Vec<Expr>,
+        is_inside: bool,
+    },
+    Change(SetId, Change),
 }
 
 #[derive(Clone, Debug)]
@@ -152,12 +198,46 @@ impl Format {
         matches!(self, Format::Integer | Format::Real(_))
     }
 
+    pub fn words(&self) -> &[String] {
+        if let Format::Word(words) = self { words } else { &[] }
+    }
+
     pub fn decimals(&self) -> u32 {
         if let Format::Real(decimals) = self { *decimals } else { 0 }
     }
 }
 
+impl Var {
+    /// Whether it is chosen like any value, but not written.
+    pub fn is_hidden(&self) -> bool {
+        self.presence == Presence::Hidden && self.size_of.is_none()
+    }
+
+    pub fn is_steered(&self) -> bool {
+        !self.memberships.is_empty() || !self.pins.is_empty()
+    }
+}
+
 impl Model {
+    pub fn has_hidden_values(&self) -> bool {
+        self.vars.iter().any(Var::is_hidden)
+    }
+
+    /// Whether a node can be the one that a token starts with.
+    pub fn starts_tokens(&self, node: &NodeKind) -> bool {
+        match *node {
+            NodeKind::Begin | NodeKind::EndLine | NodeKind::Silent => false,
+            NodeKind::Value(var) => match self.vars[var].format {
+                Format::Rounds(list) if self.blocks[list].kind == BlockKind::Array => false,
+                _ => matches!(self.vars[var].presence, Presence::Token | Presence::RestOfLine),
+            },
+            NodeKind::Loop(block) => {
+                !self.blocks[block].is_hidden && self.blocks[block].kind != BlockKind::Text
+            }
+            NodeKind::Literal(_) | NodeKind::Parts(_) | NodeKind::Either(_) => true,
+        }
+    }
+
     /// `block`, its parent, and so on to the root.
     pub fn ancestry(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         std::iter::successors(Some(block), |&block| {

@@ -1,14 +1,19 @@
 //! Reads an input by its tokens, and says where and why it is not valid.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::domain::Domain;
 use super::error::{Span, SpecText};
 use super::expr::{Expr, Formula};
 use super::limits;
-use super::model::{Action, ActionKind, BlockId, BlockKind, Format, Model, NodeKind, VarId};
+use super::model::{
+    Action, ActionKind, BlockId, BlockKind, Format, Model, NodeKind, Presence, VarId,
+};
+use super::parts::Parts;
 use super::source::{Cause, Retry, Stop, ValueSource, Walked};
 use super::state::State;
+use super::steer::Steering;
 use super::values::Values;
 use super::walk::walk;
 use super::write::{shown, write};
@@ -40,7 +45,7 @@ impl InputError {
 /// Reads `input` into the state's case.
 pub(crate) fn read(state: &mut State, source: &SpecText, input: &[u8]) -> Result<(), InputError> {
     let input = &*text::without_bom(input);
-    let mut reader = Reader { input, source, at: 0, letters: 0, line_bound: Vec::new() };
+    let mut reader = Reader::at(input, source, 0);
     let walked = walk(state, &mut reader).and_then(|()| match reader.token() {
         [] => Ok(()),
         extra => Err(reader
@@ -106,9 +111,30 @@ struct Reader<'a> {
     letters: usize,
     /// The selectors whose branch, on this try, must end where a line does.
     line_bound: Vec<VarId>,
+    /// Where the parts of the current token are, the next one last.
+    parts: Vec<Range<usize>>,
 }
 
 impl<'a> Reader<'a> {
+    fn at(input: &'a [u8], source: &'a SpecText, at: usize) -> Self {
+        Self { input, source, at, letters: 0, line_bound: Vec::new(), parts: Vec::new() }
+    }
+
+    /// The text of a variable, and where it starts.
+    #[inline]
+    fn text_of(&mut self, presence: Presence) -> (&'a [u8], usize) {
+        if presence == Presence::Part {
+            let place = self.parts.pop().unwrap_or_default();
+            return (&self.input[place.clone()], place.start);
+        }
+        let len = self.token().len();
+        let start = self.at - len;
+        while presence == Presence::RestOfLine && self.next_line().is_none() {
+            self.token();
+        }
+        (&self.input[start..self.at], start)
+    }
+
     #[inline]
     fn token(&mut self) -> &'a [u8] {
         let rest = &self.input[self.at..];
@@ -120,8 +146,13 @@ impl<'a> Reader<'a> {
     }
 
     fn comes_next<'t>(&self, literals: impl IntoIterator<Item = &'t String>) -> bool {
-        let mut ahead = Reader { line_bound: Vec::new(), ..*self };
-        literals.into_iter().all(|literal| ahead.token() == literal.as_bytes())
+        self.after(literals).is_some()
+    }
+
+    /// A reader that has passed these tokens, if they come next.
+    fn after<'t>(&self, literals: impl IntoIterator<Item = &'t String>) -> Option<Self> {
+        let mut ahead = Reader::at(self.input, self.source, self.at);
+        literals.into_iter().all(|literal| ahead.token() == literal.as_bytes()).then_some(ahead)
     }
 
     /// Where the next line starts, if nothing more is on this one.
@@ -185,7 +216,7 @@ fn leading_literals(model: &Model, block: BlockId) -> impl Iterator<Item = &Stri
 
 /// A number, in units of its last decimal place.
 #[inline]
-fn number(token: &[u8], decimals: u32) -> Option<i128> {
+pub(super) fn number(token: &[u8], decimals: u32) -> Option<i128> {
     let (sign, digits) = match token {
         [b'-', digits @ ..] => (-1, digits),
         [b'+', digits @ ..] | digits => (1, digits),
@@ -226,31 +257,36 @@ fn name_here(state: &State, var: VarId) -> String {
 
 impl ValueSource for Reader<'_> {
     const COUNTS: bool = true;
+    const STEERING: Steering = Steering::Off;
 
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128> {
         let name = || name_here(state, var);
+        let presence = state.model.vars[var].presence;
         match &state.model.vars[var].format {
+            _ if presence == Presence::Hidden => Ok(0),
             Format::Selector(branches) => self.branch(state.model, var, branches, attempt),
             Format::Char => {
                 self.letters += 1;
                 Ok(self.input[self.letters - 1].into())
             }
             Format::Length
-                if domain.contains(0) && (domain.len() == 1 || self.next_line().is_some()) =>
+                if presence != Presence::Part
+                    && domain.contains(0)
+                    && (domain.len() == 1 || self.next_line().is_some()) =>
             {
                 Ok(0)
             }
-            Format::Length => match self.token() {
-                [] => {
+            Format::Length => match self.text_of(presence) {
+                ([], _) => {
                     Err(self.expected(&format!("the string `{}`", state.model.vars[var].name), &[]))
                 }
-                token => {
-                    self.letters = self.at - token.len();
+                (token, start) => {
+                    self.letters = start;
                     Ok(token.len() as i128)
                 }
             },
             Format::Word(words) => {
-                let token = self.token();
+                let (token, _) = self.text_of(presence);
                 let index = words
                     .iter()
                     .position(|word| word.as_bytes() == token)
@@ -260,7 +296,7 @@ impl ValueSource for Reader<'_> {
                 })
             }
             format => {
-                let token = self.token();
+                let (token, _) = self.text_of(presence);
                 number(token, format.decimals()).ok_or_else(|| {
                     let kind = match format.decimals() {
                         0 => "a whole number".to_owned(),
@@ -295,9 +331,31 @@ impl ValueSource for Reader<'_> {
     }
 
     fn has_round(&mut self, state: &State, block: BlockId) -> bool {
-        let terminator = &state.model.blocks[block].terminator;
+        let (model, own) = (state.model, &state.model.blocks[block]);
         let at_end = self.input[self.at..].iter().all(|&byte| is_blank(byte));
-        !at_end && (terminator.is_empty() || !self.comes_next(terminator))
+        if !own.terminator.is_empty() {
+            // A line of text may well start with the words that, alone on a line, end the loop.
+            let is_text = || {
+                let first = own.nodes.iter().find(|node| model.starts_tokens(&node.kind));
+                matches!(first.map(|node| &node.kind), Some(&NodeKind::Value(var))
+                    if model.vars[var].presence == Presence::RestOfLine)
+            };
+            let after = self.after(&own.terminator);
+            return !at_end && after.is_none_or(|it| is_text() && it.next_line().is_none());
+        }
+        let (BlockKind::Array, &Expr::Var(length)) = (own.kind, &own.count) else { return !at_end };
+        let is_first = state.values.round_count(block) == state.cursors[block].start;
+        !at_end
+            && (self.next_line().is_none() || (is_first && state.analysis.range(length).low > 0))
+    }
+
+    fn parts(&mut self, state: &State, parts: &Parts) -> Walked {
+        let (token, start) = self.text_of(Presence::Token);
+        let places = parts.split(state.model, token);
+        let places = places.ok_or_else(|| self.expected(&parts.description, token))?;
+        self.parts.clear();
+        self.parts.extend(places.iter().rev().map(|(_, it)| start + it.start..start + it.end));
+        Ok(())
     }
 
     fn literal(&mut self, text: &str) -> Walked {
@@ -347,7 +405,9 @@ impl ValueSource for Reader<'_> {
                     };
                     format!("{} is {value}", name_here(state, *var))
                 }
-                (Expr::Total(total), Ok(value)) => {
+                (Expr::Total(total), Ok(value))
+                    if state.model.totals[*total].span != action.clause =>
+                {
                     format!("{} is {value}", self.source.quote(state.model.totals[*total].span))
                 }
                 _ => return,
@@ -365,6 +425,10 @@ impl ValueSource for Reader<'_> {
                 key.visit(&mut note);
                 " again"
             }
+            ActionKind::Member { parts, .. } => {
+                parts.visit(&mut note);
+                ""
+            }
             _ => "",
         };
         self.stop(Cause::Broken(
@@ -374,7 +438,7 @@ impl ValueSource for Reader<'_> {
     }
 
     fn flawed(&self, clause: Span, what: &str, position: usize) -> Stop {
-        let mut edge = Reader { at: position, line_bound: Vec::new(), ..*self };
+        let mut edge = Reader::at(self.input, self.source, position);
         if position < self.at {
             edge.token();
         }

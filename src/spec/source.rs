@@ -3,7 +3,9 @@
 use super::domain::Domain;
 use super::error::Span;
 use super::model::{Action, BlockId, VarId};
+use super::parts::Parts;
 use super::state::State;
+use super::steer::Steering;
 
 /// Why a walk ended early.
 #[derive(Clone, Debug)]
@@ -37,6 +39,7 @@ pub(crate) trait ValueSource {
     const EAGER: bool = false;
     /// Whether hidden counts are found by asking [`ValueSource::has_round`].
     const COUNTS: bool = false;
+    const STEERING: Steering = Steering::Nearest;
 
     /// A value for `var`. Only members of `domain` can lead to a valid case.
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128>;
@@ -65,6 +68,10 @@ pub(crate) trait ValueSource {
     }
 
     fn literal(&mut self, _text: &str) -> Walked {
+        Ok(())
+    }
+
+    fn parts(&mut self, _state: &State, _parts: &Parts) -> Walked {
         Ok(())
     }
 

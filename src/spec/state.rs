@@ -6,6 +6,7 @@ use super::expr::{Cond, Expr, INFINITY, Place, apply};
 use super::model::{BlockId, BlockKind, Model, ROOT, VarId};
 use super::prime::is_prime;
 use super::seen::Seen;
+use super::sets::Sets;
 use super::values::Values;
 
 /// Stands for a hidden count while the reader is still counting.
@@ -36,6 +37,9 @@ pub(crate) struct State<'m> {
     pub cursors: Vec<Cursor>,
     pub totals: Vec<i128>,
     pub groups: Vec<Seen>,
+    pub sets: Sets,
+    /// For each variable, what its pins make of the elements of its current loop.
+    pub pinned: Vec<Vec<Option<i128>>>,
     /// A buffer for one array.
     pub spare: Vec<i128>,
 }
@@ -49,6 +53,8 @@ impl<'m> State<'m> {
             cursors: vec![Cursor::default(); model.blocks.len()],
             totals: vec![0; model.totals.len()],
             spare: Vec::new(),
+            sets: Sets::default(),
+            pinned: vec![Vec::new(); model.vars.len()],
             groups: std::iter::repeat_with(Seen::default).take(model.groups).collect(),
         }
     }

@@ -10,10 +10,12 @@ use super::limits;
 use super::model::{Action, ActionKind, BlockId, Fold, Format, NodeKind, ROOT, VarId};
 use super::source::{Cause, Retry, Stop, ValueSource, Walked};
 use super::state::{Cursor, State, UNKNOWN};
+use super::steer::Steering;
 
 /// Builds a whole case in `state`.
 pub(crate) fn walk(state: &mut State, source: &mut impl ValueSource) -> Walked {
     state.values.clear();
+    state.sets.reset(state.model.sets.len());
     // Rounds and values taken back count too, so that no input can keep a walk going for long.
     Walk { state, source, steps_left: 3 * limits::CASE_VALUES, strayed: false }.block(ROOT)
 }
@@ -31,6 +33,7 @@ struct Mark {
     position: usize,
     totals: SmallVec<[i128; 2]>,
     groups: SmallVec<[usize; 2]>,
+    sets: usize,
 }
 
 impl<S: ValueSource> Walk<'_, '_, S> {
@@ -46,7 +49,8 @@ impl<S: ValueSource> Walk<'_, '_, S> {
                     self.either(*selector)?;
                     continue;
                 }
-                NodeKind::Begin => {}
+                NodeKind::Begin | NodeKind::Silent => {}
+                NodeKind::Parts(parts) => self.source.parts(self.state, parts)?,
                 NodeKind::Literal(text) => self.source.literal(text)?,
                 NodeKind::EndLine => self.source.end_line()?,
                 NodeKind::Loop(inner) => {
@@ -69,14 +73,26 @@ impl<S: ValueSource> Walk<'_, '_, S> {
 
     fn value(&mut self, var: VarId, first_attempt: u32) -> Walked<i128> {
         let model = self.state.model;
-        let (domain, actions) = (self.state.domain(var), model.actions_of(var));
+        let (own, actions) = (&model.vars[var], model.actions_of(var));
+        let mut domain = self.state.domain(var);
+        let is_steered =
+            S::STEERING != Steering::Off && (own.is_steered() || !model.sets.is_empty());
+        if is_steered {
+            self.state.steer(var, &mut domain, S::STEERING);
+        }
         self.spend(1)?;
         let mut attempt = first_attempt;
         loop {
-            let value = match model.vars[var].format {
-                Format::Rounds(block) if S::COUNTS => self.count_rounds(var, block)?,
+            let mut value = match (&own.format, own.size_of) {
+                (_, Some(set)) => self.state.sets.get(set).len() as i128,
+                (&Format::Rounds(block), _) if S::COUNTS && !own.is_hidden() => {
+                    self.count_rounds(var, block)?
+                }
                 _ => self.source.value(self.state, var, &domain, attempt)?,
             };
+            if S::STEERING == Steering::Nearest && !own.memberships.is_empty() {
+                value = self.state.nearest_allowed(var, &domain, value);
+            }
             self.state.values.columns[var].push(value);
             self.strayed |= !domain.contains(value);
             let sure = self.state.analysis.vars[var].exact && !self.strayed;
@@ -95,7 +111,7 @@ impl<S: ValueSource> Walk<'_, '_, S> {
                 }
                 return Ok(value);
             };
-            if !self.source.retry(self.state, Retry::Value, attempt) {
+            if own.size_of.is_some() || !self.source.retry(self.state, Retry::Value, attempt) {
                 return Err(stop);
             }
             self.state.values.columns[var].pop();
@@ -165,6 +181,9 @@ impl<S: ValueSource> Walk<'_, '_, S> {
             return Err(self.source.stop(Cause::TooLarge));
         }
         self.spend(count)?;
+        if S::STEERING != Steering::Off {
+            self.state.pin(block);
+        }
         let graph = self.state.model.blocks[block].graph.as_ref();
         let mut positions = Vec::new();
         for _ in self.fill(block, count as usize)..count as usize {
@@ -198,6 +217,7 @@ impl<S: ValueSource> Walk<'_, '_, S> {
             only.actions[..only.actions.len() - usize::from(claim.is_some())].iter().all(is_check);
         if count == 0
             || !plain
+            || model.vars[var].is_steered()
             || !solved.exact
             || self.strayed
             || !solved.varying.is_empty()
@@ -276,6 +296,7 @@ impl<S: ValueSource> Walk<'_, '_, S> {
             position: self.source.position(),
             totals: SmallVec::from_slice(&self.state.totals),
             groups: self.state.groups.iter().map(|seen| seen.len()).collect(),
+            sets: self.state.sets.time(),
         }
     }
 
@@ -284,11 +305,15 @@ impl<S: ValueSource> Walk<'_, '_, S> {
         state.values.truncate(state.model, block, state.cursors[block].round, node);
         state.totals.copy_from_slice(&mark.totals);
         state.groups.iter_mut().zip(&mark.groups).for_each(|(seen, &len)| seen.truncate(len));
+        state.sets.roll_back(mark.sets);
         self.source.rewind(mark.position);
     }
 
-    /// Whether the action claims what has been claimed before.
+    /// Whether the action claims what has been claimed before, or what a set rules out.
     fn is_taken(&self, action: &Action) -> bool {
+        if let ActionKind::Member { set, parts, is_inside } = &action.kind {
+            return !self.state.is_placed(*set, parts, *is_inside);
+        }
         let ActionKind::Claim(group, key) = &action.kind else { return false };
         let seen = &self.state.groups[*group];
         match single_number(key) {
@@ -335,6 +360,13 @@ impl<S: ValueSource> Walk<'_, '_, S> {
             ActionKind::Balanced(var) => state
                 .text(&Expr::Text(Place { var: *var, steps: Vec::new() }))
                 .is_ok_and(is_balanced),
+            ActionKind::Member { set, parts, is_inside } => {
+                state.is_placed(*set, parts, *is_inside)
+            }
+            ActionKind::Change(set, change) => {
+                state.change(*set, change);
+                true
+            }
         };
         if fine { Ok(()) } else { Err(self.source.broken(state, action)) }
     }

@@ -1,6 +1,7 @@
 //! Writes a case in its exact layout.
 
-use super::model::{BlockId, BlockKind, Format, Model, NodeKind, ROOT};
+use super::model::{BlockId, BlockKind, Format, Model, NodeKind, Presence, ROOT, Var};
+use super::parts::Part;
 use super::values::Values;
 
 /// Appends the case to `out`.
@@ -23,7 +24,11 @@ impl Writer<'_> {
         for node in &model.blocks[block].nodes[1..] {
             match &node.kind {
                 NodeKind::Value(var) => {
-                    self.values(&model.vars[*var].format, &self.case.columns[*var][round..=round])
+                    self.values(&model.vars[*var], &self.case.columns[*var][round..=round])
+                }
+                NodeKind::Parts(token) => {
+                    token.parts.iter().for_each(|part| self.part(part, round));
+                    self.out.push(b' ');
                 }
                 NodeKind::Literal(text) => {
                     self.out.extend_from_slice(text.as_bytes());
@@ -34,13 +39,14 @@ impl Writer<'_> {
                     self.out.push(b'\n');
                     self.line_start = self.out.len();
                 }
+                NodeKind::Loop(inner) if model.blocks[*inner].is_hidden => {}
                 NodeKind::Loop(inner) => self.rounds(*inner, round),
                 NodeKind::Either(selector) => {
                     if let Format::Selector(branches) = &model.vars[*selector].format {
                         branches.iter().for_each(|&branch| self.rounds(branch, round));
                     }
                 }
-                NodeKind::Begin => {}
+                NodeKind::Begin | NodeKind::Silent => {}
             }
         }
     }
@@ -51,8 +57,12 @@ impl Writer<'_> {
         match &self.model.blocks[block].nodes[1..] {
             [only] if let NodeKind::Value(var) = only.kind => {
                 let values = &self.case.columns[var][rounds];
-                self.values(&self.model.vars[var].format, values);
-                if block_kind == BlockKind::Text && !values.is_empty() {
+                let own = &self.model.vars[var];
+                self.values(own, values);
+                if block_kind == BlockKind::Text
+                    && !values.is_empty()
+                    && own.presence != Presence::Part
+                {
                     self.out.push(b' ');
                 }
             }
@@ -60,15 +70,39 @@ impl Writer<'_> {
         }
     }
 
-    fn values(&mut self, format: &Format, values: &[i128]) {
-        if *format == Format::Char {
+    fn part(&mut self, part: &Part, round: usize) {
+        let columns = &self.case.columns;
+        match *part {
+            Part::Literal(ref text) => self.out.extend_from_slice(text.as_bytes()),
+            Part::Run { var, .. } if self.model.vars[var].format == Format::Length => {
+                let letters = self.case.rounds(self.model.vars[var + 1].block, round);
+                self.out.extend(columns[var + 1][letters].iter().map(|&letter| letter as u8));
+            }
+            Part::Word(var) | Part::Run { var, .. } => {
+                write_padded(&self.model.vars[var], columns[var][round], self.out)
+            }
+        }
+    }
+
+    fn values(&mut self, var: &Var, values: &[i128]) {
+        let format = &var.format;
+        if matches!(var.presence, Presence::Part | Presence::Hidden) {
+        } else if *format == Format::Char {
             self.out.extend(values.iter().map(|&letter| letter as u8));
         } else if format.is_token() {
             for &value in values {
-                write_value(format, value, self.out);
+                write_padded(var, value, self.out);
                 self.out.push(b' ');
             }
         }
+    }
+}
+
+#[inline]
+fn write_padded(var: &Var, value: i128, out: &mut Vec<u8>) {
+    match var.width {
+        0 => write_value(&var.format, value, out),
+        width => out.extend(format!("{value:00$}", width + usize::from(value < 0)).bytes()),
     }
 }
 

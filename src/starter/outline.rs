@@ -2,7 +2,7 @@
 
 use crate::spec::Spec;
 use crate::spec::anatomy::{
-    BlockId, BlockKind, Expr, Format, Model, NodeKind, Operator, ROOT, VarId,
+    BlockId, BlockKind, Expr, Format, Model, NodeKind, Operator, Parts, Presence, ROOT, VarId,
 };
 
 #[derive(Clone, Copy)]
@@ -41,7 +41,16 @@ fn steps(spec: &Spec, block: BlockId, first_node: usize) -> Option<Vec<ReadStep>
     let mut steps = Vec::new();
     for node in &model.blocks[block].nodes[first_node..] {
         steps.push(match node.kind {
-            NodeKind::Begin | NodeKind::EndLine => continue,
+            NodeKind::Begin | NodeKind::EndLine | NodeKind::Silent => continue,
+            NodeKind::Value(var)
+                if matches!(model.vars[var].presence, Presence::Part | Presence::Hidden) =>
+            {
+                continue;
+            }
+            NodeKind::Loop(inner) if model.blocks[inner].is_hidden => continue,
+            NodeKind::Parts(ref parts) => {
+                ReadStep::One { name: name_of(model, parts)?, token: TokenKind::Text }
+            }
             NodeKind::Literal(_) => return None,
             NodeKind::Value(var) => {
                 ReadStep::One { name: model.vars[var].name.clone(), token: token(spec, var)? }
@@ -60,8 +69,22 @@ fn looped(spec: &Spec, block: BlockId) -> Option<ReadStep> {
     if model.blocks[block].kind == BlockKind::Repeat {
         return Some(ReadStep::Repeat { count, body: steps(spec, block, 0)? });
     }
+    if let NodeKind::Parts(parts) = &model.blocks[block].nodes.get(1)?.kind {
+        return Some(ReadStep::Many {
+            name: name_of(model, parts)?,
+            token: TokenKind::Text,
+            count,
+        });
+    }
     let var = model.vars_in(block).next()?;
     Some(ReadStep::Many { name: model.vars[var].name.clone(), token: token(spec, var)?, count })
+}
+
+/// A token with parts is read whole: `hh:mm` as `hh_mm`.
+fn name_of(model: &Model, token: &Parts) -> Option<String> {
+    let names = token.parts.iter().filter_map(|part| Some(&*model.vars[part.var()?].name));
+    let name = Vec::from_iter(names.filter(|name| !name.is_empty())).join("_");
+    (!name.is_empty()).then_some(name)
 }
 
 fn either(spec: &Spec, selector: VarId) -> Option<ReadStep> {
@@ -76,6 +99,7 @@ fn either(spec: &Spec, selector: VarId) -> Option<ReadStep> {
 
 fn token(spec: &Spec, var: VarId) -> Option<TokenKind> {
     match spec.model().vars[var].format {
+        _ if spec.model().vars[var].presence == Presence::RestOfLine => None,
         Format::Integer => {
             let range = spec.analysis().range(var);
             let fits = i64::try_from(range.low).is_ok() && i64::try_from(range.high).is_ok();
@@ -91,7 +115,10 @@ fn token(spec: &Spec, var: VarId) -> Option<TokenKind> {
 fn arithmetic(model: &Model, expr: &Expr) -> Option<String> {
     match expr {
         Expr::Const(value) => Some(value.to_string()),
-        Expr::Var(var) if model.vars[*var].format == Format::Integer => {
+        Expr::Var(var)
+            if model.vars[*var].format == Format::Integer
+                && model.vars[*var].presence == Presence::Token =>
+        {
             Some(model.vars[*var].name.clone())
         }
         Expr::Binary(operator, left, right) => {

@@ -39,18 +39,14 @@ impl<'s> Sampler<'s> {
     pub fn make(&mut self, seed: CaseSeed) -> Result<Case> {
         self.buffer.clear();
         let measure = self.generator.write(seed, &mut self.buffer)?;
-        Ok(Case {
-            input: self.buffer.clone(),
-            origin: Origin::Seed(Seed::Spec(seed)),
-            size: measure.size,
-            cell: Cell { magnitude: measure.magnitude as u8, ..cell_of(seed) },
-            history: None,
-        })
+        let case = Case::sized(self.buffer.clone(), Origin::Seed(Seed::Spec(seed)), measure.size);
+        let cell = Cell { magnitude: measure.magnitude as u8, ..cell_of(seed) };
+        Ok(Case { cell, ..case }.with_values(self.source.spec, self.generator.latest()))
     }
 
     pub fn values_at(&mut self, index: u64, pool: &Pool) -> Option<Values> {
         let case = self.at(index, Some(pool), &|_, _| true, &Cancel::default()).into_case()?;
-        self.source.spec.read(&case.input).ok()
+        case.values(self.source.spec)
     }
 
     fn at(
@@ -131,13 +127,9 @@ impl Sampled<'_> {
         let mut lanes = lanes.map(|&held| (held, side_steps)).chain([main]);
         let (held, _) = lanes.find(|&(_, steps)| self.schedule.has_climbed(steps, size))?;
         let measure = self.spec.measure(values, size.into(), held);
-        Some(Case {
-            input: self.spec.write(values),
-            origin,
-            size: measure.size,
-            cell: Cell { magnitude: measure.magnitude as u8, held, ..Cell::of_size(size) },
-            history: None,
-        })
+        let case = Case::sized(self.spec.write(values), origin, measure.size);
+        let cell = Cell { magnitude: measure.magnitude as u8, held, ..Cell::of_size(size) };
+        Some(Case { cell, ..case }.with_values(self.spec, values))
     }
 }
 

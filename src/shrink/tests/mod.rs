@@ -1,4 +1,5 @@
 mod choices;
+mod hidden;
 mod reduction;
 mod values;
 

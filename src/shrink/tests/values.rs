@@ -170,6 +170,26 @@ fn queries_go_and_their_indices_follow() {
 }
 
 #[test]
+fn an_erasure_follows_the_element_that_it_erases() {
+    let queries = "q | 1 <= q <= 99 / hidden set S / repeat q /     either /         1 x | 1 <= x <= 1e9; add(S, x) /         2 x | 1 <= x <= 1e9; x in S; remove(S, x)";
+    assert_least(queries, "2 / 1 50 / 2 50", |input| {
+        input.lines().map(numbers).any(|line| matches!(line[..], [2, x] if x >= 50))
+    });
+}
+
+#[test]
+fn parts_of_tokens_and_lines_of_text_shrink() {
+    let times = "n | 1 <= n <= 99 / repeat n /     h:m | 0 <= h < 24; 0 <= m < 60; padded(h, m, 2)";
+    assert_least(times, "1 / 07:30", |input| {
+        input.lines().skip(1).any(|time| &time[..2] >= "07" && &time[3..] >= "30")
+    });
+    assert_least("s | s in [a-z ]; len(s) <= 99", "a  a", |input| input.contains("  "));
+    assert_least("x | -10^50 <= x <= 10^50", "-1000", |input| {
+        input.starts_with('-') && input.len() > 5
+    });
+}
+
+#[test]
 fn a_search_finds_what_no_edit_leads_to() {
     let (spec, far) = (spec("n | 1 <= n <= 9 / a[n] | 1 <= a <= 9"), "5\n9 4 7 4 8\n");
     let fails = |input: &str| input == far || input == "2\n3 6\n";

@@ -34,7 +34,10 @@ impl ValueView<'_, '_> {
 
     /// The variables that are not sizes.
     pub fn content(&self) -> Vec<VarId> {
-        (0..self.model.vars.len()).filter(|&var| !self.spec.profile().is_size(var)).collect()
+        let is_content = |&var: &VarId| {
+            !self.spec.profile().is_size(var) && self.model.vars[var].size_of.is_none()
+        };
+        (0..self.model.vars.len()).filter(is_content).collect()
     }
 
     /// Sets of variables whose values may be compared with each other: all of one kind, then each alone.
@@ -183,7 +186,8 @@ impl ValueView<'_, '_> {
 
     pub fn lower_each(&mut self) -> Step {
         let mut shrank = false;
-        for var in 0..self.model.vars.len() {
+        for var in (0..self.model.vars.len()).filter(|&var| self.model.vars[var].size_of.is_none())
+        {
             let mut at = 0;
             while let Some(value) = self.value((var, at)) {
                 if self.spec.profile().vars[var].role == VarRole::Choice {

@@ -13,11 +13,29 @@ mod view;
 
 use self::view::ValueView;
 use super::{Reduction, Step};
-use crate::spec::Spec;
+use crate::spec::anatomy::repair;
+use crate::spec::{Spec, Values};
 
 /// Shrinks the best input as far as the spec's passes can. False if the spec cannot read it.
 pub(crate) fn by_spec(reduction: &mut Reduction, spec: &Spec) -> Step<bool> {
-    let Ok(values) = spec.read(reduction.best()) else { return Ok(false) };
+    by_spec_from(reduction, spec, None)
+}
+
+/// The same, given the values that made the input, of which its text may hide some. Where they
+/// are unknown, no edit leads to a similar input, and only the searches find a smaller one.
+pub(crate) fn by_spec_from(
+    reduction: &mut Reduction,
+    spec: &Spec,
+    made: Option<&Values>,
+) -> Step<bool> {
+    let (input, mut state) = (reduction.best(), spec.state());
+    let is_known =
+        made.is_some_and(|it| repair(&mut state, it) && spec.write(&state.values) == input);
+    let values = match is_known {
+        true => Ok(state.values),
+        false => spec.recover(input).and_then(|found| found.map_or_else(|| spec.read(input), Ok)),
+    };
+    let Ok(values) = values else { return Ok(false) };
     ValueView::new(spec, values, reduction)?.run()?;
     Ok(true)
 }

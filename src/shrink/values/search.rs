@@ -51,15 +51,15 @@ impl ValueView<'_, '_> {
         let mut exhausted = true;
         // A step that yields no input has searched many paths, so it counts for more.
         let mut left = cases;
-        for input in self.spec.enumerate() {
+        let mut inputs = self.spec.enumerate();
+        while let Some(input) = inputs.next() {
             self.reduction.check_cancel()?;
             left = left.saturating_sub(if input.is_some() { 1 } else { 200 });
-            let candidate = input
-                .and_then(|input| self.spec.read(&input).ok())
-                .map(|case| Candidate::new(self.spec, case));
+            let candidate = input.map(|_| Candidate::new(self.spec, inputs.values().clone()));
             if left == 0 || candidate.as_ref().is_some_and(|candidate| !self.is_shorter(candidate))
             {
-                exhausted = left > 0;
+                // Hidden values count in the order, so a shorter input may still follow.
+                exhausted = left > 0 && !self.spec.has_hidden_values();
                 break;
             }
             batch.extend(candidate.filter(|candidate| self.is_new(candidate)));

@@ -53,8 +53,13 @@ impl<'a, 'r> ValueView<'a, 'r> {
 
     /// Moves to the best input, if a search came by a smaller one than it took.
     pub fn catch_up(&mut self) -> bool {
-        let best = self.spec.read(self.reduction.best()).map(|it| Candidate::new(self.spec, it));
-        let smaller = best.ok().filter(|best| best.is_smaller_than(&self.current));
+        if self.reduction.best() == self.current.input {
+            return false;
+        }
+        let best = self.spec.recover(self.reduction.best()).ok().flatten();
+        let smaller = best
+            .map(|it| Candidate::new(self.spec, it))
+            .filter(|best| best.is_smaller_than(&self.current));
         smaller.map(|best| self.current = best).is_some()
     }
 

@@ -117,6 +117,10 @@ impl<'s> Generator<'s> {
         self.write_requested(request, &mut RandomStream::seeded(size, randomness), out)
     }
 
+    pub fn latest(&self) -> &Values {
+        &self.state.values
+    }
+
     /// Of the latest case.
     pub fn heights(&self) -> Heights {
         Heights::of(&self.state.values)

@@ -25,6 +25,8 @@ pub(crate) enum VarRole {
     Letter,
     /// A word, or a branch.
     Choice,
+    /// The size of a set, which is never drawn.
+    Derived,
 }
 
 #[derive(Debug)]
@@ -167,6 +169,9 @@ fn roles(model: &Model, analysis: &Analysis) -> Vec<VarRole> {
                 || analysis.vars[id].upper_limits().filter(|l| !is_share(l)).any(is_extent))
         {
             roles[id] = VarRole::Pointer;
+        }
+        if var.size_of.is_some() {
+            roles[id] = VarRole::Derived;
         }
     }
     roles

@@ -5,9 +5,9 @@ use super::fold::is_fold;
 use super::structure::PROPERTIES;
 use super::{Lowering, Site};
 use crate::spec::domain::{Domain, Range};
-use crate::spec::error::{Span, SpecFault};
-use crate::spec::expr::{Cond, Expr, Formula, Place};
-use crate::spec::model::{ActionKind, BlockId, BlockKind, Format, NodeKind, ROOT};
+use crate::spec::error::SpecFault;
+use crate::spec::expr::{Cond, Expr, Formula};
+use crate::spec::model::{ActionKind, BlockId, BlockKind, Format, ROOT};
 use crate::spec::solve::Linear;
 use crate::spec::syntax::{Relation, Term, TermKind};
 
@@ -181,64 +181,6 @@ impl Lowering<'_> {
                 .span
                 .fault("this is no string; its alphabet must stand on the line that declares it")),
         }
-    }
-
-    /// No round may start with the tokens that end the loop.
-    pub(super) fn avoid_terminator(
-        &mut self,
-        block: BlockId,
-        terminator: &[String],
-        span: Span,
-    ) -> Result<(), SpecFault> {
-        let nodes = self.model.blocks[block].nodes[1..].iter().map(|node| node.kind.clone());
-        let mut tokens = terminator.iter();
-        let mut differences = Vec::new();
-        for kind in nodes.filter(|kind| !matches!(kind, NodeKind::EndLine)).collect::<Vec<_>>() {
-            let Some(token) = tokens.next() else { break };
-            match kind {
-                NodeKind::Literal(text) if text == *token => {}
-                NodeKind::Literal(_) => return Ok(()),
-                NodeKind::Value(var) => {
-                    let value = match &self.model.vars[var].format {
-                        Format::Integer => token.parse().ok(),
-                        Format::Word(words) => {
-                            words.iter().position(|word| word == token).map(|at| at as i128)
-                        }
-                        Format::Length => {
-                            let text = Expr::Text(Place { var: var + 1, steps: Vec::new() });
-                            differences.push(Cond::Same(
-                                text,
-                                Operand::Quoted(token.clone()).into_expr(),
-                                false,
-                            ));
-                            break;
-                        }
-                        _ => None,
-                    };
-                    let Some(value) = value else { return Ok(()) };
-                    differences.push(Cond::Unequal(Expr::Var(var), Expr::Const(value)));
-                }
-                NodeKind::Either(selector) if differences.is_empty() => {
-                    let Format::Selector(branches) = self.model.vars[selector].format.clone()
-                    else {
-                        break;
-                    };
-                    return branches
-                        .into_iter()
-                        .try_for_each(|branch| self.avoid_terminator(branch, terminator, span));
-                }
-                NodeKind::Loop(inner) if differences.is_empty() => {
-                    return self.avoid_terminator(inner, terminator, span);
-                }
-                _ => break,
-            }
-        }
-        if differences.is_empty() {
-            return Err(span.fault(
-                "the rounds above start with these tokens too, so nothing shows where they stop",
-            ));
-        }
-        self.require(Cond::Any(differences), block, span)
     }
 
     /// A string or a hidden repeat is not empty, unless a clause gives it another lower limit.

@@ -49,6 +49,9 @@ pub(super) fn aligned(
 
 impl Lowering<'_> {
     fn value(&mut self, site: &Site, term: &Term) -> Result<Value, SpecFault> {
+        if let Some(value) = self.computed(site, term)? {
+            return Ok(value);
+        }
         Ok(match &term.kind {
             TermKind::Number { units, decimals } => Value::Number((*units).into(), *decimals),
             TermKind::Quoted(word) => Value::Quoted(word.clone()),
@@ -260,6 +263,9 @@ impl Lowering<'_> {
         while let Some(term) = pending.pop() {
             pending.extend(term.children());
             let TermKind::Subscript(item, index) = &term.kind else { continue };
+            if self.is_of_earlier_repeat(&site, item) {
+                continue;
+            }
             for name in index.names(&|_| false).into_iter().filter(|name| ["i", "j"].contains(name))
             {
                 let base = self.with_implied_indices(&site, item);

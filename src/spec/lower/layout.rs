@@ -4,14 +4,16 @@ use super::{Lowering, Meaning, Site, Symbol};
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::limits;
-use crate::spec::model::{Block, BlockId, BlockKind, Format, Node, NodeKind, ROOT, Var, VarId};
+use crate::spec::model::{
+    Block, BlockId, BlockKind, Format, Node, NodeKind, Presence, ROOT, Var, VarId,
+};
 use crate::spec::syntax::{Extent, Item, Name, Statement, StatementKind, Term, TermKind};
 
 /// The names in sight, and the clauses that can say what kind of value a new one is.
 #[derive(Clone, Default)]
-struct Scope<'t> {
-    site: Site,
-    headers: Vec<&'t Term>,
+pub(super) struct Scope<'t> {
+    pub site: Site,
+    pub headers: Vec<&'t Term>,
 }
 
 impl<'t> Lowering<'t> {
@@ -32,11 +34,20 @@ impl<'t> Lowering<'t> {
             let last = ends_input && next.is_none();
             scope.site.declared = scope.site.symbols.len();
             match &statement.kind {
-                StatementKind::Line(items) => self.line(items, statement, &mut scope)?,
+                StatementKind::Line(items) => {
+                    self.line(items, Presence::Token, statement, &mut scope)?
+                }
+                StatementKind::Hidden(items) => {
+                    self.line(items, Presence::Hidden, statement, &mut scope)?
+                }
+                StatementKind::Set { name, has_copies } => {
+                    self.declare_set(name, *has_copies, statement, &mut scope.site)?
+                }
                 StatementKind::Repeat(extent) => {
                     let (block, index) =
-                        self.counted(BlockKind::Repeat, extent, statement.span, &scope.site)?;
+                        self.counted(BlockKind::Repeat, extent, statement.span, &mut scope.site)?;
                     self.nested(block, index, statement, &scope, false)?;
+                    self.model.blocks[block].is_hidden = !self.writes_lines(block);
                 }
                 StatementKind::RepeatHidden(name) => {
                     self.hidden(name, statement, next, last, &mut scope)?
@@ -50,7 +61,19 @@ impl<'t> Lowering<'t> {
         Ok(())
     }
 
-    fn add_site(&mut self, site: Site, statement: &'t Statement) {
+    fn writes_lines(&self, block: BlockId) -> bool {
+        self.model.blocks[block].nodes.iter().any(|node| self.model.starts_tokens(&node.kind))
+    }
+
+    /// A reader could not tell whether such a block is there.
+    fn refuse_if_silent(&self, block: BlockId) -> Result<(), SpecFault> {
+        let message = "this needs a line that is not hidden, or nothing shows that it is there";
+        self.writes_lines(block)
+            .then_some(())
+            .ok_or_else(|| self.model.blocks[block].span.fault(message))
+    }
+
+    pub(super) fn add_site(&mut self, site: Site, statement: &'t Statement) {
         self.clauses.extend(statement.clauses.iter().map(|clause| (self.sites.len(), clause)));
         self.sites.push(site);
     }
@@ -71,65 +94,22 @@ impl<'t> Lowering<'t> {
         self.body(&statement.body, inner, ends_input)
     }
 
-    fn line(
-        &mut self,
-        items: &[Item],
-        statement: &'t Statement,
-        scope: &mut Scope<'t>,
-    ) -> Result<(), SpecFault> {
-        for item in items {
-            match item {
-                Item::Literal(text) => {
-                    _ = self.push_node(scope.site.block, NodeKind::Literal(text.clone()))
-                }
-                Item::Value(name, extent) => {
-                    let clauses = statement.clauses.iter().chain(scope.headers.iter().copied());
-                    let format = format_of(&name.text, clauses)?;
-                    self.item(name, extent.as_deref(), format, &mut scope.site)?;
-                }
-            }
-        }
-        self.push_node(scope.site.block, NodeKind::EndLine);
-        self.add_site(scope.site.clone(), statement);
-        // An array's index belongs to its line alone.
-        let own = scope.site.symbols.split_off(scope.site.declared);
-        scope.site.symbols.extend(
-            own.into_iter().filter(|symbol| matches!(symbol.meaning, Meaning::Item { .. })),
-        );
-        Ok(())
-    }
-
-    fn item(
-        &mut self,
-        name: &Name,
-        extent: Option<&Extent>,
-        format: Format,
-        site: &mut Site,
-    ) -> Result<(), SpecFault> {
-        let array = extent
-            .map(|extent| self.counted(BlockKind::Array, extent, name.span, site))
-            .transpose()?;
-        let (array, index) = array.unzip();
-        let mut block = array.unwrap_or(site.block);
-        if format == Format::Char {
-            let length = self.new_var(name, block, Format::Length)?;
-            block = self.new_block(BlockKind::Text, block, name.span, Expr::Var(length), 1.into());
-        }
-        let var = self.new_var(name, block, format)?;
-        site.symbols.extend(index.flatten());
-        declare(site, name, Meaning::Item { var, array })
-    }
-
     /// A new loop, and its index if it names one.
-    fn counted(
+    pub(super) fn counted(
         &mut self,
         kind: BlockKind,
         extent: &Extent,
         span: Span,
-        site: &Site,
+        site: &mut Site,
     ) -> Result<(BlockId, Option<Symbol>), SpecFault> {
         let (count, first, index) = match extent {
             Extent::Count(count) => (self.count(site, count)?, 1.into(), None),
+            Extent::Hidden(name) => {
+                let var =
+                    self.new_var(name, site.block, Format::Rounds(self.model.blocks.len()))?;
+                declare(site, name, Meaning::Item { var, array: None })?;
+                (Expr::Var(var), 1.into(), None)
+            }
             Extent::Indexed { index, first, last } => {
                 let first = self.count(site, first)?;
                 (self.count(site, last)?.minus(first.clone().minus(1)), first, Some(index))
@@ -169,16 +149,14 @@ impl<'t> Lowering<'t> {
                            or to a literal line such as `0 0`";
             return Err(statement.span.fault(message));
         }
-        let parent = scope.site.block;
-        let var = self.new_var(name, parent, Format::Rounds(self.model.blocks.len()))?;
-        declare(&mut scope.site, name, Meaning::Item { var, array: None })?;
-        let block =
-            self.new_block(BlockKind::Repeat, parent, statement.span, Expr::Var(var), 1.into());
+        let extent = Extent::Hidden(name.clone());
+        let (block, _) =
+            self.counted(BlockKind::Repeat, &extent, statement.span, &mut scope.site)?;
         self.nested(block, None, statement, scope, false)?;
+        self.refuse_if_silent(block)?;
         if let Some(next) = next.filter(|_| !terminator.is_empty()) {
-            self.avoid_terminator(block, &terminator, next.span)?;
+            self.end_with(block, terminator, next.span)?;
         }
-        self.model.blocks[block].terminator = terminator;
         Ok(())
     }
 
@@ -212,18 +190,19 @@ impl<'t> Lowering<'t> {
                 inner.site.block = block;
                 self.body(std::slice::from_ref(alternative), inner, ends_input)?;
             }
+            self.refuse_if_silent(block)?;
         }
         self.model.vars[selector].format = Format::Selector(branches);
         Ok(())
     }
 
-    fn push_node(&mut self, block: BlockId, kind: NodeKind) -> usize {
+    pub(super) fn push_node(&mut self, block: BlockId, kind: NodeKind) -> usize {
         let nodes = &mut self.model.blocks[block].nodes;
         nodes.push(Node { kind, actions: Vec::new() });
         nodes.len() - 1
     }
 
-    fn new_block(
+    pub(super) fn new_block(
         &mut self,
         kind: BlockKind,
         parent: BlockId,
@@ -250,12 +229,18 @@ impl<'t> Lowering<'t> {
             groups,
             graph,
             terminator,
+            is_hidden: false,
         });
         self.push_node(id, NodeKind::Begin);
         id
     }
 
-    fn new_var(&mut self, name: &Name, block: BlockId, format: Format) -> Result<VarId, SpecFault> {
+    pub(super) fn new_var(
+        &mut self,
+        name: &Name,
+        block: BlockId,
+        format: Format,
+    ) -> Result<VarId, SpecFault> {
         let (id, span) = (self.model.vars.len(), name.span);
         if id >= limits::NAMES {
             return Err(span.fault(format!("a spec may declare {} names at most", limits::NAMES)));
@@ -275,17 +260,23 @@ impl<'t> Lowering<'t> {
             format,
             order: None,
             permutation: false,
+            presence: Presence::Token,
+            width: 0,
+            sign: None,
+            size_of: None,
+            memberships: Vec::new(),
+            pins: Vec::new(),
         });
         Ok(id)
     }
 }
 
-fn taken(name: &Name) -> SpecFault {
+pub(super) fn taken(name: &Name) -> SpecFault {
     name.span.fault(format!("`{}` is taken already; pick another name", name.text))
 }
 
-fn declare(site: &mut Site, name: &Name, meaning: Meaning) -> Result<(), SpecFault> {
-    if site.find(&name.text).is_some() {
+pub(super) fn declare(site: &mut Site, name: &Name, meaning: Meaning) -> Result<(), SpecFault> {
+    if site.find(&name.text).is_some() || site.set(&name.text).is_some() {
         return Err(taken(name));
     }
     site.symbols.push(Symbol { name: name.text.clone(), meaning });
@@ -293,7 +284,10 @@ fn declare(site: &mut Site, name: &Name, meaning: Meaning) -> Result<(), SpecFau
 }
 
 /// What the clauses make of `name`: a string, a word, a real, or else an integer.
-fn format_of<'t>(name: &str, clauses: impl Iterator<Item = &'t Term>) -> Result<Format, SpecFault> {
+pub(super) fn format_of<'t>(
+    name: &str,
+    clauses: impl Iterator<Item = &'t Term>,
+) -> Result<Format, SpecFault> {
     let is_named = |term: &Term| term.members().iter().any(|member| member.name() == Some(name));
     let mut pending: Vec<&Term> = clauses.collect();
     let mut words: Vec<String> = Vec::new();

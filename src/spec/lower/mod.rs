@@ -4,30 +4,50 @@ mod clause;
 mod compare;
 mod expression;
 mod fold;
+mod huge;
 mod layout;
+mod line;
+mod long;
 mod place;
+mod sets;
 mod structure;
+mod sums;
+mod terminator;
 mod warnings;
 
 pub(crate) use warnings::lost_superscripts;
 
 use super::error::{Span, SpecFault};
 use super::expr::Cond;
-use super::model::{BlockId, Model, VarId};
-use super::syntax::{Statement, Term};
+use super::model::{BlockId, Model, ROOT, VarId};
+use super::sets::SetId;
+use super::syntax::{Statement, Term, TermKind};
 use crate::text;
 
 pub(crate) fn lower(statements: &[Statement], extra: &[Term]) -> Result<Lowered, SpecFault> {
     let mut lowering = Lowering::default();
     lowering.lay_out(statements)?;
     for (site, clause) in std::mem::take(&mut lowering.clauses) {
-        lowering.clause(&lowering.sites[site].clone(), clause)?;
+        lowering.any_clause(&lowering.sites[site].clone(), clause)?;
     }
     lowering.default_lengths()?;
-    for clause in extra {
-        lowering.extra_clause(clause)?;
+    for clause in extra.iter().flat_map(conjuncts) {
+        if !lowering.long_clause_at(&lowering.sites_for(ROOT, clause), clause)? {
+            lowering.extra_clause(clause)?;
+        }
     }
+    lowering.lower_longs()?;
+    lowering.check_sums()?;
+    lowering.check_ordered_sets()?;
+    lowering.find_pins();
     Ok(Lowered { model: lowering.model, hints: lowering.hints, real_limits: lowering.real_limits })
+}
+
+fn conjuncts(clause: &Term) -> Vec<&Term> {
+    match &clause.kind {
+        TermKind::All(parts) => parts.iter().flat_map(conjuncts).collect(),
+        _ => vec![clause],
+    }
 }
 
 pub(crate) struct Lowered {
@@ -56,6 +76,11 @@ struct Lowering<'t> {
     /// Each clause, with its site.
     clauses: Vec<(usize, &'t Term)>,
     comparisons: usize,
+    longs: long::Longs,
+    /// The loops of the sums with an index.
+    sums: Vec<BlockId>,
+    /// Where the least or greatest member of a set is asked for.
+    ordered_sets: Vec<(SetId, Span)>,
     real_limits: Vec<SpecFault>,
 }
 
@@ -68,6 +93,16 @@ struct Site {
     declared: usize,
     /// On the header of a block, that block.
     header_of: Option<BlockId>,
+    line: Option<Line>,
+    sets: Vec<(String, SetId)>,
+}
+
+/// Where a line starts among the variables, and where it is among the nodes of its block.
+#[derive(Clone, Copy)]
+struct Line {
+    first_var: VarId,
+    first_node: usize,
+    end: usize,
 }
 
 #[derive(Clone)]
@@ -105,6 +140,28 @@ impl Site {
 }
 
 impl Lowering<'_> {
+    /// Hands a clause to whichever part of the lowering it concerns.
+    fn any_clause(&mut self, site: &Site, clause: &Term) -> Result<(), SpecFault> {
+        for clause in conjuncts(clause) {
+            if let TermKind::Call(function, arguments) = &clause.kind
+                && function == "padded"
+            {
+                self.padded(site, clause, arguments)?;
+            } else if !self.long_clause_at(&self.homes(site, clause), clause)?
+                && !self.set_clause(site, clause)?
+            {
+                self.clause(site, clause)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The variable that `term` is the bare name of.
+    fn named(&self, site: &Site, term: &Term) -> Option<VarId> {
+        let Meaning::Item { var, .. } = site.find(term.name()?)? else { return None };
+        Some(var)
+    }
+
     /// The lines inside `block` that declare one of the names in `term` and can see the others.
     fn sites_for(&self, block: BlockId, term: &Term) -> Vec<Site> {
         let names = term.names(&|_| false);

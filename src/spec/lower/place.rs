@@ -39,7 +39,7 @@ impl Lowering<'_> {
     }
 
     /// `inner` and the loops around it that are over in `block`, outermost first.
-    fn finished_path(&self, inner: BlockId, block: BlockId) -> Vec<BlockId> {
+    pub(super) fn finished_path(&self, inner: BlockId, block: BlockId) -> Vec<BlockId> {
         let mut path: Vec<_> =
             self.model.ancestry(inner).take_while(|&b| !self.model.encloses(b, block)).collect();
         path.reverse();
@@ -102,8 +102,9 @@ impl Lowering<'_> {
         self.spend(1, clause)?;
         let actions = &mut self.model.blocks[spot.block].nodes[spot.node].actions;
         // Checks come first, so that a value is known to be in range before anything counts it.
-        let is_check =
-            |kind: &ActionKind| matches!(kind, ActionKind::Check(_) | ActionKind::Forget(_));
+        let is_check = |kind: &ActionKind| {
+            matches!(kind, ActionKind::Check(_) | ActionKind::Forget(_) | ActionKind::Member { .. })
+        };
         let at = if is_check(&kind) {
             actions.partition_point(|action| is_check(&action.kind))
         } else {

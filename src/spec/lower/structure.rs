@@ -69,7 +69,7 @@ impl Lowering<'_> {
     }
 
     /// The sites that declare `term`: inside the header's block, or else `site` itself.
-    fn homes(&self, site: &Site, term: &Term) -> Vec<Site> {
+    pub(super) fn homes(&self, site: &Site, term: &Term) -> Vec<Site> {
         let is_inner = term.names(&|_| false).iter().any(|name| site.find(name).is_none());
         site.header_of
             .filter(|_| is_inner)

@@ -29,7 +29,9 @@ impl<'s> Mutator<'s> {
         let (model, analysis) = (spec.model(), spec.analysis());
         let is_free = |&var: &VarId| {
             let range = analysis.range(var);
-            range.low < range.high && analysis.vars[var].tied_to().is_none()
+            range.low < range.high
+                && analysis.vars[var].tied_to().is_none()
+                && model.vars[var].size_of.is_none()
         };
         let (sizes, content): (Vec<_>, _) =
             (0..model.vars.len()).filter(is_free).partition(|&var| spec.profile().is_size(var));

@@ -8,6 +8,8 @@ use super::{Extent, Item, Name, Statement, StatementKind, Term};
 use crate::spec::error::{Span, SpecFault, SpecText};
 use crate::spec::limits;
 
+const JOINING_SIGNS: [&str; 4] = [":", "/", "-", "."];
+
 pub(crate) fn parse_spec(source: &SpecText) -> Result<Vec<Statement>, SpecFault> {
     if source.text.len() > limits::SPEC_BYTES {
         return Err(
@@ -55,7 +57,7 @@ fn block(
             let message = "this line lines up with no block; only the lines under `repeat`, `either` and `case` are indented";
             return Err(statement.span.fault(message));
         }
-        if !matches!(statement.kind, StatementKind::Line(_)) {
+        if statement.kind.is_block() {
             if depth >= limits::NESTING {
                 return Err(statement
                     .span
@@ -87,12 +89,16 @@ fn statement(tokens: &mut Tokens, source: &SpecText) -> Result<Statement, SpecFa
         StatementKind::Either
     } else if tokens.eat("case") {
         StatementKind::Case
-    } else {
-        let mut items = vec![item(tokens, source)?];
-        while *tokens.peek() != Token::End && !tokens.peek().is("|") {
-            items.push(item(tokens, source)?);
+    } else if tokens.eat("hidden") {
+        let is_set = ["set", "multiset"].iter().any(|word| tokens.peek().is(word));
+        if is_set && matches!(tokens.ahead(1), Token::Word(_)) {
+            let has_copies = tokens.take().is("multiset");
+            StatementKind::Set { name: name(tokens)?, has_copies }
+        } else {
+            StatementKind::Hidden(items(tokens, source)?)
         }
-        StatementKind::Line(items)
+    } else {
+        StatementKind::Line(items(tokens, source)?)
     };
     let span = tokens.since(start);
     tokens.eat(":");
@@ -100,6 +106,51 @@ fn statement(tokens: &mut Tokens, source: &SpecText) -> Result<Statement, SpecFa
         tokens.expect("|")?;
     }
     Ok(Statement { kind, clauses: clauses(tokens)?, body: Vec::new(), span })
+}
+
+fn items(tokens: &mut Tokens, source: &SpecText) -> Result<Vec<Item>, SpecFault> {
+    let mut items = vec![token(tokens, source)?];
+    while *tokens.peek() != Token::End && !tokens.peek().is("|") {
+        items.push(token(tokens, source)?);
+    }
+    Ok(items)
+}
+
+/// An item, or several that are written with no blanks between them: `{"R" r}`, or `hh:mm`.
+fn token(tokens: &mut Tokens, source: &SpecText) -> Result<Item, SpecFault> {
+    let start = tokens.span();
+    let is_braced = tokens.eat("{");
+    let mut parts = vec![item(tokens, source)?];
+    let touches = |tokens: &Tokens| tokens.since(start).end == tokens.span().start;
+    if is_braced {
+        while !tokens.eat("}") {
+            if *tokens.peek() == Token::End || tokens.peek().is("|") {
+                tokens.expect("}")?;
+            }
+            parts.push(item(tokens, source)?);
+        }
+    } else {
+        while touches(tokens)
+            && matches!(tokens.ahead(1), Token::Word(_))
+            && let Some(sign) = JOINING_SIGNS.iter().find(|sign| tokens.eat(sign))
+        {
+            if !touches(tokens) {
+                return Err(tokens
+                    .span()
+                    .fault("the parts of a token have no blanks between them, as in `hh:mm`"));
+            }
+            parts.extend([Item::Literal((*sign).to_owned()), item(tokens, source)?]);
+        }
+        if parts.len() == 1 {
+            return Ok(parts.remove(0));
+        } else if touches(tokens) && *tokens.peek() != Token::End && !tokens.peek().is("|") {
+            return Err(tokens
+                .span()
+                .fault("put such a token in braces, as in `{h \":\" m \"pm\"}`"));
+        }
+    }
+    let span = tokens.since(start);
+    Ok(Item::Parts(parts, source.quote(span).to_owned(), span))
 }
 
 fn item(tokens: &mut Tokens, source: &SpecText) -> Result<Item, SpecFault> {
@@ -111,7 +162,11 @@ fn item(tokens: &mut Tokens, source: &SpecText) -> Result<Item, SpecFault> {
         Token::Quoted(text) => text.clone(),
         Token::Word(_) => {
             let name = name(tokens)?;
-            let extent = tokens.eat("[").then(|| extent(tokens)).transpose()?;
+            let extent = tokens.eat("[").then(|| match tokens.eat("hidden") {
+                true => self::name(tokens).map(Extent::Hidden),
+                false => extent(tokens),
+            });
+            let extent = extent.transpose()?;
             if extent.is_some() {
                 tokens.expect("]")?;
                 if tokens.peek().is("[") {

@@ -29,6 +29,12 @@ pub(crate) struct Statement {
 #[derive(Clone, Debug)]
 pub(crate) enum StatementKind {
     Line(Vec<Item>),
+    /// A line that is not written.
+    Hidden(Vec<Item>),
+    Set {
+        name: Name,
+        has_copies: bool,
+    },
     Repeat(Extent),
     RepeatHidden(Name),
     Either,
@@ -39,13 +45,21 @@ pub(crate) enum StatementKind {
 pub(crate) enum Item {
     Literal(String),
     Value(Name, Option<Box<Extent>>),
+    /// One token, and how the spec writes it.
+    Parts(Vec<Item>, String, Span),
 }
 
 /// How far an array or a `repeat` runs.
 #[derive(Clone, Debug)]
 pub(crate) enum Extent {
     Count(Term),
-    Indexed { index: Name, first: Term, last: Term },
+    /// As many as there are.
+    Hidden(Name),
+    Indexed {
+        index: Name,
+        first: Term,
+        last: Term,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -108,6 +122,25 @@ pub(crate) enum Relation {
     AtLeast,
     Equal,
     Unequal,
+}
+
+impl StatementKind {
+    pub fn is_block(&self) -> bool {
+        !matches!(self, Self::Line(_) | Self::Hidden(_) | Self::Set { .. })
+    }
+
+    /// The values that a line declares, in order.
+    pub fn names(&self) -> Vec<&Name> {
+        fn names(item: &Item) -> Vec<&Name> {
+            match item {
+                Item::Literal(_) => Vec::new(),
+                Item::Value(name, _) => vec![name],
+                Item::Parts(parts, ..) => parts.iter().flat_map(names).collect(),
+            }
+        }
+        let (Self::Line(items) | Self::Hidden(items)) = self else { return Vec::new() };
+        items.iter().flat_map(names).collect()
+    }
 }
 
 impl Relation {

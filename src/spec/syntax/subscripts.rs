@@ -53,10 +53,12 @@ impl Names {
     fn survey(&mut self, statements: &[Statement], in_repeat: bool) {
         for statement in statements {
             match &statement.kind {
-                StatementKind::Line(items) => {
+                StatementKind::Line(items) | StatementKind::Hidden(items) => {
                     items.iter().for_each(|it| self.survey_item(it, in_repeat))
                 }
-                StatementKind::RepeatHidden(name) => self.declare(name, None, in_repeat),
+                StatementKind::RepeatHidden(name) | StatementKind::Set { name, .. } => {
+                    self.declare(name, None, in_repeat)
+                }
                 StatementKind::Repeat(Extent::Indexed { index, .. }) => {
                     self.indices.push(index.text.clone())
                 }
@@ -82,7 +84,13 @@ impl Names {
     fn survey_item(&mut self, item: &Item, in_repeat: bool) {
         match item {
             Item::Literal(_) => {}
-            Item::Value(name, extent) => self.declare(name, extent.as_deref(), in_repeat),
+            Item::Value(name, extent) => {
+                if let Some(Extent::Hidden(length)) = extent.as_deref() {
+                    self.declare(length, None, in_repeat);
+                }
+                self.declare(name, extent.as_deref(), in_repeat)
+            }
+            Item::Parts(parts, ..) => parts.iter().for_each(|it| self.survey_item(it, in_repeat)),
         }
     }
 
@@ -129,7 +137,7 @@ impl Names {
     fn statement(&self, statement: &mut Statement) -> Result<(), SpecFault> {
         match &mut statement.kind {
             StatementKind::Repeat(extent) => self.extent(extent)?,
-            StatementKind::Line(items) => {
+            StatementKind::Line(items) | StatementKind::Hidden(items) => {
                 for item in items {
                     if let Item::Value(_, Some(extent)) = item {
                         self.extent(extent)?;
@@ -145,6 +153,7 @@ impl Names {
     fn extent(&self, extent: &mut Extent) -> Result<(), SpecFault> {
         match extent {
             Extent::Count(count) => self.clause(count),
+            Extent::Hidden(_) => Ok(()),
             Extent::Indexed { first, last, .. } => {
                 self.clause(first).and_then(|()| self.clause(last))
             }

@@ -11,8 +11,12 @@ fn blocks(page: &'static str, kind: &str) -> Vec<&'static str> {
         .collect()
 }
 
-/// Each spec of the cookbook, with its sample input.
+/// Each spec of the cookbook whose inputs show all their values, with its sample input.
 pub(crate) fn recipes() -> Vec<(Spec, &'static str)> {
+    all_recipes().into_iter().filter(|(spec, _)| !spec.has_hidden_values()).collect()
+}
+
+pub(crate) fn all_recipes() -> Vec<(Spec, &'static str)> {
     let page = include_str!("../../../docs/cookbook.md");
     let (specs, inputs) = (blocks(page, "spec"), blocks(page, "input"));
     assert!(specs.len() > 20 && specs.len() == inputs.len());

@@ -39,7 +39,7 @@ fn a_bad_spec_is_refused_with_its_place_and_what_to_write() {
         ("u v | tree(3, u, v)", "`tree` stands on the `repeat`"),
         ("s | s in [a-z]; s <= 10", "to bound its length, write `len(s)`"),
         ("x | x in [1, 9]", "write a range of numbers as `1 <= x <= 9`"),
-        ("x | 1 <= x <= 1e99", "numbers reach 1e36"),
+        ("x | 1 <= x + 1 <= 1e99", "numbers reach 1e36"),
         ("x | 1 <= x <= 9^9^9", "numbers reach 1e36"),
         ("x | 1 <= x <= 1/0", "divides by zero"),
         (

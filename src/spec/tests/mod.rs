@@ -3,15 +3,20 @@ mod enumeration;
 mod errors;
 mod generation;
 mod golden;
+mod hidden;
 mod pasting;
 mod properties;
 mod random_specs;
+mod random_values;
 mod reading;
 mod reference;
+mod sets;
 mod shapes;
+mod tokens;
 mod tuples;
 
-pub(crate) use cookbook::recipes;
+pub(crate) use cookbook::{all_recipes, recipes};
+pub(crate) use hidden::{assert_gives, made_cases};
 pub(crate) use random_specs::{random_spec, seeded_runner};
 
 use super::{CaseSeed, Spec};

@@ -8,10 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::spec::expr::{Cond, Expr, Place, apply};
 use crate::spec::graph::GraphFlags;
 use crate::spec::model::{
-    ActionKind, BlockId, BlockKind, Fold, Format, Model, NodeKind, ROOT, VarId,
+    ActionKind, BlockId, BlockKind, Fold, Format, Model, NodeKind, Presence, ROOT, Var, VarId,
 };
+use crate::spec::parts::Part;
+use crate::spec::sets::{Change, End};
+use crate::spec::values::Values;
 
-/// Whether `input` is valid, in its exact layout.
+/// Whether `input` is valid, in its exact layout, with hidden values from 0 to 3.
 pub(crate) fn accepts(model: &Model, input: &[u8]) -> bool {
     inputs(model, &Exactly(input)).any(|written| written == input)
 }
@@ -21,27 +24,56 @@ pub(crate) fn all_inputs(model: &Model, numbers: &[i128], tokens: usize) -> BTre
     inputs(model, &Short { numbers, tokens }).collect()
 }
 
+/// The input of these values, if they are valid.
+pub(crate) fn input_of(model: &Model, values: &Values) -> Option<Vec<u8>> {
+    inputs(model, values).next()
+}
+
 /// Says which inputs to look among.
 trait Guide {
-    /// The values to try for a variable that comes after `written`.
-    fn options(&self, format: &Format, written: &[u8]) -> Vec<i128>;
+    /// The values to try for a variable next.
+    fn options(&self, walk: &Walk, var: VarId) -> Vec<i128>;
     fn can_start_with(&self, written: &[u8]) -> bool;
+}
+
+impl Guide for Values {
+    fn options(&self, walk: &Walk, var: VarId) -> Vec<i128> {
+        let so_far = walk.values.range((var, Vec::new())..(var + 1, Vec::new())).count();
+        self.columns[var].get(so_far).copied().into_iter().collect()
+    }
+
+    fn can_start_with(&self, _: &[u8]) -> bool {
+        true
+    }
 }
 
 struct Exactly<'a>(&'a [u8]);
 
 impl Guide for Exactly<'_> {
-    fn options(&self, format: &Format, written: &[u8]) -> Vec<i128> {
-        let rest = &self.0[written.len()..];
+    fn options(&self, walk: &Walk, var: VarId) -> Vec<i128> {
+        let (rest, own) = (&self.0[walk.written.len()..], &walk.model.vars[var]);
         let ahead = rest.strip_prefix(b" ").unwrap_or(rest);
         let token = ahead.split(u8::is_ascii_whitespace).next().unwrap_or_default();
-        match format {
-            Format::Integer | Format::Real(_) => {
-                String::from_utf8_lossy(token).replace('.', "").parse().into_iter().collect()
+        let number = |text: &[u8]| String::from_utf8_lossy(text).replace('.', "").parse().ok();
+        match &own.format {
+            Format::Char if own.is_hidden() => (32..127).collect(),
+            Format::Integer | Format::Real(_) | Format::Length | Format::Rounds(_)
+                if own.is_hidden() =>
+            {
+                up_to(4)
             }
+            Format::Integer | Format::Real(_) if own.presence == Presence::Part => {
+                let starts = (1..=token.len()).filter_map(|len| number(&token[..len]));
+                BTreeSet::from_iter(starts).into_iter().collect()
+            }
+            Format::Length if own.presence == Presence::Part => up_to(token.len() + 1),
+            Format::Length if own.presence == Presence::RestOfLine => {
+                vec![ahead.iter().take_while(|&&byte| byte != b'\n').count() as i128]
+            }
+            Format::Integer | Format::Real(_) => number(token).into_iter().collect(),
             Format::Char => rest.first().map(|&letter| letter.into()).into_iter().collect(),
             Format::Length => vec![token.len() as i128, 0],
-            Format::Rounds(_) => up_to(rest.iter().filter(|&&byte| byte == b'\n').count() + 1),
+            Format::Rounds(_) => up_to(rest.iter().filter(|&&byte| byte <= b' ').count() + 1),
             Format::Word(words) => up_to(words.len()),
             Format::Selector(branches) => up_to(branches.len()),
         }
@@ -58,10 +90,10 @@ struct Short<'a> {
 }
 
 impl Guide for Short<'_> {
-    fn options(&self, format: &Format, _: &[u8]) -> Vec<i128> {
-        match format {
+    fn options(&self, walk: &Walk, var: VarId) -> Vec<i128> {
+        match &walk.model.vars[var].format {
             Format::Integer | Format::Real(_) => self.numbers.to_vec(),
-            Format::Char => (33..127).collect(),
+            Format::Char => (32..127).collect(),
             Format::Length | Format::Rounds(_) => up_to(self.tokens + 1),
             Format::Word(words) => up_to(words.len()),
             Format::Selector(branches) => up_to(branches.len()),
@@ -92,6 +124,8 @@ fn inputs(model: &Model, guide: &dyn Guide) -> impl Iterator<Item = Vec<u8>> {
             counts: BTreeMap::new(),
             terms: vec![Vec::new(); model.totals.len()],
             claimed: vec![BTreeSet::new(); model.groups],
+            sets: vec![Vec::new(); model.sets.len()],
+            parts: &[],
         };
         let is_valid = walk.round(ROOT).is_some();
         while walk.options.pop_if(|left| left.len() <= 1).is_some() {}
@@ -127,6 +161,10 @@ struct Walk<'a> {
     counts: BTreeMap<(BlockId, Path), i128>,
     terms: Vec<Vec<i128>>,
     claimed: Vec<BTreeSet<Vec<Vec<i128>>>>,
+    /// The members of each set, in the order in which they came.
+    sets: Vec<Vec<Vec<Vec<i128>>>>,
+    /// What is still to come of the current token.
+    parts: &'a [Part],
 }
 
 fn require(condition: bool) -> Option<()> {
@@ -138,13 +176,24 @@ impl Walk<'_> {
         let model = self.model;
         for node in &model.blocks[block].nodes {
             match &node.kind {
-                NodeKind::Begin => {}
+                NodeKind::Begin | NodeKind::Silent => {}
+                NodeKind::Parts(token) => {
+                    self.write_token("")?;
+                    self.parts = &token.parts;
+                }
                 NodeKind::Literal(text) => self.write_token(text)?,
                 NodeKind::EndLine => self.write(b"\n")?,
                 NodeKind::Value(var) | NodeKind::Either(var) => self.value(*var)?,
                 NodeKind::Loop(inner) => {
                     self.repeat(*inner, self.eval(&model.blocks[*inner].count).unwrap_or(0))?
                 }
+            }
+            // A string's length comes before its characters, and the next literal after them.
+            let is_in_string = model.blocks[block].kind == BlockKind::Text
+                || matches!(node.kind, NodeKind::Value(var) if model.vars[var].format == Format::Length);
+            while !is_in_string && let [Part::Literal(text), rest @ ..] = self.parts {
+                self.write(text.as_bytes())?;
+                self.parts = rest;
             }
             node.actions.iter().try_for_each(|action| self.perform(&action.kind, &action.over))?;
         }
@@ -164,23 +213,33 @@ impl Walk<'_> {
     }
 
     fn value(&mut self, var: VarId) -> Option<()> {
-        let (format, block) = (&self.model.vars[var].format, self.model.vars[var].block);
+        let &Var { ref format, block, presence, width, size_of, .. } = &self.model.vars[var];
         if self.depth == self.options.len() {
-            self.options.push(self.guide.options(format, &self.written));
+            let size = size_of.map(|set| vec![self.sets[set].len() as i128]);
+            self.options.push(size.unwrap_or_else(|| self.guide.options(self, var)));
         }
         let value = *self.options[self.depth].last()?;
         self.depth += 1;
         self.values.insert((var, self.path(block)), value);
+        let mut write_token = |text: &str| match self.parts {
+            [] => self.write_token(text),
+            [_, rest @ ..] => {
+                self.parts = rest;
+                self.write(text.as_bytes())
+            }
+        };
+        let sign = if value < 0 { "-" } else { "" };
         match format {
-            Format::Integer => self.write_token(&value.to_string()),
+            _ if presence == Presence::Hidden => Some(()),
+            Format::Integer => write_token(&format!("{sign}{:0width$}", value.abs())),
             &Format::Real(decimals) => {
                 let digits = format!("{:01$}", value.abs(), decimals as usize + 1);
                 let (whole, fraction) = digits.split_at(digits.len() - decimals as usize);
-                self.write_token(&format!("{}{whole}.{fraction}", if value < 0 { "-" } else { "" }))
+                write_token(&format!("{sign}{whole}.{fraction}"))
             }
-            Format::Word(words) => self.write_token(&words[value as usize]),
+            Format::Word(words) => write_token(&words[value as usize]),
             Format::Char => self.write(&[value as u8]),
-            Format::Length if value > 0 => self.write_token(""),
+            Format::Length if value > 0 => write_token(""),
             Format::Length | Format::Rounds(_) => Some(()),
             Format::Selector(branches) => (0..)
                 .zip(branches)
@@ -232,8 +291,36 @@ impl Walk<'_> {
                 }
                 require(text.is_empty())?;
             }
+            ActionKind::Member { set, parts, is_inside } => require(match self.member(parts) {
+                Ok(member) => self.sets[*set].contains(&member) == *is_inside,
+                Err(gap) => matches!(gap, Gap::NoSuchElement),
+            })?,
+            ActionKind::Change(set, change) => self.change(*set, change),
         }
         Some(())
+    }
+
+    fn member(&self, parts: &[Expr]) -> Result<Vec<Vec<i128>>, Gap> {
+        parts.iter().map(|part| self.sequence(part)).collect()
+    }
+
+    fn change(&mut self, set: usize, change: &Change) {
+        let members = &self.sets[set];
+        let place = |member: &Vec<Vec<i128>>| members.iter().position(|it| it == member);
+        let gone = match change {
+            Change::Clear => return self.sets[set].clear(),
+            Change::Add(parts) => {
+                let is_new = |it: &_| self.model.sets[set].has_copies || place(it).is_none();
+                let new = self.member(parts).ok().filter(is_new);
+                return self.sets[set].extend(new);
+            }
+            Change::Remove(parts) => self.member(parts).ok().as_ref().and_then(place),
+            Change::Take(End::Oldest) => (0..members.len()).next(),
+            Change::Take(End::Newest) => (0..members.len()).next_back(),
+            Change::Take(End::Least) => members.iter().min().and_then(place),
+            Change::Take(End::Greatest) => members.iter().max().and_then(place),
+        };
+        gone.into_iter().for_each(|at| drop(self.sets[set].remove(at)));
     }
 
     fn path(&self, block: BlockId) -> Path {

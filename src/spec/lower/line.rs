@@ -1,0 +1,323 @@
+//! Lays out the items of one line.
+
+use super::layout::{Scope, declare, format_of};
+use super::sums::sums_before;
+use super::{Line, Lowering, Meaning, Site};
+use crate::spec::error::{Span, SpecFault};
+use crate::spec::expr::{Cond, Expr};
+use crate::spec::model::{BlockId, BlockKind, Format, NodeKind, Presence, VarId};
+use crate::spec::parts::{Part, Parts};
+use crate::spec::syntax::{Extent, Item, Name, Statement, Term, TermKind};
+
+const DIGITS: &[u8] = b"0123456789";
+/// As many as the largest number has.
+const MOST_PADDING: i128 = 37;
+
+/// What the clauses make of a name.
+struct Kind {
+    format: Format,
+    /// The alphabet of a string.
+    letters: Vec<u8>,
+    width: usize,
+    is_long: bool,
+}
+
+/// A line that is being laid out.
+struct Draft<'a, 't> {
+    statement: &'t Statement,
+    /// Its own, and those of the headers around it.
+    clauses: Vec<&'t Term>,
+    site: &'a mut Site,
+    presence: Presence,
+}
+
+impl<'t> Lowering<'t> {
+    pub(super) fn line(
+        &mut self,
+        items: &[Item],
+        presence: Presence,
+        statement: &'t Statement,
+        scope: &mut Scope<'t>,
+    ) -> Result<(), SpecFault> {
+        let block = scope.site.block;
+        let (first_var, first_node) = (self.model.vars.len(), self.model.blocks[block].nodes.len());
+        let clauses = statement.clauses.iter().chain(scope.headers.iter().copied()).collect();
+        let mut draft = Draft { statement, clauses, site: &mut scope.site, presence };
+        // Literals stay in front, where an `either` looks for them.
+        let literals = items.iter().take_while(|item| matches!(item, Item::Literal(_))).count();
+        for at in 0..=items.len() {
+            if at == literals {
+                self.measure_sets(statement, draft.site)?;
+            }
+            if at < items.len() {
+                self.item(&items[at..], &mut draft)?;
+            }
+        }
+        self.lay_out_sums(&sums_before(statement, None), draft.site, block)?;
+        let is_hidden = presence == Presence::Hidden;
+        let end =
+            self.push_node(block, if is_hidden { NodeKind::Silent } else { NodeKind::EndLine });
+        let line = Some(Line { first_var, first_node, end });
+        self.add_site(Site { line, ..scope.site.clone() }, statement);
+        // An array's index, and the size of a set, belong to their line alone.
+        let own = scope.site.symbols.split_off(scope.site.declared);
+        scope.site.symbols.extend(own.into_iter().filter(|symbol| match symbol.meaning {
+            Meaning::Item { var, .. } => self.model.vars[var].size_of.is_none(),
+            _ => false,
+        }));
+        Ok(())
+    }
+
+    /// Lays out the first of `items`, which run to the end of the line.
+    fn item(&mut self, items: &[Item], draft: &mut Draft<'_, 't>) -> Result<(), SpecFault> {
+        let block = draft.site.block;
+        match &items[0] {
+            Item::Literal(_) | Item::Parts(..) if draft.presence == Presence::Hidden => {
+                let message = "a hidden line holds only names, as nothing of it is written";
+                return Err(draft.statement.span.fault(message));
+            }
+            Item::Literal(text) => _ = self.push_node(block, NodeKind::Literal(text.clone())),
+            Item::Parts(parts, description, span) => {
+                self.token(parts, description, *span, draft)?
+            }
+            Item::Value(name, extent) => {
+                let kind = self.kind_of(name, draft)?;
+                let mut presence = draft.presence;
+                if kind.letters.contains(&b' ') && presence != Presence::Hidden {
+                    if extent.is_some() || items.len() > 1 {
+                        return Err(takes_the_line(name));
+                    }
+                    presence = Presence::RestOfLine;
+                }
+                let array = extent.as_deref().map(|it| self.array(name, it, &items[1..], draft));
+                let array = array.transpose()?;
+                let home = array.unwrap_or(block);
+                self.lay_out_sums(&sums_before(draft.statement, Some(name)), draft.site, home)?;
+                let var = if kind.is_long && presence != Presence::Hidden {
+                    let node = self.push_node(home, NodeKind::Silent);
+                    let (parts, var) = self.part(name, kind, home)?;
+                    let description = format!("a whole number for `{}`", name.text);
+                    self.model.blocks[home].nodes[node].kind =
+                        NodeKind::Parts(Parts { parts, description });
+                    var
+                } else {
+                    self.value_of_kind(name, kind, presence, home)?
+                };
+                declare(draft.site, name, Meaning::Item { var, array })?;
+                if let (Some(array), Some(Extent::Hidden(_)), Some(Item::Literal(end))) =
+                    (array, extent.as_deref(), items.get(1))
+                {
+                    self.end_with(array, vec![end.clone()], name.span)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn array(
+        &mut self,
+        name: &Name,
+        extent: &Extent,
+        after: &[Item],
+        draft: &mut Draft,
+    ) -> Result<BlockId, SpecFault> {
+        let is_hidden = draft.presence == Presence::Hidden;
+        let (array, index) = self.counted(BlockKind::Array, extent, name.span, draft.site)?;
+        if let (Extent::Hidden(_), &Expr::Var(length)) = (extent, &self.model.blocks[array].count) {
+            self.model.vars[length].presence = draft.presence;
+            if !is_hidden && !matches!(after, [] | [Item::Literal(_), ..]) {
+                return Err(name.span.fault(
+                    "nothing shows where this list stops; it runs to the end of its line, \
+                     or to a literal such as `0`",
+                ));
+            }
+        }
+        self.model.blocks[array].is_hidden = is_hidden;
+        draft.site.symbols.extend(index);
+        Ok(array)
+    }
+
+    fn kind_of(&self, name: &Name, draft: &Draft) -> Result<Kind, SpecFault> {
+        let mut pending = draft.clauses.clone();
+        let (mut letters, mut width, mut is_long) = (Vec::new(), 0, false);
+        let is_named = |term: &Term| term.members().iter().any(|it| it.name() == Some(&name.text));
+        while let Some(clause) = pending.pop() {
+            is_long |= self.makes_long(draft.site, clause, &name.text);
+            match &clause.kind {
+                TermKind::InAlphabet(subject, own) if is_named(subject) => letters.extend(own),
+                TermKind::Call(function, names) if function == "padded" => {
+                    let wanted = padding(clause, names)?;
+                    width = if names.iter().any(is_named) { wanted } else { width };
+                }
+                TermKind::Call(function, names) if function == "balanced" => {
+                    letters.extend(b"()".iter().filter(|_| names.iter().any(is_named)));
+                }
+                _ => pending.extend(clause.children()),
+            }
+        }
+        let format = format_of(&name.text, draft.clauses.iter().copied())?;
+        if is_long && format != Format::Integer {
+            return Err(name.span.fault("only a whole number can pass 1e36"));
+        }
+        Ok(Kind { format: if is_long { Format::Char } else { format }, letters, width, is_long })
+    }
+
+    /// The variable that the name stands for, after those that go with it.
+    fn value_of_kind(
+        &mut self,
+        name: &Name,
+        Kind { format, letters, width, is_long }: Kind,
+        presence: Presence,
+        mut block: BlockId,
+    ) -> Result<VarId, SpecFault> {
+        let first = self.model.vars.len();
+        if is_long {
+            let signs = Format::Word(vec![String::new(), "-".to_owned()]);
+            self.new_var(&Name { text: String::new(), span: name.span }, block, signs)?;
+        }
+        if format == Format::Char {
+            let length = self.new_var(name, block, Format::Length)?;
+            block = self.new_block(BlockKind::Text, block, name.span, Expr::Var(length), 1.into());
+            self.model.blocks[block].is_hidden = presence == Presence::Hidden;
+        }
+        let var = self.new_var(name, block, format)?;
+        self.model.vars[first..].iter_mut().for_each(|var| var.presence = presence);
+        self.model.vars[var].width = width;
+        self.model.vars[var].sign = is_long.then_some(first);
+        if letters.contains(&b' ') {
+            // Readers drop blanks at both ends of a line.
+            let inside = Cond::All(vec![
+                Expr::Index(block).at_least(1),
+                Expr::Index(block).at_most(Expr::Var(var - 1).minus(2)),
+            ]);
+            let visible = Expr::Var(var).at_least(i128::from(b'!'));
+            self.require(Cond::Any(vec![inside, visible]), block, name.span)?;
+        }
+        Ok(var)
+    }
+
+    /// The one or two parts that a name makes in a token, and the variable that it stands for.
+    fn part(
+        &mut self,
+        name: &Name,
+        kind: Kind,
+        block: BlockId,
+    ) -> Result<(Vec<Part>, VarId), SpecFault> {
+        let letters = match kind.format {
+            Format::Char if !kind.is_long => kind.letters.clone(),
+            Format::Real(_) => [DIGITS, b"."].concat(),
+            _ => DIGITS.to_vec(),
+        };
+        if letters.contains(&b' ') {
+            return Err(takes_the_line(name));
+        }
+        let var = self.value_of_kind(name, kind, Presence::Part, block)?;
+        let mut parts = Vec::from_iter(self.model.vars[var].sign.map(Part::Word));
+        parts.push(match self.model.vars[var].format {
+            Format::Word(_) => Part::Word(var),
+            Format::Char => {
+                self.require(Expr::Var(var - 1).at_least(1), block, name.span)?;
+                Part::Run { var: var - 1, letters, most: usize::MAX }
+            }
+            _ => Part::Run { var, letters, most: usize::MAX },
+        });
+        Ok((parts, var))
+    }
+
+    fn token(
+        &mut self,
+        items: &[Item],
+        written: &str,
+        span: Span,
+        draft: &mut Draft<'_, 't>,
+    ) -> Result<(), SpecFault> {
+        let block = draft.site.block;
+        let node = self.push_node(block, NodeKind::Silent);
+        let mut parts = Vec::new();
+        for item in items {
+            match item {
+                Item::Literal(text) => parts.push(Part::Literal(text.clone())),
+                Item::Value(name, None) => {
+                    self.lay_out_sums(
+                        &sums_before(draft.statement, Some(name)),
+                        draft.site,
+                        block,
+                    )?;
+                    let (own, var) = self.part(name, self.kind_of(name, draft)?, block)?;
+                    declare(draft.site, name, Meaning::Item { var, array: None })?;
+                    parts.extend(own);
+                }
+                _ => return Err(span.fault("the parts of a token are single values and literals")),
+            }
+        }
+        (1..parts.len()).try_for_each(|at| self.set_apart(&mut parts[at - 1..], span))?;
+        let description = format!("a token like `{written}`");
+        self.model.blocks[block].nodes[node].kind = NodeKind::Parts(Parts { parts, description });
+        Ok(())
+    }
+
+    /// Makes sure that a reader can tell where the first of `parts` ends.
+    fn set_apart(&mut self, parts: &mut [Part], span: Span) -> Result<(), SpecFault> {
+        let model = &self.model;
+        let mut next = parts[1].first_letters(model);
+        if parts[1].var().is_some_and(|var| model.vars[var].format.words().contains(&String::new()))
+        {
+            next.extend(DIGITS);
+        }
+        if !parts[0].further_letters(model).iter().any(|letter| next.contains(letter)) {
+            return Ok(());
+        }
+        match &mut parts[0] {
+            Part::Run { var, most, .. } if model.vars[*var].width > 0 => {
+                *most = model.vars[*var].width;
+                let fits =
+                    Expr::Abs(Box::new(Expr::Var(*var))).at_most(10_i128.pow(*most as u32) - 1);
+                self.require(fits, self.model.vars[*var].block, span)
+            }
+            _ => Err(span.fault(
+                "nothing shows where one part of this token ends and the next starts; \
+                 put a literal between them, or give a number its width with `padded(x, 2)`",
+            )),
+        }
+    }
+
+    /// `padded` has done its work when the names were declared; this only catches a misplaced one.
+    pub(super) fn padded(
+        &self,
+        site: &Site,
+        clause: &Term,
+        names: &[Term],
+    ) -> Result<(), SpecFault> {
+        let width = padding(clause, names)?;
+        for name in &names[..names.len() - 1] {
+            let is_padded = |site: &Site| {
+                let var = self.named(site, name).map(|var| &self.model.vars[var]);
+                var.is_some_and(|var| var.format == Format::Integer && var.width == width)
+            };
+            if !self.homes(site, name).iter().all(is_padded) {
+                let message = "`padded` stands once, on the line that declares this whole number";
+                return Err(name.span.fault(message));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn padding(clause: &Term, arguments: &[Term]) -> Result<usize, SpecFault> {
+    match arguments {
+        [
+            _,
+            ..,
+            Term {
+                kind: TermKind::Number { units: width @ 1..=MOST_PADDING, decimals: 0 }, ..
+            },
+        ] => Ok(*width as usize),
+        _ => Err(clause
+            .span
+            .fault(format!("write `padded(x, 2)`, with {MOST_PADDING} digits at most"))),
+    }
+}
+
+fn takes_the_line(name: &Name) -> SpecFault {
+    name.span.fault("a string with spaces runs to the end of its line, so it stands last and alone")
+}
