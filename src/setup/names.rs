@@ -11,7 +11,7 @@ const ROLE_WORDS: [(Role, &str, &str); 5] = [
     (
         Role::Oracle,
         "brute bruteforce brut bruto bruta bruteforces bf naive slow stupid dumb oracle baoli trau",
-        "force bl std correct good right ok ac ref reference model trivial simple tle jury",
+        "force bl std correct good right ok ac ans ref reference model trivial simple tle jury",
     ),
     (
         Role::Generator,
@@ -52,6 +52,8 @@ pub(super) struct Name {
 pub(super) struct Marking {
     pub role: Role,
     pub is_sure: bool,
+    /// As `gen` is, and `test_gen` is not.
+    pub is_one_word: bool,
     /// As `gen2` is.
     pub is_numbered: bool,
 }
@@ -164,7 +166,7 @@ impl Name {
         let (role, is_sure) = sure.next()?;
         // `check_prime` is more likely a solution.
         (matches!(role, Role::Oracle | Role::Generator) && sure.all(|(other, _)| other == role))
-            .then_some(Marking { role, is_sure, is_numbered: false })
+            .then_some(Marking { role, is_sure, is_one_word: false, is_numbered: false })
     }
 
     /// Whether its first or last words are `key`.
@@ -212,7 +214,8 @@ fn marking(text: &str) -> Option<Marking> {
     // In `simple_gen`, the sure word decides.
     let &(role, is_sure) = roles.iter().max_by_key(|(_, is_sure)| is_sure)?;
     let agree = roles.iter().all(|&other| other.0 == role || other.1 != is_sure);
-    agree.then_some(Marking { role, is_sure, is_numbered: ends_in_digit(text) })
+    let is_one_word = role_word(words).is_some();
+    agree.then_some(Marking { role, is_sure, is_one_word, is_numbered: ends_in_digit(text) })
 }
 
 /// The roles named in a text that is so many known words at most, run together.

@@ -35,6 +35,7 @@ struct Rank {
     key_length: usize,
     is_sure: bool,
     is_numbered: Reverse<bool>,
+    is_one_word: bool,
 }
 
 impl Problem {
@@ -116,9 +117,12 @@ impl Problem {
     fn rank(&self, file: &str) -> Option<(Role, Rank)> {
         let name = Name::new(stem(file));
         let ranked = |marking: Marking, key_length: usize, has_no_other_words| {
-            let Marking { role, is_sure, is_numbered } = marking;
+            let Marking { role, is_sure, is_one_word, is_numbered } = marking;
             let (is_own, is_numbered) = (key_length > 0, Reverse(is_numbered));
-            (role, Rank { is_own, has_no_other_words, key_length, is_sure, is_numbered })
+            (
+                role,
+                Rank { is_own, has_no_other_words, key_length, is_sure, is_numbered, is_one_word },
+            )
         };
         let is_beside = |key: &str| name.marking_beside(key).is_some();
         let own = self.claim(is_beside).and_then(|length| {
@@ -160,7 +164,7 @@ fn suits(path: &Path, role: Role, rank: Rank, warnings: &mut Vec<String>) -> boo
     let objection = match role {
         _ if source.contains('\0') => return true,
         Role::Solution | Role::Oracle => return true,
-        Role::Generator => return rank.is_sure || !has(&READS_INPUT),
+        Role::Generator => return (rank.is_sure && rank.has_no_other_words) || !has(&READS_INPUT),
         _ if has(&RUNS_PROGRAMS) => "runs other programs",
         // It could never reject an answer.
         Role::Checker if !reads_arguments => "does not read the files that its arguments name",

@@ -111,7 +111,7 @@ impl Setup {
             let [oracle] = self.new_programs(["brute.cpp"]);
             bail!(
                 "there is no oracle in {}: name one {oracle} (or naive, slow, stupid), pass \
-                 --oracle, or pass --no-oracle to look only for crashes and broken limits",
+                 --oracle FILE, or pass --no-oracle to look only for crashes and broken limits",
                 self.place()
             );
         }

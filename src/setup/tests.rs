@@ -67,7 +67,10 @@ fn an_affix_goes_before_or_after_the_name_in_any_case() {
 #[test]
 fn unmarked_files_stand_in_for_missing_ones() {
     assert_eq!(roles("f.cpp, e.cpp, stupid.cpp, test_gen.py, e_gen.py"), "stupid.cpp, test_gen.py");
-    assert_eq!(roles("e.cpp, brute.cpp, brut.txt, gen.py, gen2.py, good.cpp"), "brute.cpp, gen.py");
+    assert_eq!(
+        roles("e.cpp, brute.cpp, brut.txt, gen.py, gen2.py, test_gen.py, good.cpp"),
+        "brute.cpp, gen.py"
+    );
     assert_eq!(
         roles("tree.cpp, bf.cpp, gen_small.py, input.spec"),
         "bf.cpp, gen_small.py, input.spec"
