@@ -96,7 +96,7 @@ pub fn cli_main() -> ExitCode {
     let context = Context::new(&matches);
     let exit = match cli.command {
         Command::Run(arguments) => Ok(run::run(&arguments, &context)),
-        Command::Replay(arguments) => Ok(replay::run(&arguments, &context)),
+        Command::Replay(arguments) => replay::run(&arguments, &context),
         Command::Gen(arguments) => generate::run(&arguments, &context),
         Command::Shrink(arguments) => Ok(shrink::run(&arguments, &context)),
         Command::Validate(arguments) => validate::run(&arguments, &context),

@@ -1,13 +1,19 @@
 //! `gainsay replay`
 
+use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use anyhow::Result;
 use clap::Args;
 
-use super::Exit;
 use super::context::{Context, Named};
+use super::{Exit, print};
 use crate::cases::{self, Stream};
+use crate::judge::Ruling;
+use crate::program::Cancel;
 use crate::replay::{self, Single};
+use crate::report::Palette;
 use crate::session::Job;
 use crate::setup::{FailureSettings, Settings, TaskSettings};
 use crate::vocabulary::Role;
@@ -16,7 +22,8 @@ const EXAMPLES: &str = "\
 Examples:
   gainsay replay                          every input in the corpus
   gainsay replay --seed g1-17-90210       the case of a seed; a failure is shrunk as in a run
-  gainsay replay --input corpus/3f9a.in   one file";
+  gainsay replay --input corpus/3f9a.in   one file
+  gainsay replay --debug                  the latest failure once, with your debugging output";
 
 const STORED_ROLES: [Role; 5] =
     [Role::Solution, Role::Oracle, Role::Validator, Role::Checker, Role::Interactor];
@@ -32,6 +39,9 @@ pub(super) struct Arguments {
     /// Run the input in this file
     #[arg(long, value_name = "FILE", conflicts_with = "seed")]
     input: Option<PathBuf>,
+    /// Run one input once, built with -DLOCAL -g, and show all of its standard error
+    #[arg(long = "debug", id = "debugging", conflicts_with = "json")]
+    debugging: bool,
     #[command(flatten)]
     settings: CaseSettings,
 }
@@ -57,12 +67,45 @@ impl CaseSettings {
     }
 }
 
-pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
+impl Arguments {
+    fn roles(&self) -> &'static [Role] {
+        if self.seed.is_some() { &Role::ALL } else { &STORED_ROLES }
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, context: &Context) -> Result<Exit> {
+    if arguments.debugging { debug(arguments, context) } else { Ok(judge(arguments, context)) }
+}
+
+fn debug(arguments: &Arguments, context: &Context) -> Result<Exit> {
+    context.catch_signals()?;
+    let mut settings = arguments.settings.settings();
+    settings.task.debug = true;
+    let named = Named::find(arguments.task.as_deref(), &settings)?;
+    let task = context.assemble(&named, arguments.roles())?;
+    let cancel = Cancel { flags: vec![Arc::clone(&context.interrupt)], deadline: None };
+    let (seed, file) = (arguments.seed.as_deref(), arguments.input.as_deref());
+    let case = replay::case_to_try(&task, seed, file, &cancel)?;
+    let mut exit = Exit::Success;
+    replay::try_each(&task, &case, cancel, |trial| {
+        print(trial.title().as_bytes())?;
+        let _ = anstream::stderr().write_all(trial.stderr().as_bytes());
+        print(trial.outcome(Palette::for_stream(&std::io::stdout())).as_bytes())?;
+        match &trial.attempt.ruling {
+            Ruling::Fault(fault) => return Err(fault.clone().on(&case.origin, &case.input)),
+            Ruling::Wrong(..) => exit = Exit::Failure,
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(exit)
+}
+
+fn judge(arguments: &Arguments, context: &Context) -> Exit {
     context.report(arguments.settings.json, |observer| {
         let named = Named::find(arguments.task.as_deref(), &arguments.settings.settings())?;
         let plan = context.plan_for_cases(&named);
-        let roles: &[Role] = if arguments.seed.is_some() { &Role::ALL } else { &STORED_ROLES };
-        let task = context.assemble(&named, roles)?;
+        let task = context.assemble(&named, arguments.roles())?;
         let single = match &arguments.seed {
             Some(seed) => {
                 Some(Single::Seed(cases::source_of(&task, Stream::default())?.parse_seed(seed)?))

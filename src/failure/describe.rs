@@ -76,7 +76,7 @@ pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
         output: output(&execution.stdout, difference.map(|it| it.output)),
         other_output: other.as_ref().map(|other| output(&other.execution.stdout, None)),
         stderr: has_stderr.then(|| Excerpt::last_words(&execution.stderr, OUTPUT_LINES)),
-        dialogue: task.interactor.as_ref().map(|_| dialogue(&attempt.dialogue)),
+        dialogue: task.interactor.as_ref().map(|_| dialogue(&attempt.dialogue, DIALOGUE_LINES)),
         diagnosis: finding.map(|finding| printable(finding.as_bytes())),
         note: None,
         replay: String::new(),
@@ -97,7 +97,7 @@ fn how_it_ended(task: &Task, attempt: &Attempt) -> String {
     }
 }
 
-fn dialogue(turns: &[(Speaker, Vec<u8>)]) -> Excerpt {
+pub(crate) fn dialogue(turns: &[(Speaker, Vec<u8>)], most_lines: usize) -> Excerpt {
     let mut text = Vec::new();
     for (speaker, said) in turns {
         let arrow = if *speaker == Speaker::Solution { b"< " } else { b"> " };
@@ -105,5 +105,5 @@ fn dialogue(turns: &[(Speaker, Vec<u8>)]) -> Excerpt {
             text.extend([arrow, line, b"\n"].concat());
         }
     }
-    Excerpt::tail(&text, DIALOGUE_LINES)
+    Excerpt::tail(&text, most_lines)
 }

@@ -21,6 +21,7 @@ use crate::task::Locator;
 use crate::text::{Excerpt, legible};
 use crate::vocabulary::{Origin, Seed, Verdict};
 use describe::describe;
+pub(crate) use describe::dialogue;
 pub(crate) use diagnose::finding_in_oracle;
 use reduce::Reduced;
 pub(crate) use reduce::least;

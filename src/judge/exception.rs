@@ -26,13 +26,14 @@ const RUST_BREAKAGES: [&str; 5] =
 
 /// Whether the way in which it ended can be understood only from its standard error.
 pub(super) fn is_ambiguous(end: End) -> bool {
-    matches!(end, End::Exited(1 | 101))
+    matches!(end, End::Exited(1 | 2 | 101))
 }
 
 pub(super) fn has_crashed(actor: &Actor, execution: &Execution) -> bool {
     let stderr = String::from_utf8_lossy(&execution.stderr);
     match execution.end {
-        End::Exited(1) => in_python(&stderr) || in_java(&stderr),
+        End::Exited(1) => in_python(&stderr) || in_java(&stderr) || in_javascript(&stderr),
+        End::Exited(2) => in_go(&stderr),
         End::Exited(101) => in_rust(&stderr, actor),
         // A shell reports an abort so.
         End::Signalled(libc::SIGABRT) | End::Exited(134) => {
@@ -61,10 +62,32 @@ fn in_java(stderr: &str) -> bool {
     let thrown = report.split_once("\" ").map_or(report, |(_, thrown)| thrown);
     match thrown.split([':', '\n']).next() {
         Some("java.lang.AssertionError" | "java.io.EOFException") => false,
+        Some("kotlin.io.ReadAfterEOFException") => false,
+        // Kotlin's `require` and `check` throw these, from the program's own code.
+        Some("java.lang.IllegalArgumentException" | "java.lang.IllegalStateException") => {
+            let frame = thrown.lines().find_map(|line| line.strip_prefix("\tat "));
+            !frame.is_some_and(|frame| frame.contains(".kt:") && !frame.starts_with("kotlin."))
+        }
         // That is how a `Scanner` meets the end.
         Some("java.util.NoSuchElementException") => !thrown.contains("java.util.Scanner."),
         _ => true,
     }
+}
+
+/// Node.js quotes the line that threw, with carets below it, and then names the error.
+fn in_javascript(stderr: &str) -> bool {
+    let is_carets = |line: &&str| line.trim().starts_with('^') && line.trim().ends_with('^');
+    let report = stderr.lines().skip_while(|line| !is_carets(line)).skip(1);
+    let mut report = report.skip_while(|line| line.is_empty());
+    report.next().is_some_and(|name| !name.starts_with("AssertionError"))
+        && report.any(|line| line.starts_with("    at "))
+}
+
+/// Go has no assertion but the program's own `panic`.
+fn in_go(stderr: &str) -> bool {
+    let starts = ["panic: runtime error", "panic: assignment to entry in nil map", "fatal error: "];
+    stderr.contains("\ngoroutine ")
+        && stderr.lines().any(|line| starts.iter().any(|start| line.starts_with(start)))
 }
 
 fn in_rust(stderr: &str, actor: &Actor) -> bool {

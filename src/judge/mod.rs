@@ -165,6 +165,18 @@ impl<'t> Judge<'t> {
         first(self.executors.attempt(solution, &[question], &policy.limits, &self.cancel)?)
     }
 
+    /// One execution that is ruled on, with no second to confirm it. That is no verdict.
+    pub fn try_once(
+        &mut self,
+        case: &Case,
+        solution: &Actor,
+        policy: &Policy,
+        answer: Option<&[u8]>,
+    ) -> Result<Attempt> {
+        let question = policy.question(&case.input, answer);
+        first(self.executors.attempt(solution, &[question], &policy.limits, &self.cancel)?)
+    }
+
     fn memo(&mut self, case: &Case) -> &mut Memo {
         if self.memo.input != case.input {
             self.memo = Memo { input: case.input.clone(), ..Memo::default() };

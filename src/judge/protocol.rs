@@ -172,7 +172,7 @@ fn testlib(judge: &Actor, status: i32, execution: &Execution) -> Reading {
     }
     match status {
         0 => Ok(Mark::Right),
-        1 if has_crashed(judge, execution) => Err(""),
+        1 | 2 if has_crashed(judge, execution) => Err(""),
         1 | 2 | 4 | 8 => Ok(Mark::Wrong),
         7 => {
             let unfinished = || Some(stderr.rsplit_once("points ")?.1);

@@ -4,10 +4,12 @@ mod corpus;
 mod samples;
 mod single;
 mod stored;
+mod trial;
 
 pub(crate) use corpus::check_corpus;
 pub(crate) use samples::{check_samples, samples_alone};
 pub(crate) use single::Single;
+pub(crate) use trial::{Trial, case_to_try, try_each};
 
 use anyhow::Result;
 

@@ -7,6 +7,7 @@ mod junit;
 mod scaling;
 #[cfg(feature = "cli")]
 mod terminal;
+mod trial;
 mod words;
 
 #[cfg(feature = "cli")]

@@ -45,7 +45,7 @@ pub(crate) struct Terminal {
 }
 
 impl Palette {
-    fn for_stream(stream: &impl RawStream) -> Self {
+    pub fn for_stream(stream: &impl RawStream) -> Self {
         if AutoStream::choice(stream) == ColorChoice::Never { Self::Plain } else { Self::Coloured }
     }
 }

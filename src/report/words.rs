@@ -118,7 +118,7 @@ pub(super) fn hits(group: &Group) -> Option<String> {
 }
 
 /// The excerpt, with carets under its mark.
-fn marked(excerpt: &Excerpt, palette: Palette) -> String {
+pub(super) fn marked(excerpt: &Excerpt, palette: Palette) -> String {
     let text = &excerpt.text;
     if excerpt.bytes == 0 {
         return palette.faint("(nothing)");

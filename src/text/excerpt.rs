@@ -67,25 +67,9 @@ impl Excerpt {
         excerpt
     }
 
-    /// The same for standard error. A Java trace has its cause first, so of each run of frames
-    /// only the innermost of the user's own is kept.
+    /// The same for standard error, with a stack trace cut to its cause and the user's own frame.
     pub fn last_words(stderr: &[u8], most_lines: usize) -> Self {
-        let is_frame = |line: &&[u8]| line.starts_with(b"\tat ") || line.starts_with(b"\t... ");
-        let is_own = |line: &&&[u8]| line.starts_with(b"\tat ") && !line.starts_with(b"\tat java.");
-        let mut lines: Vec<_> = stderr.split(|&byte| byte == b'\n').collect();
-        // A long trace has lost its middle, and what marks the cut belongs to the frames.
-        if let Some(start) = lines.iter().position(is_frame) {
-            let end = lines.iter().rposition(is_frame).unwrap_or(start);
-            let is_kept = |line: &&[u8]| {
-                is_frame(line)
-                    || line.starts_with(b"Caused by: ")
-                    || line.starts_with(b"Exception in ")
-            };
-            let trace: Vec<_> = lines[start..=end].iter().copied().filter(is_kept).collect();
-            let runs = trace.chunk_by(|a, b| is_frame(a) && is_frame(b));
-            lines.splice(start..=end, runs.map(|run| *run.iter().find(is_own).unwrap_or(&run[0])));
-        }
-        Self::tail(&lines.join(&b'\n'), most_lines)
+        Self::tail(&super::trace::shortened(stderr), most_lines)
     }
 
     fn push(&mut self, line: &[u8], mark: Option<Range<usize>>) {

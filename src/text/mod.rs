@@ -2,6 +2,7 @@
 
 mod escape;
 mod excerpt;
+mod trace;
 mod words;
 
 use std::borrow::Cow;
