@@ -6,6 +6,7 @@ mod tools;
 mod answers;
 mod builds;
 mod bundled;
+mod cargo;
 mod commands;
 mod config;
 mod contest;
