@@ -17,6 +17,12 @@ jobs:
         with:
           components: clippy, rustfmt
       - uses: Swatinem/rust-cache@v2
+      - name: Install the languages that the image lacks
+        run: |
+          source scripts/lib/check.sh
+          need go golang-go
+          need kotlinc kotlin
+          need node nodejs
       - run: cargo fmt --check
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: .ci/watchdog.py cargo test --locked

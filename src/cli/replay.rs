@@ -31,7 +31,7 @@ const STORED_ROLES: [Role; 5] =
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// A folder, or a bundled task's name [default: this folder]
+    /// A source, a folder or a bundled task's name [default: this folder]
     task: Option<PathBuf>,
     /// Run the case of this case seed
     #[arg(long, value_name = "S")]

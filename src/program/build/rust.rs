@@ -36,7 +36,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
         }),
         Err(why) => build_alone(job).map_err(|error| {
             let lacks_crate = format!("{error:#}").contains("crate");
-            advised(error, lacks_crate.then(|| format!("It was built without Cargo, as {why:#}")))
+            advised(error, lacks_crate.then(|| format!("Cargo was not used, as {why:#}")))
         }),
     }
 }

@@ -8,6 +8,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
 
@@ -15,6 +16,7 @@ pub(super) use project::{Project, manifest_above};
 
 use super::inputs::{Inputs, listed_files, paths_in};
 use super::{BINARY, BuildRecord, Built, Job, failure_of, run_to_end, run_tool, rust};
+use crate::sync::lock;
 use project::MANIFEST;
 use workshop::{Artifact, Workshop};
 
@@ -29,6 +31,9 @@ pub(super) fn build(job: &Job<'_>, project: &Project) -> Result<Built> {
     });
     let key = rust::key(job, &rustc, &version).with(&project.description);
     let key = key.with(format!("{:?}", BTreeSet::from_iter(variables)));
+    // A lock file may come and go with a build, and would spoil the key of one beside it.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = lock(&TURN);
     let (entry, record) = job.compile_once(&key, |folder| {
         let workshop = Workshop::enter(&job.cache, &version, project)?;
         let (artifacts, record) = rust::with_fork_server(job, |link| {
