@@ -1,11 +1,32 @@
 //! How the lines of an input are laid out, and following such a layout through a sample.
 
 use std::rc::Rc;
+use std::str::SplitWhitespace;
 
 use smallvec::SmallVec;
 
-/// The tokens of a line that has some.
-pub(super) type Line<'a> = Vec<&'a str>;
+/// A line of a sample, without the blanks around it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Line<'a> {
+    text: &'a str,
+    /// How many tokens it has.
+    pub width: usize,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text: text.trim(), width: text.split_whitespace().count() }
+    }
+
+    pub fn tokens(self) -> SplitWhitespace<'a> {
+        self.text.split_whitespace()
+    }
+
+    /// Empty if the line has none there.
+    pub fn token(self, index: usize) -> &'a str {
+        self.tokens().nth(index).unwrap_or_default()
+    }
+}
 
 /// The single values that are visible at some place, oldest first. `None` is not an integer.
 pub(super) type Scope = SmallVec<[Option<i128>; 6]>;
@@ -105,11 +126,14 @@ impl<'a> Cursor<'a> {
     }
 
     fn pass_line(&mut self, singles: usize, array: Option<Count>) -> Option<()> {
-        let line = self.rest.first().map_or(&[][..], Vec::as_slice);
-        self.scope.extend(line.get(..singles)?.iter().map(|token| integer(token)));
+        let line = self.rest.first().copied().unwrap_or_default();
+        if line.width < singles {
+            return None;
+        }
+        self.scope.extend(line.tokens().take(singles).map(integer));
         let width = singles + array.map_or(Some(0), |count| count.value(&self.scope))?;
         if width > 0 {
-            self.rest.split_off_first().filter(|line| line.len() == width)?;
+            self.rest.split_off_first().filter(|line| line.width == width)?;
         }
         Some(())
     }
@@ -141,7 +165,7 @@ pub(super) fn query_kinds<'a>(
     const MOST_WIDTH: usize = 8;
     let mut kinds = Vec::new();
     for line in lines {
-        let (key, width) = (line[0], line.len());
+        let (key, width) = (line.token(0), line.width);
         let is_key = integer(key).map_or(!key.contains('"'), |number| (0..=5).contains(&number));
         match kinds.iter().find(|(known, _)| *known == key) {
             Some(&(_, known)) if known == width => {}
@@ -153,4 +177,16 @@ pub(super) fn query_kinds<'a>(
     }
     kinds.sort_unstable();
     (kinds.len() > 1).then_some(kinds)
+}
+
+/// Whether lines that would also pass as all alike are better read as a few kinds of query.
+pub(super) fn are_queries(lines: &[Line<'_>]) -> bool {
+    let Some(kinds) = query_kinds(lines) else { return false };
+    let numbers: Option<Vec<i128>> = kinds.iter().map(|(key, _)| integer(key)).collect();
+    let is_numbering = |keys: &[i128]| {
+        let others = lines.iter().flat_map(|line| line.tokens().skip(1)).filter_map(integer);
+        matches!(keys, [0, 1] | [1, 2] | [1, 2, 3]) && others.max() > Some(3)
+    };
+    let has_arguments = kinds.iter().any(|(_, width)| *width > 1);
+    has_arguments && lines.len() >= 2 * kinds.len() && numbers.as_deref().is_none_or(is_numbering)
 }

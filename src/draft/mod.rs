@@ -1,15 +1,19 @@
-//! Drafts a spec from sample inputs.
+//! Drafts a spec from inputs.
 //!
-//! `search` finds the simplest layouts that the samples follow, and `describe` writes each as a
-//! spec, with the limits and patterns that the values show. The draft is the best of these that the
-//! real reader finds to accept every sample.
+//! `search` finds the simplest layouts that the inputs follow, and a `table` sorts their lines by
+//! one. From a statement's few samples, `describe` writes only the patterns that are unlikely to be
+//! chance. From a generator's many cases, `invariants` writes every rule that they all meet. The
+//! draft is the best of these that the real reader finds to accept the inputs.
 
 mod describe;
+mod graphs;
+mod invariants;
 mod layout;
 mod limits;
 mod page;
 mod patterns;
 mod search;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -20,7 +24,13 @@ use anyhow::{Result, bail};
 use crate::spec::Spec;
 use crate::text;
 use describe::describe;
-use layout::{Cursor, Line, Part};
+use layout::{Line, Part};
+use page::Page;
+use table::tables;
+
+/// A layout is looked for in the first of a generator's cases, up to so many, and so many lines.
+const CASES_FOR_A_LAYOUT: usize = 12;
+const LINES_FOR_A_LAYOUT: usize = 20_000;
 
 const ADVICE: &str = "\
 # Drafted from samples, which cannot show a task's limits. Correct each line that is marked
@@ -45,26 +55,17 @@ pub(crate) struct Draft {
 /// A spec that accepts all of `samples`.
 pub(crate) fn draft(samples: &[SampleInput]) -> Result<Draft> {
     let texts: Vec<String> = samples.iter().map(text_of).collect::<Result<_>>()?;
-    let lines: Vec<Vec<Line>> = texts.iter().map(|text| lines_of(text)).collect();
-    let mut pages: Vec<_> = search::layouts(&lines)
-        .into_iter()
-        .map(|layout| {
-            let (page, cost) = describe(&layout.parts, starts(&lines));
-            (layout.cost + cost, format!("{ADVICE}{page}"))
-        })
-        .collect();
-    pages.sort_by_key(|(cost, _)| *cost);
-    if let Some((_, text)) = pages.into_iter().find(|(_, text)| check(text, samples).is_ok()) {
+    let ranked = ranked_layouts(&Vec::from_iter(texts.iter().map(|text| lines_of(text))));
+    let mut pages = ranked.into_iter().map(|(_, page)| format!("{ADVICE}{page}"));
+    if let Some(text) = pages.find(|text| check(text, samples).is_ok()) {
         return Ok(Draft { text, has_layout: true });
     }
 
-    let tokens: Vec<Vec<Line>> = lines
-        .iter()
-        .map(|lines| lines.iter().flatten().map(|&token| vec![token]).collect())
-        .collect();
+    let tokens = texts.iter().map(|text| text.split_whitespace().map(Line::new).collect());
+    let tokens: Vec<Vec<Line>> = tokens.collect();
     let body = Rc::from([Part::Line { singles: 1, array: None }]);
-    let (page, _) = describe(&[Part::UntilEnd { body, last_line: false }], starts(&tokens));
-    let text = format!("{NO_LAYOUT}{page}");
+    let list = tables(&[Part::UntilEnd { body, last_line: false }], &tokens).unwrap_or_default();
+    let text = format!("{NO_LAYOUT}{}", describe(&list).0);
     match check(&text, samples) {
         Ok(()) => Ok(Draft { text, has_layout: false }),
         Err(_) => bail!(
@@ -72,6 +73,45 @@ pub(crate) fn draft(samples: &[SampleInput]) -> Result<Draft> {
              without `--from`, and replace its spec with a generator"
         ),
     }
+}
+
+/// What a generator's cases suggest, for shrinking the first of them.
+pub(crate) struct Conjecture {
+    /// It has every rule that all the cases meet, and only lets their sizes fall.
+    pub strict: Spec,
+    /// It has only their layout, their limits and their graphs.
+    pub loose: Option<Spec>,
+}
+
+/// None if the cases have no layout in common that a spec can say.
+pub(crate) fn conjecture(cases: &[Vec<u8>]) -> Option<Conjecture> {
+    let lines = cases.iter().map(|case| Some(lines_of(str::from_utf8(case).ok()?)));
+    let lines: Vec<Vec<Line>> = lines.collect::<Option<_>>()?;
+    let mut seen = 0;
+    let has_room = |case: &&Vec<Line>| {
+        seen += case.len();
+        seen <= LINES_FOR_A_LAYOUT
+    };
+    let few = lines.iter().take(CASES_FOR_A_LAYOUT).take_while(has_room).count().max(1);
+    ranked_layouts(lines.get(..few)?).into_iter().find_map(|(parts, _)| {
+        let tables = tables(&parts, &lines)?;
+        let spec = |is_strict| {
+            let text = invariants::write(&tables, is_strict).to_string();
+            Spec::compile("draft", &text, "").ok().filter(|spec| spec.read(&cases[0]).is_ok())
+        };
+        Some(Conjecture { strict: spec(true)?, loose: spec(false) })
+    })
+}
+
+/// The layouts that all inputs follow, likeliest first, each with the spec that it gives.
+fn ranked_layouts(inputs: &[Vec<Line<'_>>]) -> Vec<(Vec<Part>, Page)> {
+    let described = |layout: search::Layout| {
+        let (page, cost) = describe(&tables(&layout.parts, inputs)?);
+        Some((layout.cost + cost, (layout.parts, page)))
+    };
+    let mut ranked: Vec<_> = search::layouts(inputs).into_iter().filter_map(described).collect();
+    ranked.sort_by_key(|(cost, _)| *cost);
+    ranked.into_iter().map(|(_, layout)| layout).collect()
 }
 
 fn text_of(sample: &SampleInput) -> Result<String> {
@@ -89,12 +129,7 @@ fn text_of(sample: &SampleInput) -> Result<String> {
 }
 
 fn lines_of(text: &str) -> Vec<Line<'_>> {
-    let lines = text.split(['\n', '\r']).map(|line| line.split_whitespace().collect::<Line>());
-    lines.filter(|line| !line.is_empty()).collect()
-}
-
-fn starts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Cursor<'a>> {
-    samples.iter().map(|lines| Cursor::new(lines)).collect()
+    text.split(['\n', '\r']).map(Line::new).filter(|line| line.width > 0).collect()
 }
 
 fn check(text: &str, samples: &[SampleInput]) -> Result<()> {

@@ -32,8 +32,16 @@ impl Page {
     /// Ends the innermost block, and gives its first line these clauses.
     pub fn close(&mut self, clauses: Vec<String>) {
         if let Some(header) = self.open.pop() {
-            self.lines[header].clauses = clauses;
+            self.lines[header].clauses.extend(clauses);
         }
+    }
+
+    pub fn add_item(&mut self, line: usize, item: String) {
+        self.lines[line].items.push(item);
+    }
+
+    pub fn add_clause(&mut self, line: usize, clause: String) {
+        self.lines[line].clauses.push(clause);
     }
 
     pub fn len(&self) -> usize {

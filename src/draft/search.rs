@@ -219,10 +219,14 @@ impl Search {
     }
 
     fn loops_to_the_end(&mut self, cursors: &[Cursor<'_>], place: &Place) -> Vec<(Part, Cost)> {
-        let is_stop = |token: &&str| integer(token).map_or(token.len() <= 4, |number| number <= 0);
-        let last = cursors[0].rest.last().filter(|line| line.iter().all(is_stop));
-        let last_line = last.is_some_and(|line| cursors.len() > 1 || integer(line[0]).is_some())
-            && cursors.iter().all(|cursor| cursor.rest.last() == last);
+        let is_stop = |token: &str| integer(token).map_or(token.len() <= 4, |number| number <= 0);
+        let last = cursors[0].rest.last().filter(|line| line.tokens().all(is_stop));
+        let last_line = last.is_some_and(|last| {
+            let ends_so = |cursor: &Cursor| {
+                cursor.rest.last().is_some_and(|it| it.tokens().eq(last.tokens()))
+            };
+            (cursors.len() > 1 || integer(last.token(0)).is_some()) && cursors.iter().all(ends_so)
+        });
         let cost = if last_line { UNTIL_LAST_LINE } else { UNTIL_END };
         let entered = cursors.iter().filter(|cursor| cursor.rest.len() > usize::from(last_line));
         let bodies = self.explore(entered.cloned().collect(), place.in_loop(cost)).into_iter();
@@ -235,7 +239,7 @@ impl Search {
 }
 
 fn lines(cursors: &[Cursor<'_>], counted: &[usize]) -> Vec<(Part, Cost)> {
-    let width = cursors[0].rest.first().map_or(0, Vec::len);
+    let width = cursors[0].rest.first().map_or(0, |line| line.width);
     let mut parts = Vec::new();
     match width.checked_sub(1).map(|index| SINGLES.get(index)) {
         Some(Some(&cost)) => parts.push((Part::Line { singles: width, array: None }, cost)),

@@ -35,7 +35,9 @@ fn counts_are_matched_with_what_they_count() {
         (&["3/1 20 3 4 5 6"], "n / a[2*n]"),
         (&["3/1 2/10 20/7 3"], "n / repeat n / x y"),
         (&["2 3/1 20 3/4 5 6"], "n m / repeat n / a[m]"),
-        (&["3/1 2 3/4 5 6/7 8 9"], "n / repeat n / a[n]"),
+        (&["3/1 2 3/4 5 6/7 8 9", "2/5 1/1 5"], "n / repeat n / a[n]"),
+        (&["3/5 8 13/40 2 7/9 31 6"], "n / repeat n / x y z"),
+        (&["4/3/100/4/0111/5/10101/2/10"], "t / repeat t / n / s"),
         (&["3/2 5 6/1 9/4 1 2 3 40"], "n / repeat n / m a[m]"),
         (&["2/3/1 5 9/1/7"], "t / repeat t / n / a[n]"),
         (&["1/3/10 2 30"], "t / repeat t / n / a[n]"),
@@ -61,9 +63,11 @@ fn patterns_in_the_values_become_clauses() {
         (&["5/1 2/1 3/3 4/3 5"], "tree(n, u, v)"),
         (&["4/0 1 5/1 2 7/1 3 20"], "tree(n, u, v, from0)"),
         (&["5/1 1 2 2", "7/1 2 1 3 3 5"], "p[i in 2..n] | 1 <= p < i"),
-        (&["4 4/1 2/2 3/3 1/3 4"], "repeat m | graph(n, u, v, simple, connected)"),
+        (&["4 4/1 2/2 3/3 1/3 4"], "repeat m | graph(n, u, v, simple)"),
         (&["5 5/10 20 5 7 9/1 3/2 5/4 4/1 5/3 4"], "1 <= l <= r <= n"),
         (&["3 3/101/110/111", "2 4/1100/1010"], "row in [01]; len(row) == m"),
+        (&["4/3/100/4/0111/5/10101/2/10"], "s in [01]; len(s) == n"),
+        (&["9 4/2 9 9 5", "20 3/19 1 7"], "a[m] | 1 <= a <= n"),
         (&["8/(()())()"], "len(s) == n; balanced(s)"),
         (&["2/1.5/-3.125"], "decimals(x, 3); -100 <= x <= 100"),
         (&["2/3/1 5 9/1/7"], "repeat t | sum(n) <= 100"),
@@ -76,6 +80,23 @@ fn patterns_in_the_values_become_clauses() {
 #[test]
 fn what_may_be_chance_becomes_no_clause() {
     assert_eq!(drafted(&["3/1 2 3"]), "n | 1 <= n <= 100 / a[n] | 1 <= a <= 100");
+    for (texts, rule) in [
+        (&["4 5/1 2/2 3/3 4/1 3/2 4"][..], "connected"),
+        (&["6/1 4 1 2 2 6", "4/3 3 4 1", "8/2 7 1 8 2 8 1 8"], "a <= n"),
+        (&["5 2/10 20 30 70 50", "3 3/5 60 7", "9 4/1 2 3 4 50 6 7 8 9"], "k <= n"),
+        (&["3 3/1 2 3/2 3 1/1 3 2", "4 3/1 2 4/2 3 3/1 4 1"], "w <= n"),
+    ] {
+        assert!(!drafted(texts).contains(rule), "{texts:?} gave {}", drafted(texts));
+    }
+}
+
+#[test]
+fn long_samples_show_what_short_ones_cannot() {
+    let line = |values: Vec<usize>| Vec::from_iter(values.iter().map(usize::to_string)).join(" ");
+    let indices = line((0..2000).map(|at| at * at % 1999 + 2).collect());
+    assert!(drafted(&[&format!("2000/{indices}")]).ends_with("1 <= a <= n"));
+    let cycle = Vec::from_iter((1..=60).map(|at| line(vec![at, at % 60 + 1]))).join("/");
+    assert!(drafted(&[&format!("60 60/{cycle}")]).contains("simple, connected"));
 }
 
 #[test]

@@ -37,6 +37,7 @@ pub use error::SpecError;
 pub(crate) use generate::{CaseSeed, Generator, Held, Schedule, Shape, scramble, size_rung};
 pub(crate) use generate::{Heights, Peaks};
 pub(crate) use mutate::{Hints, Mutator, Planter};
+pub(crate) use prime::is_prime;
 pub(crate) use read::InputError;
 pub(crate) use values::Values;
 

@@ -5,7 +5,7 @@ const BASES: [u128; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 /// Below this, the first four are enough.
 const FOUR_BASES_FAIL_AT: u128 = 3_215_031_751;
 
-pub(super) fn is_prime(value: i128) -> bool {
+pub(crate) fn is_prime(value: i128) -> bool {
     let Ok(n @ 2..) = u64::try_from(value).map(u128::from) else { return false };
     if let Some(&factor) = BASES.iter().find(|&&base| n.is_multiple_of(base)) {
         return n == factor;

@@ -1,26 +1,19 @@
 //! Writes one line of a spec: its names, and their limits.
 
 use super::{NEVER_SEVERAL, Writer};
-use crate::draft::layout::{Count, Cursor, Part, Scope, integer, is_count};
-use crate::draft::limits::{Bounds, Column, NamedLimit, literal};
+use crate::draft::layout::{Count, Part, integer, is_count};
+use crate::draft::limits::{Bounds, Column, literal};
 use crate::draft::patterns::{self, CONVINCING_BITS};
 use crate::draft::search::Cost;
+use crate::draft::table::{Named, NamedLimit, Table, Visible, runs};
 
-const IDLE_COUNT: Cost = 100;
+const LENGTH_IS_GIVEN: Cost = -40;
 const NUMBERS_AMONG_WORDS: Cost = 200;
-
-const FEW_VALUES: usize = 6;
 
 const SIZES: &[&str] = &["n", "m", "k", "q"];
 const PARAMETERS: &[&str] = &["n", "k", "x", "y", "z"];
 const FIELDS: &[&str] = &["x", "y", "z", "c", "d", "e"];
 const ARRAYS: &[&str] = &["a", "b", "c", "d"];
-
-/// One line of a sample, with what was visible at its end.
-pub(super) struct Row<'a> {
-    tokens: &'a [&'a str],
-    scope: Scope,
-}
 
 /// What the line that is being written has to go by.
 #[derive(Clone, Copy, Default)]
@@ -34,75 +27,61 @@ pub(super) struct Setting<'p> {
 }
 
 impl Writer {
-    pub(super) fn line(
-        &mut self,
-        rows: &[Row<'_>],
-        singles: usize,
-        array: Option<Count>,
-        setting: Setting<'_>,
-    ) {
-        let mut items = Vec::new();
+    pub(super) fn line(&mut self, table: &Table<'_>, visible: &mut Visible, setting: Setting<'_>) {
+        let Part::Line { singles, array } = table.part else { return };
+        let mut items: Vec<String> = setting.key.map(literal).into_iter().collect();
+        items.extend(setting.ends.into_iter().flatten().cloned());
+        let unrelated = |name: &String| Named::new(name.clone(), []);
+        visible.0.extend(items.iter().map(unrelated));
         let mut clauses = Clauses::default();
-        let first_slot = self.visible.len();
-        let column =
-            |index: usize| Column(rows.iter().map(|row| (row.tokens[index], &row.scope)).collect());
-        let mut fixed: Vec<String> = setting.key.map(literal).into_iter().collect();
-        fixed.extend(setting.ends.into_iter().flatten().cloned());
         while items.len() < singles {
-            let (index, sizes) = (items.len(), self.sizes());
-            let slot = first_slot + index;
+            let (index, slot, sizes) = (items.len(), visible.0.len(), visible.sizes(&self.counted));
             let counts =
                 is_count(setting.onward, slot) || array.and_then(Count::slot) == Some(slot);
             let is_header = counts || !setting.onward.is_empty();
-            let here = column(index);
-            let values = here.integers(if counts { &[] } else { &sizes });
+            let (here, limits) = (table.column(index), if counts { &[] } else { &sizes[..] });
             let range = (!is_header && index + 1 < singles)
-                .then(|| range(&here, &column(index + 1), &sizes));
-            let names = match (fixed.get(index), &values, range.flatten()) {
-                (Some(name), ..) => vec![name.clone()],
-                (None, _, Some(bounds)) => {
-                    let names = vec![self.name(&["l"]), self.name(&["r"])];
+                .then(|| range(&here, &table.column(index + 1), &sizes));
+            let named = match (here.integers(limits), range.flatten()) {
+                (_, Some(bounds)) => {
+                    let names = [self.name(&["l"]), self.name(&["r"])];
                     clauses.other(vec![bounds.around(&names.join(" <= "))]);
-                    names
+                    names.iter().map(unrelated).collect()
                 }
-                (None, Some(values), None) => {
+                (Some(values), None) => {
                     let name = self.name(names_for_integer(slot, counts, setting));
-                    clauses.bound(&name, here.bounds(values, if counts { &[] } else { &sizes }));
-                    vec![name]
+                    // An edge's weight is small in a small sample, as its ends are.
+                    let limits = if setting.ends.is_some() { &[] } else { limits };
+                    clauses.bound(&name, Bounds::guessed(&values, limits));
+                    let values = if is_header { values } else { Vec::new() };
+                    vec![Named { counts, ..Named::new(name, values) }]
                 }
-                (None, None, None) => {
+                (None, None) => {
                     let name = self.name(names_for_text(&here, &sizes, !is_header && singles == 1));
                     clauses.other(self.text_clauses(&here, &name, &sizes));
-                    vec![name]
+                    vec![unrelated(&name)]
                 }
             };
-            self.visible
-                .extend(names.iter().map(|name| (name.clone(), is_header && values.is_some())));
-            items.extend(names);
-        }
-        let is_alone = singles == 1 && array.is_none() && setting.onward.len() > 1;
-        if is_alone && rows[0].scope[first_slot].is_some() && !is_count(setting.onward, first_slot)
-        {
-            self.cost += IDLE_COUNT;
+            items.extend(named.iter().map(|it| it.name.clone()));
+            visible.0.extend(named);
         }
         clauses.other(Vec::new());
-        items.extend(array.map(|count| self.array(rows, singles, count, &mut clauses)));
+        items.extend(array.map(|count| self.array(table, (singles, count), visible, &mut clauses)));
         self.page.line(items, clauses.finish());
     }
 
     /// Gives the array's item.
     fn array(
         &mut self,
-        rows: &[Row<'_>],
-        from: usize,
-        count: Count,
+        table: &Table<'_>,
+        (singles, count): (usize, Count),
+        visible: &Visible,
         clauses: &mut Clauses,
     ) -> String {
-        let (length, sizes) = (self.count(count), self.sizes());
-        let cells =
-            rows.iter().flat_map(|row| row.tokens[from..].iter().map(|token| (*token, &row.scope)));
-        let column = Column(cells.collect());
-        if rows.iter().all(|row| row.tokens.len() < from + 2) {
+        let length = visible.count(count, &mut self.counted);
+        let sizes = visible.inside(count, table).sizes(&self.counted);
+        let column = table.cells(singles);
+        if table.lengths.iter().all(|&length| length < 2) {
             self.cost += NEVER_SEVERAL;
         }
         let Some(values) = column.integers(&[]) else {
@@ -110,10 +89,9 @@ impl Writer {
             clauses.other(self.text_clauses(&column, &name, &sizes));
             return format!("{name}[{length}]");
         };
-        let numbers =
-            |row: &Row| row.tokens[from..].iter().filter_map(|token| integer(token)).collect();
-        let arrays: Vec<Vec<i128>> = rows.iter().map(numbers).collect();
-        if let Some(start) = patterns::permutation_start(&arrays) {
+        let arrays = runs(&values, &table.lengths);
+        let start = patterns::permutation_start(&arrays);
+        if let Some(start) = start.filter(|_| patterns::are_shuffled(&arrays)) {
             let name = self.name(&["p"]);
             let from0 = if start == 0 { ", from0" } else { "" };
             clauses.other(vec![format!("permutation({name}{from0})")]);
@@ -125,9 +103,7 @@ impl Writer {
             return format!("{name}[{index} in 2..{last}]");
         }
         let name = self.name(ARRAYS);
-        // A few values below their own count are more likely a small sample than indices.
-        let sizes = if values.len() > FEW_VALUES { &sizes[..] } else { &[] };
-        clauses.bound(&name, column.bounds(&values, sizes));
+        clauses.bound(&name, Bounds::guessed(&values, &sizes));
         clauses.other(
             patterns::are_sorted(&arrays).then(|| format!("sorted({name})")).into_iter().collect(),
         );
@@ -141,11 +117,13 @@ impl Writer {
         sizes: &[NamedLimit],
     ) -> Vec<String> {
         column.real_clauses(name).unwrap_or_else(|| {
-            let has = |wanted: fn(&str) -> bool| column.0.iter().any(|(token, _)| wanted(token));
-            if has(|token| integer(token).is_some())
-                && has(|token| !token.contains(char::is_numeric))
+            if column.tokens().any(|token| integer(token).is_some())
+                && column.tokens().any(|token| !token.contains(char::is_numeric))
             {
                 self.cost += NUMBERS_AMONG_WORDS;
+            }
+            if column.length_among(sizes).is_some_and(|it| self.lengths.insert(it.name.clone())) {
+                self.cost += LENGTH_IS_GIVEN;
             }
             column.string_clauses(name, sizes)
         })
@@ -210,27 +188,13 @@ fn names_for_text(
     sizes: &[NamedLimit],
     is_whole_round: bool,
 ) -> &'static [&'static str] {
-    if column.real_clauses("").is_some() {
+    if column.decimals().is_some() {
         FIELDS
     } else if is_whole_round && column.length_among(sizes).is_some() {
         &["row"]
     } else {
         &["s", "t", "p"]
     }
-}
-
-pub(super) fn rows<'a>(
-    cursors: &[Cursor<'a>],
-    singles: usize,
-    array: Option<Count>,
-) -> Vec<Row<'a>> {
-    let row = |before: &Cursor<'a>| {
-        let mut after = before.clone();
-        after.pass(&Part::Line { singles, array });
-        let is_empty = after.rest.len() == before.rest.len();
-        Row { tokens: if is_empty { &[] } else { &before.rest[0] }, scope: after.scope }
-    };
-    cursors.iter().map(row).collect()
 }
 
 /// The limits of two columns, if they are the two ends of a range.
@@ -240,8 +204,10 @@ fn range(left: &Column<'_>, right: &Column<'_>, sizes: &[NamedLimit]) -> Option<
     // A column of small values stays below one of large values without being tied to it.
     let overlap =
         lefts.iter().max()? * 2 > *rights.iter().max()? && lefts.iter().max() > rights.iter().min();
-    let both = Column([&left.0[..], &right.0[..]].concat());
-    let bounds = both.bounds(&[&lefts[..], &rights[..]].concat(), sizes);
+    let twice =
+        |size: &NamedLimit| NamedLimit { values: size.values.repeat(2).into(), ..size.clone() };
+    let sizes = Vec::from_iter(sizes.iter().map(twice));
+    let bounds = Bounds::guessed(&[&lefts[..], &rights[..]].concat(), &sizes);
     let bits =
         pairs().filter(|(l, r)| l < r).count() as f64 + if bounds.is_relative { 2.0 } else { 0.0 };
     (overlap && bits > CONVINCING_BITS && pairs().all(|(l, r)| l <= r)).then_some(bounds)

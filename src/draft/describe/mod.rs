@@ -4,12 +4,14 @@ mod line;
 
 use std::collections::HashSet;
 
-use super::layout::{Count, Cursor, Part, integer, is_count, query_kinds};
-use super::limits::{Bounds, NamedLimit, literal, round_up, written};
+use super::graphs::Graphs;
+use super::layout::{Count, Part, are_queries, integer, is_count, query_kinds};
+use super::limits::{Bounds, literal, round_up, written};
 use super::page::Page;
-use super::patterns::{EdgeList, graph_facts};
+use super::patterns::CONVINCING_BITS;
 use super::search::Cost;
-use line::{Setting, rows};
+use super::table::{Table, Visible, runs};
+use line::Setting;
 
 /// What a layout gains when its values turn out to be a graph, and loses for each odd thing.
 const CONNECTED_GRAPH: Cost = -70;
@@ -17,11 +19,16 @@ const GRAPH: Cost = -40;
 const QUERIES_ALL_UNLIKE: Cost = 150;
 const EDGES_BEFORE_VERTICES: Cost = 10;
 const NEVER_SEVERAL: Cost = 60;
+const IDLE_COUNT: Cost = 100;
+const SQUARE_BY_CHANCE: Cost = 60;
+
+/// Lines of so few values are more often fields than the rows of a square.
+const FEW_FIELDS: usize = 3;
 
 /// Gives the spec, and what its values add to the layout's cost.
-pub(super) fn describe(parts: &[Part], cursors: Vec<Cursor<'_>>) -> (Page, Cost) {
+pub(super) fn describe(tables: &[Table<'_>]) -> (Page, Cost) {
     let mut writer = Writer::default();
-    writer.block(parts, cursors);
+    writer.block(tables, Visible::default());
     (writer.page, writer.cost)
 }
 
@@ -30,99 +37,93 @@ struct Writer {
     page: Page,
     cost: Cost,
     taken: HashSet<String>,
-    /// The name of each slot of the scope, and whether it may limit later values.
-    visible: Vec<(String, bool)>,
     counted: HashSet<String>,
+    /// The names that are the length of a string.
+    lengths: HashSet<String>,
 }
 
 impl Writer {
-    fn block(&mut self, parts: &[Part], mut cursors: Vec<Cursor<'_>>) {
-        let visible = self.visible.len();
-        for (index, part) in parts.iter().enumerate() {
-            let before = cursors.clone();
-            let runs: Vec<Vec<Cursor>> =
-                cursors.iter_mut().map(|cursor| rounds(cursor, part)).collect();
-            match part {
+    fn block(&mut self, tables: &[Table<'_>], mut visible: Visible) {
+        let parts = Vec::from_iter(tables.iter().map(|table| table.part.clone()));
+        let mut idle = Vec::new();
+        for (index, table) in tables.iter().enumerate() {
+            let (onward, slot) = (&parts[index..], visible.0.len());
+            match table.part {
                 Part::Line { singles, array } => {
-                    let setting = Setting { onward: &parts[index..], ..Setting::default() };
-                    self.line(&rows(&before, *singles, *array), *singles, *array, setting);
+                    self.line(table, &mut visible, Setting { onward, ..Setting::default() });
+                    let is_alone = singles == 1 && array.is_none() && onward.len() > 1;
+                    let is_number =
+                        table.lines.first().and_then(|it| integer(it.token(0))).is_some();
+                    idle.extend((is_alone && is_number && !is_count(onward, slot)).then_some(slot));
                 }
-                Part::Repeat(count, body) => self.repeat(*count, body, &runs),
+                Part::Repeat(count, _) => self.repeat(count, table, &visible),
                 Part::Queries(count) => {
-                    let header = format!("repeat {}", self.count(*count));
-                    self.page.open(header);
-                    self.queries(&runs.concat());
+                    self.page.open(format!("repeat {}", visible.count(count, &mut self.counted)));
+                    self.queries(table, &visible.inside(count, table));
                     self.page.close(Vec::new());
                 }
-                Part::UntilEnd { body, last_line } => {
+                Part::UntilEnd { .. } => {
                     let name = self.name(&["t", "k"]);
                     self.page.open(format!("repeat hidden {name}"));
-                    self.body(body, runs.concat(), None);
-                    let counts = runs.iter().map(|rounds| rounds.len() as i128);
+                    self.body(&table.body, visible.spread(&table.lengths), None);
+                    let counts = table.lengths.iter().map(|&rounds| rounds as i128);
                     self.page.close(vec![Bounds::covering(counts).around(&name)]);
-                    if let Some(line) = before[0].rest.last().filter(|_| *last_line) {
-                        self.page
-                            .line(line.iter().map(|token| literal(token)).collect(), Vec::new());
+                    if let Some(line) = table.lines.first() {
+                        self.page.line(line.tokens().map(literal).collect(), Vec::new());
                     }
                 }
             }
         }
-        self.visible.truncate(visible);
+        idle.retain(|&slot| !self.lengths.contains(&visible.0[slot].name));
+        self.cost += IDLE_COUNT * idle.len() as Cost;
     }
 
-    fn repeat(&mut self, count: Count, body: &[Part], runs: &[Vec<Cursor<'_>>]) {
-        let graph = self.graph(count, body, runs);
-        if body.len() == 1 && runs.iter().all(|rounds| rounds.len() < 2) {
-            self.cost += NEVER_SEVERAL;
+    fn repeat(&mut self, count: Count, table: &Table<'_>, visible: &Visible) {
+        let graph = self.graph(count, table, visible);
+        if let [row] = &table.body[..] {
+            let is_square =
+                matches!(row.part, Part::Line { array: Some(width), .. } if width == count);
+            let most = table.lengths.iter().copied().max().unwrap_or(0);
+            if most < 2 {
+                self.cost += NEVER_SEVERAL;
+            } else if is_square && most <= FEW_FIELDS && table.lengths.iter().all(|&n| n == most) {
+                self.cost += SQUARE_BY_CHANCE;
+            }
         }
-        let header = format!("repeat {}", self.count(count));
-        self.page.open(header);
-        // The number of tests limits nothing in a test.
-        if let (Some(slot), [_, _, ..]) = (count.slot(), body) {
-            self.visible[slot].1 = false;
-        }
-        let first_size = (self.visible.len(), self.page.len());
-        self.body(body, runs.concat(), graph.as_ref().map(|(_, ends)| ends));
-        let clause = graph.map(|(clause, _)| clause).or_else(|| self.total(body, runs, first_size));
+        self.page.open(format!("repeat {}", visible.count(count, &mut self.counted)));
+        let first_size = (visible.0.len(), self.page.len());
+        self.body(&table.body, visible.inside(count, table), graph.as_ref().map(|(_, ends)| ends));
+        let clause = graph.map(|(clause, _)| clause).or_else(|| self.total(table, first_size));
         self.page.close(clause.into_iter().collect());
     }
 
-    fn body(&mut self, body: &[Part], rounds: Vec<Cursor<'_>>, ends: Option<&[String; 2]>) {
-        let &[Part::Line { singles, array }] = body else { return self.block(body, rounds) };
-        if ends.is_none() && are_queries(&rounds) {
-            return self.queries(&rounds);
+    fn body(&mut self, body: &[Table<'_>], mut visible: Visible, ends: Option<&[String; 2]>) {
+        match body {
+            [row @ Table { part: Part::Line { .. }, .. }] => {
+                if ends.is_none() && are_queries(&row.lines) {
+                    self.queries(row, &visible);
+                } else {
+                    self.line(row, &mut visible, Setting { ends, ..Setting::default() });
+                }
+            }
+            _ => self.block(body, visible),
         }
-        let visible = self.visible.len();
-        self.line(
-            &rows(&rounds, singles, array),
-            singles,
-            array,
-            Setting { ends, ..Setting::default() },
-        );
-        self.visible.truncate(visible);
     }
 
-    fn queries(&mut self, rounds: &[Cursor<'_>]) {
-        let lines = || rounds.iter().map(|round| &round.rest[0]);
-        let (visible, taken) = (self.visible.len(), self.taken.clone());
+    fn queries(&mut self, table: &Table<'_>, visible: &Visible) {
+        let taken = self.taken.clone();
         let mut all_taken = taken.clone();
         self.page.open("either".to_owned());
         // Later tests of a file may break the kinds that the first ones showed. Such a draft then
         // lacks its lines, and is refused.
-        let kinds = query_kinds(lines()).unwrap_or_default();
-        if kinds.len() == rounds.len() && kinds.iter().all(|(key, _)| integer(key).is_some()) {
+        let kinds = query_kinds(&table.lines).unwrap_or_default();
+        if kinds.len() == table.lines.len() && kinds.iter().all(|(key, _)| integer(key).is_some()) {
             self.cost += QUERIES_ALL_UNLIKE;
         }
-        for (key, width) in kinds {
-            let of_kind: Vec<Cursor> =
-                rounds.iter().filter(|round| round.rest[0][0] == key).cloned().collect();
-            self.line(
-                &rows(&of_kind, width, None),
-                width,
-                None,
-                Setting { key: Some(key), ..Setting::default() },
-            );
-            self.visible.truncate(visible);
+        for kind in kinds {
+            let (of_kind, chosen) = table.of_kind(kind);
+            let setting = Setting { key: Some(kind.0), ..Setting::default() };
+            self.line(&of_kind, &mut visible.spread(&chosen), setting);
             all_taken.extend(std::mem::replace(&mut self.taken, taken.clone()));
         }
         self.taken = all_taken;
@@ -133,35 +134,39 @@ impl Writer {
     fn graph(
         &mut self,
         count: Count,
-        body: &[Part],
-        runs: &[Vec<Cursor<'_>>],
+        table: &Table<'_>,
+        visible: &Visible,
     ) -> Option<(String, [String; 2])> {
-        let [Part::Line { singles: 2..=4, array: None }] = body else { return None };
-        let (size, function, flags) = self.sizes().into_iter().find_map(|size| {
-            let lists: Option<Vec<EdgeList>> = runs
-                .iter()
-                .filter(|rounds| !rounds.is_empty())
-                .map(|rounds| edges(rounds, size.slot))
-                .collect();
-            let facts = graph_facts(&lists?)?;
-            let from0 = if facts.from0 { ", from0" } else { "" };
+        let [row @ Table { part: Part::Line { singles: 2..=4, array: None }, .. }] =
+            &table.body[..]
+        else {
+            return None;
+        };
+        let (from, to) = (row.column(0).integers(&[])?, row.column(1).integers(&[])?);
+        let fit = visible.sizes(&self.counted).into_iter().find_map(|size| {
+            let graphs = Graphs::new(&size.values, [&from, &to], &table.lengths)?;
+            let from0 = if graphs.from0 { ", from0" } else { "" };
+            let is_connected = graphs.are_connected();
             if count.slot() == Some(size.slot) {
-                let is_tree =
-                    count == Count::Of { slot: size.slot, times: 1, plus: -1 } && facts.connected;
-                return is_tree.then(|| (size, "tree", from0.to_owned()));
+                let is_tree = count == Count::Of { slot: size.slot, times: 1, plus: -1 };
+                return (is_tree && is_connected).then(|| (size, "tree", from0.to_owned(), true));
             }
+            let is_simple = graphs.are_simple(false);
             // Pairs below the length of an array are more often queries than edges.
-            let is_graph = if size.counted {
-                facts.simple && facts.connected
-            } else {
-                facts.simple || !facts.ordered
-            };
-            let simple = if facts.simple { ", simple" } else { "" };
-            let connected = if facts.connected { ", connected" } else { "" };
-            is_graph.then(|| (size, "graph", format!("{simple}{connected}{from0}")))
-        })?;
-        self.cost +=
-            if function == "tree" || flags.contains("connected") { CONNECTED_GRAPH } else { GRAPH };
+            let is_graph = graphs.are_filled()
+                && if size.counted || count.slot() < Some(size.slot) {
+                    is_simple && is_connected
+                } else {
+                    is_simple || !graphs.are_ordered()
+                };
+            let simple = if is_simple { ", simple" } else { "" };
+            // People draw small graphs connected without meaning it.
+            let is_meant = is_connected && graphs.bits_of_connection() > 2.0 * CONVINCING_BITS;
+            let connected = if is_meant { ", connected" } else { "" };
+            is_graph.then(|| (size, "graph", format!("{simple}{connected}{from0}"), is_connected))
+        });
+        let (size, function, flags, is_connected) = fit?;
+        self.cost += if is_connected { CONNECTED_GRAPH } else { GRAPH };
         self.cost += if count.slot() < Some(size.slot) { EDGES_BEFORE_VERTICES } else { 0 };
         self.counted.insert(size.name.clone());
         let [u, v] = [self.name(&["u"]), self.name(&["v"])];
@@ -169,40 +174,19 @@ impl Writer {
     }
 
     /// The limit that a file of several tests usually puts on the sum of their sizes.
-    fn total(
-        &self,
-        body: &[Part],
-        runs: &[Vec<Cursor<'_>>],
-        (slot, line): (usize, usize),
-    ) -> Option<String> {
-        let [Part::Line { singles: 1.., .. }, _, ..] = body else { return None };
-        let sum = |rounds: &Vec<Cursor>| {
-            rounds.iter().filter_map(|round| integer(round.rest[0][0])).sum()
+    fn total(&self, table: &Table<'_>, (slot, line): (usize, usize)) -> Option<String> {
+        let (
+            Part::Repeat(_, parts),
+            [head @ Table { part: Part::Line { singles: 1.., .. }, .. }, _, ..],
+        ) = (&table.part, &table.body[..])
+        else {
+            return None;
         };
-        let most = runs.iter().map(sum).max().filter(|_| is_count(body, slot))?;
-        Some(format!("sum({}) <= {}", self.page.first_item(line), written(round_up(most))))
-    }
-
-    fn count(&mut self, count: Count) -> String {
-        let (slot, times, plus) = match count {
-            Count::Fixed(count) => return count.to_string(),
-            Count::Of { slot, times, plus } => (slot, times, plus),
-        };
-        let name = &self.visible[slot].0;
-        self.counted.insert(name.clone());
-        let times = if times == 1 { String::new() } else { format!("{times}*") };
-        let plus = if plus == 0 { String::new() } else { format!("{plus:+}") };
-        format!("{times}{name}{plus}")
-    }
-
-    fn sizes(&self) -> Vec<NamedLimit> {
-        let slots = self.visible.iter().enumerate().filter(|(_, (_, limits))| *limits);
-        let size = |(slot, (name, _)): (usize, &(String, bool))| NamedLimit {
-            slot,
-            name: name.clone(),
-            counted: self.counted.contains(name),
-        };
-        slots.map(size).collect()
+        let name = self.page.first_item(line);
+        let sizes = head.column(0).integers(&[])?;
+        let most = runs(&sizes, &table.lengths).into_iter().map(|it| it.iter().sum()).max()?;
+        (is_count(parts, slot) || self.lengths.contains(name))
+            .then(|| format!("sum({name}) <= {}", written(round_up(most))))
     }
 
     /// The first of these that is free, or else one of them with a number.
@@ -212,30 +196,4 @@ impl Writer {
         let mut names = wanted.iter().map(|name| (*name).to_owned()).chain(numbered);
         names.find(|name| self.taken.insert(name.clone())).unwrap_or_default()
     }
-}
-
-/// Moves past `part`, and gives the start of each of its rounds.
-fn rounds<'a>(cursor: &mut Cursor<'a>, part: &Part) -> Vec<Cursor<'a>> {
-    let mut rounds = Vec::new();
-    cursor.pass_showing(part, &mut |round| rounds.push(round.clone()));
-    rounds
-}
-
-fn edges(rounds: &[Cursor<'_>], vertices: usize) -> Option<EdgeList> {
-    let edge = |round: &Cursor| integer(round.rest[0][0]).zip(integer(round.rest[0][1]));
-    let edges = rounds.iter().map(edge).collect::<Option<_>>()?;
-    Some(EdgeList { vertices: rounds[0].scope[vertices]?, edges })
-}
-
-/// Whether lines that would also pass as all alike are better read as a few kinds of query.
-fn are_queries(rounds: &[Cursor<'_>]) -> bool {
-    let lines = || rounds.iter().map(|round| &round.rest[0]);
-    let Some(kinds) = query_kinds(lines()) else { return false };
-    let numbers: Option<Vec<i128>> = kinds.iter().map(|(key, _)| integer(key)).collect();
-    let is_numbering = |keys: &[i128]| {
-        let others = lines().flat_map(|line| &line[1..]).filter_map(|token| integer(token));
-        matches!(keys, [0, 1] | [1, 2] | [1, 2, 3]) && others.max() > Some(3)
-    };
-    let has_arguments = kinds.iter().any(|(_, width)| *width > 1);
-    has_arguments && rounds.len() >= 2 * kinds.len() && numbers.as_deref().is_none_or(is_numbering)
 }

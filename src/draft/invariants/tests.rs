@@ -1,0 +1,90 @@
+use crate::draft::conjecture;
+use crate::spec::Spec;
+use crate::spec::tests::{cases, narrowed, recipes, spec};
+
+/// The draft from the cases of a task whose generator keeps to these sizes.
+fn drafted(task: &str, sizes: &str) -> Spec {
+    let cases = cases(&narrowed(task, sizes), 300, 100);
+    let cases = Vec::from_iter(cases.into_iter().map(String::into_bytes));
+    let draft = conjecture(&cases).unwrap_or_else(|| panic!("no draft of {task}")).strict;
+    assert!(cases.iter().all(|case| draft.read(case).is_ok()), "{}", draft.text());
+    draft
+}
+
+/// Each task, how its generator fixes its sizes, and a small input that its draft must allow.
+const TASKS: &[(&str, &str, &str)] = &[
+    ("n | 1 <= n <= 50 / a[n] | -9 <= a <= 9; a != 0", "n == 30", "1 -3"),
+    ("n | 1 <= n <= 50 / a[n] | 1 <= a <= 99; sorted(a)", "n == 30", "2 5 5"),
+    ("n | 1 <= n <= 50 / a[n] | 1 <= a <= 99; distinct(a)", "n == 30", "2 7 5"),
+    ("n | 1 <= n <= 50 / a[n] | 1 <= a <= 99; a[i] <= a[i-1]", "n == 30", "2 7 5"),
+    ("n | 1 <= n <= 50; n % 2 == 0 / a[n] | a in {-1, 1}", "n >= 20", "2 1 -1"),
+    ("n k | 1 <= k <= n <= 50 / p[n] | permutation(p)", "n == 30; k == 5", "2 1 2 1"),
+    ("n | 2 <= n <= 50 / p[i in 2..n] | 1 <= p < i", "n == 30", "3 1 2"),
+    ("n | 1 <= n <= 50 / a[n] | 1 <= a <= 9 / b[n] | a <= b <= 9", "n == 30", "1 2 3"),
+    ("n | 2 <= n <= 50 / repeat n-1 | tree(n, u, v) /     u v", "n == 30", "2 1 2"),
+    (
+        "n m | 2 <= n <= 50; 1 <= m <= 99 / repeat m | graph(n, u, v, simple, connected) / \
+         \x20   u v w | 1 <= w <= 1000",
+        "n == 30; m == 40",
+        "2 1 1 2 7",
+    ),
+    (
+        "n m | 2 <= n <= 50; 1 <= m <= 99 / repeat m | graph(n, u, v, directed, acyclic) /     u v",
+        "n == 20; m == 30",
+        "2 1 2 1",
+    ),
+    (
+        "n q | 1 <= n, q <= 50 / a[n] | 1 <= a <= 99 / repeat q /     either / \
+         \x20       1 i x | 1 <= i <= n; 1 <= x <= 99 /         2 l r | 1 <= l <= r <= n",
+        "n == 30; q == 30",
+        "2 1 5 50 2 1 2",
+    ),
+    (
+        "t | 1 <= t <= 10 / repeat t /     n | 1 <= n <= 50 /     s | s in [01]; len(s) == n",
+        "t == 10; n == 30",
+        "1 2 01",
+    ),
+    (
+        "n m | 1 <= n, m <= 50 / repeat n | count(row, \"S\") == 1 /     row | row in [.#S]; len(row) == m",
+        "n == 8; m == 8",
+        "1 2 S#",
+    ),
+    ("s | balanced(s); 2 <= len(s) <= 50", "len(s) == 30", "()"),
+    (
+        "n | 1 <= n <= 50 / repeat n | distinct((x, y)) /     x y | 0 <= x, y <= 9",
+        "n == 30",
+        "1 0 0",
+    ),
+    (
+        "n | 1 <= n <= 9 / repeat i in 1..n | symmetric(d) /     d[n] | 0 <= d <= 99; d[i] == 0",
+        "n == 6",
+        "2 0 5 5 0",
+    ),
+];
+
+#[test]
+fn a_draft_lets_sizes_fall_and_keeps_every_rule() {
+    let fault = |&(task, sizes, small): &(&str, &str, &str)| {
+        let (truth, draft) = (spec(task), drafted(task, sizes));
+        let is_invalid = |case: &String| truth.read(case.as_bytes()).is_err();
+        let invalid = cases(&draft, 300, 8).into_iter().find(is_invalid);
+        let refused = draft.read(small.as_bytes()).err().map(|_| small.to_owned());
+        Some(format!("{} is misjudged by\n{}", invalid.or(refused)?, draft.text()))
+    };
+    let faults = Vec::from_iter(TASKS.iter().filter_map(fault));
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_draft_accepts_the_cases_of_any_recipe() {
+    let mut drafts = 0;
+    for (recipe, _) in recipes() {
+        let cases = Vec::from_iter(cases(&recipe, 40, 12).into_iter().map(String::into_bytes));
+        let Some(draft) = conjecture(&cases) else { continue };
+        drafts += 1;
+        for spec in [Some(draft.strict), draft.loose].into_iter().flatten() {
+            assert!(cases.iter().all(|case| spec.read(case).is_ok()), "{}", spec.text());
+        }
+    }
+    assert!(drafts >= 15, "{drafts}");
+}
