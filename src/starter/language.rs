@@ -48,7 +48,7 @@ impl Language {
     }
 }
 
-const C: Syntax = Syntax {
+pub(super) const C: Syntax = Syntax {
     extension: "c",
     program: include_str!("programs/c.txt"),
     depth: 1,
@@ -68,7 +68,7 @@ const C: Syntax = Syntax {
     give_up: "fputs({message}, stderr);\nreturn 1;",
 };
 
-const CPP: Syntax = Syntax {
+pub(super) const CPP: Syntax = Syntax {
     extension: "cpp",
     program: include_str!("programs/cpp.txt"),
     tokens: [("long long", ""), ("double", ""), ("string", "")],
@@ -80,7 +80,7 @@ const CPP: Syntax = Syntax {
     ..C
 };
 
-const RUST: Syntax = Syntax {
+pub(super) const RUST: Syntax = Syntax {
     extension: "rs",
     program: include_str!("programs/rust.txt"),
     tokens: [
@@ -97,7 +97,7 @@ const RUST: Syntax = Syntax {
     ..C
 };
 
-const PYTHON: Syntax = Syntax {
+pub(super) const PYTHON: Syntax = Syntax {
     extension: "py",
     program: include_str!("programs/python.txt"),
     depth: 1,
@@ -112,7 +112,7 @@ const PYTHON: Syntax = Syntax {
     give_up: "sys.exit({message})",
 };
 
-const JAVA: Syntax = Syntax {
+pub(super) const JAVA: Syntax = Syntax {
     extension: "java",
     program: include_str!("programs/java.txt"),
     depth: 2,

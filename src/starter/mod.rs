@@ -1,5 +1,6 @@
 //! The files of a starter folder: a spec of a common shape, and programs that read its input.
 
+mod checker;
 mod language;
 mod outline;
 mod untouched;
@@ -63,6 +64,8 @@ pub(crate) enum Starter {
     Oracle,
     /// Goes with a real solution, which a made-up answer would have judged wrong.
     UnwrittenOracle,
+    /// Speaks testlib's protocol.
+    Checker,
 }
 
 impl Starter {
@@ -70,6 +73,8 @@ impl Starter {
         let stem = match (self, language) {
             (Self::Solution, Language::Java) => "Solution",
             (Self::Solution, _) => "sol",
+            (Self::Checker, Language::Java) => "Checker",
+            (Self::Checker, _) => "checker",
             (_, Language::Java) => "Brute",
             _ => "brute",
         };
@@ -77,8 +82,11 @@ impl Starter {
     }
 
     pub fn source(self, language: Language, spec: Option<&Spec>) -> String {
-        let syntax = language.syntax();
-        let mut code = Code { syntax, lines: Vec::new(), depth: syntax.depth };
+        let (syntax, file_name) = (language.syntax(), self.file_name(language));
+        if let Self::Checker = self {
+            return checker::source(language, spec, &file_name);
+        }
+        let mut code = Code::new(syntax);
         match spec.and_then(outline) {
             Some(steps) => code.steps(&steps),
             None => code.comment(READING_HINT),
@@ -88,7 +96,6 @@ impl Starter {
             Self::Solution => SOLUTION_HINT,
             _ => ORACLE_HINT,
         });
-        let file_name = self.file_name(language);
         match self {
             Self::UnwrittenOracle => {
                 let message =
@@ -97,8 +104,7 @@ impl Starter {
             }
             _ => code.write(syntax.print_zero),
         }
-        let class = file_name.trim_end_matches(".java");
-        syntax.program.replace("{class}", class).replace("{body}", &code.lines.join("\n"))
+        code.into_program(&file_name)
     }
 }
 
@@ -109,6 +115,15 @@ struct Code {
 }
 
 impl Code {
+    fn new(syntax: &'static Syntax) -> Self {
+        Self { syntax, lines: Vec::new(), depth: syntax.depth }
+    }
+
+    fn into_program(self, file_name: &str) -> String {
+        let class = file_name.trim_end_matches(".java");
+        self.syntax.program.replace("{class}", class).replace("{body}", &self.lines.join("\n"))
+    }
+
     fn steps(&mut self, steps: &[ReadStep]) {
         let syntax = self.syntax;
         for step in steps {
@@ -117,17 +132,12 @@ impl Code {
                 ReadStep::Many { name, token, count } => {
                     self.read(&syntax.read_many.replace("{count}", count), name, *token);
                 }
-                ReadStep::Repeat { count, body } => {
-                    let round = format!("round{}", self.depth + 1 - syntax.depth);
-                    self.block(
-                        &syntax.repeat.replace("{count}", count).replace("{round}", &round),
-                        body,
-                    );
-                }
+                ReadStep::Repeat { count, body } => self.repeat(count, |code| code.steps(body)),
                 ReadStep::Either(kinds) => {
                     self.read(syntax.read_one, "kind", TokenKind::Text);
                     for (key, body) in kinds.iter().filter(|(_, body)| !body.is_empty()) {
-                        self.block(&syntax.if_kind.replace("{key}", &format!("{key:?}")), body);
+                        let header = syntax.if_kind.replace("{key}", &format!("{key:?}"));
+                        self.block(&header, |code| code.steps(body));
                     }
                 }
             }
@@ -141,10 +151,15 @@ impl Code {
         );
     }
 
-    fn block(&mut self, header: &str, body: &[ReadStep]) {
+    fn repeat(&mut self, count: &str, body: impl FnOnce(&mut Self)) {
+        let round = format!("round{}", self.depth + 1 - self.syntax.depth);
+        self.block(&self.syntax.repeat.replace("{count}", count).replace("{round}", &round), body);
+    }
+
+    fn block(&mut self, header: &str, body: impl FnOnce(&mut Self)) {
         self.write(header);
         self.depth += 1;
-        self.steps(body);
+        body(self);
         self.depth -= 1;
         self.write(self.syntax.close);
     }
@@ -155,6 +170,6 @@ impl Code {
 
     fn write(&mut self, text: &str) {
         let margin = "    ".repeat(self.depth);
-        self.lines.extend(text.lines().map(|line| format!("{margin}{line}")));
+        self.lines.extend(text.lines().map(|line| format!("{margin}{line}").trim_end().to_owned()));
     }
 }
