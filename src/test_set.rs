@@ -13,12 +13,13 @@ use crate::program::Cancel;
 use crate::spec::{CaseSeed, Heights, Peaks, Spec, scramble};
 use crate::store::files;
 use crate::task::{Fault, Task};
-use crate::text::Grouped;
+use crate::text::{Grouped, count};
 use crate::vocabulary::{Origin, Seed};
 
 /// How many cases in a row may be refused, or be repeats, before we give up on them.
 const PATIENCE: u64 = 1000;
 const PATIENCE_FOR_REPEATS: u64 = 20;
+const PATIENCE_FOR_A_SIZE: u64 = 30;
 /// Past this, a case is left out in favour of smaller ones, unless the largest were asked for.
 const QUICK_ANSWER: Duration = Duration::from_secs(1);
 /// One in so many of a growing set's cases is at the limits, and one in so many of the others is bold.
@@ -48,6 +49,8 @@ pub(crate) struct TestSet<'t> {
     /// In what the latest of the largest cases falls short, and in what the first such did.
     short: Option<String>,
     shortfall: Option<String>,
+    /// How many cases the oracle has declined.
+    declined: u64,
 }
 
 enum Selection<'t> {
@@ -88,15 +91,29 @@ impl<'t> TestSet<'t> {
             heights: None,
             short: None,
             shortfall: None,
+            declined: 0,
         })
     }
 
-    /// Which of the spec's limits the cases should have reached, and have not.
     pub fn warning(&self) -> Option<String> {
+        let declined = (self.declined > 0)
+            .then(|| format!("the oracle declined {}, left out", count(self.declined, "case")));
+        self.limits_missed()
+            .into_iter()
+            .chain(declined)
+            .reduce(|all, next| format!("{all}; {next}"))
+    }
+
+    /// Which of the spec's limits the cases should have reached, and have not.
+    fn limits_missed(&self) -> Option<String> {
         let shortfall = self.shortfall.as_ref().or(self.short.as_ref())?;
         let is_lowered =
             self.magnitude.is_some() || self.task.spec.as_ref()?.top_size() > self.top_size;
-        let cause = if is_lowered { ", as the oracle is too slow beyond" } else { "" };
+        let cause = match (is_lowered, self.declined) {
+            (false, _) => "",
+            (true, 0) => ", as the oracle is too slow beyond",
+            (true, _) => ", as the oracle gives no answer beyond",
+        };
         Some(format!("the spec's limits were not reached{cause}: {shortfall}"))
     }
 
@@ -258,6 +275,7 @@ impl<'t> TestSet<'t> {
             if can_lower { task.oracle_timeout.min(QUICK_ANSWER) } else { task.oracle_timeout };
         match self.judge.answer(case, &Policy { oracle_time: time, ..Policy::of(task) })? {
             Answer::Given(execution) => Ok(Some(execution.stdout)),
+            Answer::Declined => self.pass_over_declined(case, size).map(|()| None),
             _ if size <= TINY && rung > 0 => {
                 self.magnitude = Some(lowered(rung));
                 Ok(None)
@@ -271,6 +289,25 @@ impl<'t> TestSet<'t> {
                 Err(Fault::new(what.into()).on(&case.origin, &case.input))
             }
         }
+    }
+
+    /// `size` is 0 unless the sizes are our own choice.
+    fn pass_over_declined(&mut self, case: &Case, size: u64) -> Result<()> {
+        self.declined += 1;
+        let what = match self.selection {
+            Selection::One(_) => "the oracle declines this case".to_owned(),
+            _ if self.passed_over >= PATIENCE => {
+                format!("the oracle declines {PATIENCE} cases in a row")
+            }
+            _ => {
+                // Large cases may hardly ever be valid.
+                if size > TINY && self.passed_over.is_multiple_of(PATIENCE_FOR_A_SIZE) {
+                    self.top_size = size / 2;
+                }
+                return Ok(());
+            }
+        };
+        Err(Fault::new(what).on(&case.origin, &case.input))
     }
 }
 

@@ -45,6 +45,13 @@ pub(crate) struct History {
     pub is_beyond_oracle: bool,
 }
 
+impl History {
+    /// It came with its answer, as a sample does, and so is valid whatever the oracle says.
+    pub fn is_vouched_for(&self) -> bool {
+        self.answer.is_some() && self.verdict.is_none()
+    }
+}
+
 impl Cell {
     pub fn of_size(size: u64) -> Self {
         Self { size: size_rung(size) as u8, ..Self::default() }
@@ -145,6 +152,8 @@ pub(crate) enum Fate {
     Skipped,
     /// The validator or `--where` leaves it out.
     Refused,
+    /// The oracle says that it cannot occur.
+    Declined,
     /// Its cell is costly, and has had its share of the time.
     Thinned,
     /// The same input has come before.

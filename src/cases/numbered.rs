@@ -1,7 +1,7 @@
 //! Cases that someone else's code makes from a number: a generator program, or a strategy.
 
 use std::ops::Range;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
@@ -19,6 +19,9 @@ const SLOW_ORACLE: Duration = Duration::from_millis(500);
 const PATIENCE: u64 = 1000;
 /// How many more cases a shrink looks at: on fast paths, and in fresh processes.
 const MORE_SEEDS: (u64, u64) = (3000, 300);
+/// Once so many bytes of them have shown no case of half the best one's tokens, none is expected.
+const BYTES_OF_ONE_SIZE: usize = 4 << 20;
+const FEWEST_OF_ONE_SIZE: usize = 16;
 
 /// Gives the input of the first seed, and of as many more as one batch takes; nothing if it is
 /// cancelled. Only the first seed can give an error.
@@ -103,14 +106,28 @@ impl<A: Author> Numbered<A> {
         let seeds: Vec<_> = (0..count).map(|index| seed_at(key, index)).collect();
         let (mut maker, cancel) = (self.author.maker(Pace::Fast), reduction.cancel());
         let (mut best, mut done) = (None, 0);
-        while done < seeds.len() && !cancel.is_due() {
+        let (tokens, mut bytes, mut sizes_vary) = (input_size(reduction.best()).tokens, 0, false);
+        // Large cases must leave time for the other means.
+        let now = Instant::now();
+        let half_time = cancel.deadline.map(|end| now + end.saturating_duration_since(now) / 2);
+        while done < seeds.len()
+            && !cancel.is_due()
+            && half_time.is_none_or(|end| Instant::now() < end)
+            && (sizes_vary || bytes < BYTES_OF_ONE_SIZE || done < FEWEST_OF_ONE_SIZE)
+        {
+            // A batch of small cases is quick, and one of large ones is not.
+            let batch = (BYTES_OF_ONE_SIZE / reduction.best().len().max(1)).max(1);
             // The failure in hand matters more than a generator that breaks on some other seed.
-            let Ok(inputs) = maker(&seeds[done..], cancel) else { break };
+            let Ok(inputs) = maker(&seeds[done..seeds.len().min(done + batch)], cancel) else {
+                break;
+            };
             let mut cases: Vec<_> = seeds[done..].iter().zip(&inputs).collect();
             cases.sort_by_cached_key(|&(_, input)| input_size(input));
             let candidates: Vec<&[u8]> = cases.iter().map(|(_, input)| input.as_slice()).collect();
             best = reduction.offer(&candidates)?.map(|at| *cases[at].0).or(best);
             done += inputs.len();
+            bytes += inputs.iter().map(Vec::len).sum::<usize>();
+            sizes_vary |= candidates.first().is_some_and(|it| 2 * input_size(it).tokens <= tokens);
         }
         Ok(best)
     }

@@ -1,6 +1,7 @@
 //! `gainsay scale`
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
@@ -61,6 +62,10 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
             ..context.plan_for_cases(&named)
         };
         let mut task = context.assemble(&named, &ROLES)?;
+        let (setup, replay_command) = (named.setup.clone(), Arc::clone(&task.replay_command));
+        task.declines.with_late_oracle(move || {
+            setup.assemble(&[Role::Oracle], Arc::clone(&replay_command)).ok()?.oracle
+        });
         for solution in task.solutions.iter_mut().filter(|solution| solution.program().is_none()) {
             *solution = Actor::new(Role::Solution, &solution.name, bundled_solver(&task.name)?);
         }

@@ -1,7 +1,10 @@
 //! Puts the evidence of a failure into the log's terms.
 
+use std::path::Path;
+
+use super::hint::hint;
 use crate::judge::{Attempt, Evidence, Ruling};
-use crate::log::Failure;
+use crate::log::{Failure, Guess};
 use crate::program::{End, Speaker, sanitizer_finding};
 use crate::task::{CompareMode, Comparison, Task, ending};
 use crate::text::{Excerpt, printable};
@@ -28,6 +31,9 @@ pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
         _ => None,
     });
     let first_difference = difference.as_ref().zip(answer_and_output);
+    let hint = first_difference.filter(|_| was_compared && other.is_none()).and_then(
+        |(it, (answer, output))| hint(task.comparison, answer, output, it.expected.start),
+    );
     let first_difference =
         first_difference.map(|(it, (answer, output))| it.describe(answer, output));
     let mut message = match (&attempt.ruling, first_difference) {
@@ -81,7 +87,21 @@ pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
         note: None,
         replay: String::new(),
         shrinking: false,
+        hint,
+        guess: None,
     }
+}
+
+pub(super) fn describe_guess(
+    task: &Task,
+    evidence: &Evidence,
+    shrink_runs: u64,
+    file: Option<&Path>,
+) -> Guess {
+    let Failure { message, input, expected, output, stderr, dialogue, .. } =
+        describe(task, evidence);
+    let input_file = file.map(|file| file.display().to_string());
+    Guess { input_file, shrink_runs, message, input, expected, output, stderr, dialogue }
 }
 
 fn how_it_ended(task: &Task, attempt: &Attempt) -> String {

@@ -3,6 +3,8 @@
 
 mod describe;
 mod diagnose;
+mod drafted;
+mod hint;
 mod record;
 mod reduce;
 
@@ -20,8 +22,8 @@ use crate::store::{Corpus, Record};
 use crate::task::Locator;
 use crate::text::{Excerpt, legible};
 use crate::vocabulary::{Origin, Seed, Verdict};
-use describe::describe;
 pub(crate) use describe::dialogue;
+use describe::{describe, describe_guess};
 pub(crate) use diagnose::finding_in_oracle;
 use reduce::Reduced;
 pub(crate) use reduce::least;
@@ -47,6 +49,8 @@ pub(crate) enum Shrinking {
     /// A large input that shrinks only a little fails by its size, as in a stack overflow. Cut to
     /// the very edge, it would fail only now and then.
     OnlyByMuch,
+    /// A generator's case that has been shrunk before, when there may have been no validator.
+    OnlyByDraft,
 }
 
 impl ConfirmedFailure {
@@ -114,6 +118,12 @@ pub(crate) fn keep(session: &mut Session, confirmed: &ConfirmedFailure) -> Resul
         let file = if saved.is_ok() { Some(path.as_path()) } else { first_saved.as_deref().ok() };
         failure.input_file = file.map(|path| path.display().to_string());
         failure.replay = replay_command(session, found, file);
+        failure.guess = reduced.guess.as_ref().map(|(guess, runs)| {
+            // The failure stands without it.
+            let file =
+                file.and_then(|it| Corpus(&task.corpus).save_guess(it, &guess.case.input).ok());
+            describe_guess(task, guess, *runs, file.as_deref())
+        });
         saved = saved.and(record::announce(session, *solution, failure, least));
     }
     if let Some(first) = first_saved.ok().filter(|first| saved.is_ok() && *first != path) {
@@ -137,6 +147,7 @@ fn save(
     let record = Record {
         // With no oracle to ask, no later run could shrink it.
         shrunk: is_shrunk || beyond_oracle,
+        by_spec: is_shrunk && session.task().spec.is_some(),
         beyond_oracle,
         sanitized: least.solution.sanitized,
         owner: Some(session.state.id.clone()),
@@ -182,7 +193,7 @@ fn shrink(
     }
     // The run's end does not stop a shrink, unless the failure is of a kind already reported.
     let cancel = if is_news { plan.cancel() } else { session.cancel() };
-    let reduced = reduce::reduce(session.task(), found, budget, &cancel);
+    let reduced = reduce::reduce(session.task(), found, confirmed.shrinking, budget, &cancel);
     record::withdraw(session, confirmed.solution, &name);
     match reduced {
         Ok(reduced) if confirmed.shrinking == Shrinking::OnlyByMuch => reduced.if_by_much(found),

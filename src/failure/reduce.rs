@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::{Shrinking, drafted};
 use crate::cases;
 use crate::judge::{Evidence, Finding, Judge, Policy, Prior, ShrinkPredicate};
 use crate::program::{Cancel, End, ExecutionMode};
-use crate::shrink::{self, Effort, Predicate, Reduction, input_size};
+use crate::shrink::{self, Effort, Predicate, Reduction, Step, input_size};
 use crate::task::{Actor, Pace, Task};
 use crate::vocabulary::{Role, Verdict};
 
@@ -26,6 +27,15 @@ pub(super) struct Reduced {
     pub is_finished: bool,
     /// Why a smaller input may fail too.
     pub note: Option<String>,
+    /// A failure that is smaller still, on an input that may not be valid; and the runs that it took.
+    pub guess: Option<(Evidence, u64)>,
+}
+
+/// When the search for a smaller input ends, and when all must.
+#[derive(Clone, Copy)]
+struct Cancels<'c> {
+    in_budget: &'c Cancel,
+    interrupt: &'c Cancel,
 }
 
 impl Reduced {
@@ -40,7 +50,8 @@ impl Reduced {
 
 /// For what is only warned of, and so is not kept.
 pub(crate) fn least(task: &Task, found: Evidence, budget: Duration, cancel: &Cancel) -> Evidence {
-    let reduced = reduce(task, &found, budget, cancel).ok().map(|it| it.if_by_much(&found));
+    let reduced = reduce(task, &found, Shrinking::OnlyByMuch, budget, cancel).ok();
+    let reduced = reduced.map(|it| it.if_by_much(&found));
     reduced.and_then(|it| it.evidence).unwrap_or(found)
 }
 
@@ -48,31 +59,54 @@ pub(crate) fn least(task: &Task, found: Evidence, budget: Duration, cancel: &Can
 pub(super) fn reduce(
     task: &Task,
     found: &Evidence,
+    shrinking: Shrinking,
     budget: Duration,
     cancel: &Cancel,
 ) -> Result<Reduced> {
-    let (mut reduced, original) = (Reduced::default(), &found.case.input);
     if found.solution.mode() == ExecutionMode::InProcess
         && matches!(found.attempt.execution.end, End::Timeout | End::Signalled(_))
     {
         let note = "it is not shrunk, since each try would leave a thread behind".to_owned();
-        return Ok(Reduced { note: Some(note), ..reduced });
+        return Ok(Reduced { note: Some(note), ..Reduced::default() });
     }
-    let in_budget = Cancel { deadline: Some(Instant::now() + budget), ..cancel.clone() };
+    let in_budget = &Cancel { deadline: Some(Instant::now() + budget), ..cancel.clone() };
+    let cancels = Cancels { in_budget, interrupt: cancel };
+    let mut reduced = match shrinking {
+        Shrinking::OnlyByDraft => Reduced { is_finished: true, ..Reduced::default() },
+        _ => by(task, found, cancels, |reduction| cases::shrink(task, &found.case, reduction))?,
+    };
+    if shrinking != Shrinking::OnlyByMuch {
+        by_draft(task, found, cancels, &mut reduced);
+    }
+    if !reduced.is_finished {
+        let cause = if cancel.is_due() { "was interrupted" } else { "ran out of --shrink-time" };
+        reduced.note = Some(format!("shrinking {cause}, so a smaller input may fail too"));
+    }
+    Ok(reduced)
+}
+
+/// `means` say whether they were more than luck.
+fn by(
+    task: &Task,
+    found: &Evidence,
+    Cancels { in_budget, interrupt }: Cancels,
+    means: impl Fn(&mut Reduction) -> Step,
+) -> Result<Reduced> {
+    let (mut reduced, original) = (Reduced::default(), &found.case.input);
     // If haste led astray, start again the slow way.
     for pace in [Pace::Fast, Pace::Fresh] {
-        let mut predicate = ShrinkPredicate::like(task, found, pace, &in_budget);
+        let mut predicate = ShrinkPredicate::like(task, found, pace, in_budget);
         let is_fast = pace == Pace::Fast && runs_fast(task, found);
         let effort = if is_fast { Effort::Thorough } else { Effort::Brief };
-        let mut reduction = Reduction::new(original.clone(), &mut predicate, &in_budget, effort);
-        let had_means = shrink::finish(cases::shrink(task, &found.case, &mut reduction))?;
+        let mut reduction = Reduction::new(original.clone(), &mut predicate, in_budget, effort);
+        let had_means = shrink::finish(means(&mut reduction))?;
         let input = reduction.into_best();
         reduced.runs += predicate.runs;
         reduced.is_finished = !in_budget.is_due();
         reduced.note =
             (had_means == Some(false)).then(|| "an input.spec would shrink it further".into());
         let is_settled = if input_size(&input) < input_size(original) {
-            reduced.evidence = confirm(task, found, input, cancel);
+            reduced.evidence = confirm(task, found, input, interrupt);
             reduced.evidence.is_some()
         } else {
             // A failure that no fast path shows would never shrink on one.
@@ -82,11 +116,28 @@ pub(super) fn reduce(
             break;
         }
     }
-    if !reduced.is_finished {
-        let cause = if cancel.is_due() { "was interrupted" } else { "ran out of --shrink-time" };
-        reduced.note = Some(format!("shrinking {cause}, so a smaller input may fail too"));
-    }
     Ok(reduced)
+}
+
+/// Goes on from a generator's least case. Only a validator makes the result more than a guess.
+fn by_draft(task: &Task, found: &Evidence, cancels: Cancels, reduced: &mut Reduced) {
+    let own = reduced.evidence.as_ref().unwrap_or(found);
+    let Some(conjecture) = drafted::conjecture(task, &own.case.input, cancels.in_budget) else {
+        return;
+    };
+    // An input that no generator printed may break a helper, and the failure in hand matters more.
+    let Ok(further) = by(task, own, cancels, |it| drafted::shrink(task, &conjecture, it)) else {
+        return;
+    };
+    if task.validator.is_some() {
+        let evidence = further.evidence.or(reduced.evidence.take());
+        *reduced = Reduced { evidence, runs: reduced.runs + further.runs, ..further };
+        return;
+    }
+    let [own, other] =
+        [own, further.evidence.as_ref().unwrap_or(own)].map(|it| input_size(&it.case.input));
+    let is_shorter = (other.tokens, other.bytes) < (own.tokens, own.bytes);
+    reduced.guess = further.evidence.filter(|_| is_shorter).map(|guess| (guess, further.runs));
 }
 
 fn runs_fast(task: &Task, found: &Evidence) -> bool {

@@ -9,8 +9,8 @@ use super::passes::Outcome;
 use super::protocol::{Feedback, Reply};
 use super::{Attempt, Ruling};
 use crate::program::{Call, Cancel, End, Execution, ExecutionMode, Executor, Limits};
-use crate::task::{Actor, Fault, Pace, Task};
-use crate::vocabulary::Verdict;
+use crate::task::{Actor, DECLINING, Fault, Pace, Task};
+use crate::vocabulary::{Role, Verdict};
 
 /// An input, and its answer if there is one.
 #[derive(Clone, Copy)]
@@ -19,6 +19,8 @@ pub(super) struct Question<'a> {
     pub answer: Option<&'a [u8]>,
     /// Whether the output is ruled on at all.
     pub is_checked: bool,
+    /// The output is the answer itself.
+    pub is_of_the_answer: bool,
 }
 
 /// Each method runs the first of its cases, and as many more as one batch takes.
@@ -60,7 +62,11 @@ impl<'t> Executors<'t> {
         cancel: &Cancel,
     ) -> Result<Vec<Execution>> {
         let limits = self.task.helper_limits(time);
-        self.of(oracle).run(&calls(inputs.iter().copied()), &limits, cancel)
+        let runs = self.of(oracle).run(&calls(inputs.iter().copied()), &limits, cancel)?;
+        if oracle.role == Role::Oracle && runs.iter().any(|run| run.end == DECLINING) {
+            self.task.declines.note();
+        }
+        Ok(runs)
     }
 
     /// The validator's refusal of each input, if any. Gives none at all if it is cancelled at once.
@@ -157,7 +163,9 @@ impl<'t> Executors<'t> {
         let files: Vec<_> =
             outputs.iter().map(|(it, output)| protocol.files(it, output, feedback)).collect();
         let pairs = files.iter().zip(outputs);
-        let calls: Vec<_> = pairs.map(|(files, it)| protocol.checker_call(files, it.1)).collect();
+        let calls: Vec<_> = pairs
+            .map(|(files, (question, output))| protocol.checker_call(files, question, output))
+            .collect();
         let limits = task.helper_limits(task.oracle_timeout);
         let mut replies = Vec::with_capacity(calls.len());
         while replies.len() < calls.len()

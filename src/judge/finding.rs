@@ -45,7 +45,7 @@ impl Policy {
 
     pub(super) fn question<'a>(&self, input: &'a [u8], answer: Option<&'a [u8]>) -> Question<'a> {
         let is_checked = answer.is_some() || matches!(self.reference, Reference::Checker);
-        Question { input, answer, is_checked }
+        Question { input, answer, is_checked, is_of_the_answer: false }
     }
 }
 
@@ -66,6 +66,8 @@ pub(crate) enum Answer {
     /// Nobody is there to ask.
     Absent,
     OracleTooSlow,
+    /// The oracle says that the input cannot occur.
+    Declined,
     Cancelled,
 }
 
@@ -95,6 +97,8 @@ pub(crate) enum Ruling {
     Wrong(Verdict, Option<String>),
     /// It says nothing about the solution.
     Unjudged,
+    /// The oracle of an interactive task declines the input, so the solution has not run.
+    Declined,
     Cancelled,
     /// The checker or the interactor broke.
     Fault(Box<Fault>),
@@ -114,6 +118,8 @@ pub(crate) enum Finding {
     Unanswered,
     /// The input is not valid.
     Refused,
+    /// The oracle says so.
+    Declined,
     Unjudged,
     Cancelled,
 }

@@ -11,8 +11,8 @@ use super::executors::{Executors, Question, first};
 use super::passes::Outcome;
 use super::protocol::{Feedback, Reply};
 use super::{Attempt, Ruling};
-use crate::program::{Cancel, End, Limits};
-use crate::task::{Actor, Fault, Jury, Manner, Pace};
+use crate::program::{Cancel, End, Execution, Limits};
+use crate::task::{Actor, DECLINING, Fault, Jury, Manner, Pace};
 use crate::vocabulary::Verdict;
 
 /// An oracle that is run in the wrong manner may wait for ever, so a trial gets only this long.
@@ -24,6 +24,7 @@ enum JuryAnswer {
     Printed(Vec<u8>),
     Played(Vec<u8>),
     Unneeded,
+    Declined(Execution),
     /// With the ruling on a case that cannot do without it.
     Missing(Ruling),
 }
@@ -53,6 +54,9 @@ impl Executors<'_> {
             JuryAnswer::Printed(answer) => self.hear_with_printed(jury, &hearing, &answer),
             JuryAnswer::Played(answer) => self.hear(&hearing, Some(&answer)),
             JuryAnswer::Unneeded => self.hear(&hearing, None),
+            JuryAnswer::Declined(execution) => {
+                Ok(Attempt { execution, ruling: Ruling::Declined, dialogue: Vec::new() })
+            }
             JuryAnswer::Missing(ruling) => self.hear_without(jury, &hearing, ruling),
         };
         if !self.needs_answers(jury) {
@@ -65,7 +69,7 @@ impl Executors<'_> {
         match jury.manner() {
             Manner::Reads | Manner::OnlyReads => true,
             Manner::Plays => self.task.checker.is_some(),
-            Manner::Unneeded => false,
+            Manner::Unneeded => self.task.declines.any(),
         }
     }
 
@@ -154,8 +158,10 @@ impl Executors<'_> {
             Manner::Reads | Manner::Unneeded => {}
         }
         let printed = self.printed(jury, hearing, trial)?;
-        if matches!(&printed, JuryAnswer::Printed(it) if !it.trim_ascii().is_empty()) {
-            return Ok(printed);
+        match &printed {
+            JuryAnswer::Printed(it) if !it.trim_ascii().is_empty() => return Ok(printed),
+            JuryAnswer::Declined(_) => return Ok(printed),
+            _ => {}
         }
         let dialogue = self.oracles_dialogue(jury, hearing, trial)?;
         if has_played(&dialogue) {
@@ -178,6 +184,7 @@ impl Executors<'_> {
         self.jury_time = run.time;
         Ok(match run.end {
             End::Exited(0) => JuryAnswer::Printed(run.stdout),
+            DECLINING => JuryAnswer::Declined(run),
             End::Cancelled => JuryAnswer::Missing(Ruling::Cancelled),
             end if end.is_by_itself() => {
                 let mut fault = Fault::of(&jury.oracle, &run);

@@ -18,6 +18,7 @@ mod score;
 mod screen;
 #[cfg(test)]
 mod tests;
+mod validity;
 
 use std::time::Duration;
 
@@ -31,7 +32,8 @@ pub(crate) use screen::{Anomaly, Answers, Next, Rules, Screener, Screening, Slot
 
 use crate::cases::Case;
 use crate::program::{Cancel, End, Execution};
-use crate::task::{Actor, Fault, Pace, Task};
+use crate::task::{Actor, DECLINING, Fault, Pace, Task};
+use crate::text::tokens;
 use crate::vocabulary::{Role, Verdict};
 use executors::{Executors, Question, Validity, first};
 
@@ -73,8 +75,10 @@ impl<'t> Judge<'t> {
             return Ok(Finding::Refused);
         }
         let answer = self.answer(case, policy)?;
-        if matches!(answer, Answer::Cancelled) {
-            return Ok(Finding::Cancelled);
+        match answer {
+            Answer::Cancelled => return Ok(Finding::Cancelled),
+            Answer::Declined if !case.history().is_vouched_for() => return Ok(Finding::Declined),
+            _ => {}
         }
         let question =
             policy.question(&case.input, answer.bytes().or(case.history().answer.as_deref()));
@@ -90,6 +94,7 @@ impl<'t> Judge<'t> {
                 let Some(plain) = &solution.plain else { return Ok(Finding::Unjudged) };
                 return self.judge(case, plain, policy, Prior::Nothing);
             }
+            Ruling::Declined => return Ok(Finding::Declined),
             Ruling::Cancelled => return Ok(Finding::Cancelled),
             _ if self.refusal(case)?.is_some() => return Ok(Finding::Refused),
             Ruling::Fault(fault) => return Err(fault.on(&case.origin, &case.input)),
@@ -100,7 +105,7 @@ impl<'t> Judge<'t> {
         {
             self.vouch_for(oracle, given, case)?;
         }
-        Ok(Finding::Failed(Box::new(Evidence {
+        let evidence = Evidence {
             verdict: if other.is_some() { Verdict::Flaky } else { verdict },
             case: case.clone(),
             solution: solution.clone(),
@@ -109,7 +114,8 @@ impl<'t> Judge<'t> {
             oracle_time: answer.given().map(|given| given.time),
             attempt,
             other,
-        })))
+        };
+        Ok(self.if_valid(evidence, !case.history().is_beyond_oracle))
     }
 
     /// Why the validator refuses a case, if it does. A cancelled validator refuses nothing.
@@ -153,15 +159,21 @@ impl<'t> Judge<'t> {
         let Some((given, stored)) = answer.bytes().zip(case.history().answer.as_deref()) else {
             return Ok(None);
         };
+        // An oracle that prints only verdicts can judge the stored answer, but is no match for it.
+        let is_terse =
+            self.task.checker.is_some() && tokens(given).count() < tokens(stored).count();
+        if is_terse && matches!(self.objection(case, given, Some(stored)), Ok(None)) {
+            return Ok(None);
+        }
         let difference = self.task.comparison.difference(stored, given);
-        Ok(self.objection(case, stored, given)?.map(|words| {
+        Ok(self.objection(case, stored, Some(given))?.map(|words| {
             words.or(difference.map(|it| it.describe(stored, given))).unwrap_or_default()
         }))
     }
 
     /// One execution that is not judged, for its time or its last words.
     pub fn observe(&mut self, case: &Case, solution: &Actor, policy: &Policy) -> Result<Attempt> {
-        let question = Question { input: &case.input, answer: None, is_checked: false };
+        let question = Question { is_checked: false, ..policy.question(&case.input, None) };
         first(self.executors.attempt(solution, &[question], &policy.limits, &self.cancel)?)
     }
 
@@ -188,6 +200,7 @@ impl<'t> Judge<'t> {
         let execution = first(self.executors.ask(oracle, &[&case.input], time, &self.cancel)?)?;
         match execution.end {
             End::Exited(0) => Ok(Answer::Given(execution)),
+            DECLINING if oracle.role == Role::Oracle => Ok(Answer::Declined),
             End::Cancelled => Ok(Answer::Cancelled),
             end if end.is_by_itself() => {
                 Err(Fault::of(oracle, &execution).on(&case.origin, &case.input))
@@ -196,14 +209,21 @@ impl<'t> Judge<'t> {
         }
     }
 
-    /// `Some` if an output that no solution printed is wrong, with the checker's words.
+    /// `Some` if an output that no solution printed is wrong, with the checker's words. With no
+    /// output, it is the answer that is checked.
     fn objection(
         &mut self,
         case: &Case,
         answer: &[u8],
-        output: &[u8],
+        output: Option<&[u8]>,
     ) -> Result<Option<Option<String>>> {
-        let question = Question { input: &case.input, answer: Some(answer), is_checked: true };
+        let (is_of_the_answer, output) = (output.is_none(), output.unwrap_or(answer));
+        let question = Question {
+            input: &case.input,
+            answer: Some(answer),
+            is_checked: true,
+            is_of_the_answer,
+        };
         match first(self.executors.check(&[(question, output)], &self.cancel)?)? {
             Ruling::Fault(fault) => Err(fault.on(&case.origin, &case.input)),
             Ruling::Wrong(_, words) => Ok(Some(words)),
@@ -215,7 +235,7 @@ impl<'t> Judge<'t> {
     fn vouch_for(&mut self, oracle: &Actor, given: &Execution, case: &Case) -> Result<()> {
         let task = self.task;
         let fault = if task.checker.is_some() {
-            self.objection(case, &given.stdout, &given.stdout)?.map(|words| Fault {
+            self.objection(case, &given.stdout, None)?.map(|words| Fault {
                 what: format!("the checker rejects the answer of {oracle}: one of them is wrong"),
                 stderr: words.unwrap_or_default().into(),
             })

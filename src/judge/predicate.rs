@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::executors::{Executors, Validity};
-use super::{Attempt, Evidence, Policy};
+use super::{Attempt, Evidence, Policy, Reference};
 use crate::program::{Cancel, End};
 use crate::shrink::Predicate;
 use crate::task::{Actor, Pace, Task};
@@ -41,6 +41,13 @@ impl<'t> ShrinkPredicate<'t> {
     /// Looks for a failure like this one. On the fast paths, the limits are cut to what it needs.
     pub fn like(task: &'t Task, failure: &'t Evidence, pace: Pace, cancel: &'t Cancel) -> Self {
         let mut policy = failure.policy.clone();
+        // Only the oracle can tell which candidates are valid.
+        if task.declines.any()
+            && policy.oracle().is_none()
+            && let Some(oracle) = task.oracle.as_ref().or(task.declines.late_oracle())
+        {
+            policy.reference = Reference::Program(oracle.clone());
+        }
         let oracle_took = failure.oracle_time.unwrap_or_default();
         policy.oracle_time = task.oracle_timeout.min(TIME_SLACK + oracle_took * TIME_FACTOR);
         if pace == Pace::Fast {

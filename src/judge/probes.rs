@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::Judge;
 use super::executors::{Executors, Validity, first};
-use crate::cases::{self, Case, CaseSource, Drawn};
+use super::validity::LAST_WORD;
+use crate::cases::{self, Case, CaseSource, Drawn, Stream};
 use crate::digest::quick_hash;
 use crate::program::{Cancel, End, Execution};
 use crate::task::{Actor, Fault, Pace, Task};
@@ -133,6 +134,15 @@ pub(crate) fn check_oracle_speaks(
         "{oracle} printed nothing on any case, so there is nothing to compare. If the programs use \
          named files, as with freopen, set input_file and output_file in gainsay.toml"
     )
+}
+
+/// Tries the oracle on the first cases, up to one that it declines or does not finish.
+pub(super) fn look_for_a_decline(task: &Task, oracle: &Actor, cancel: &Cancel) {
+    let Ok(source) = cases::source_of(task, Stream::default()) else { return };
+    let mut ask = oracle_probe(task, oracle, LAST_WORD, cancel);
+    first_cases(&*source, CASES_FOR_ORACLE, cancel).all(|case| {
+        ask(&case.input).is_ok_and(|run| run.end.is_by_itself()) && !task.declines.any()
+    });
 }
 
 /// Runs the oracle on its fast path, to learn of the oracle itself.

@@ -63,24 +63,28 @@ impl Protocol {
         files
     }
 
-    pub(super) fn checker_call<'a>(self, files: &'a Files<'a>, output: &'a [u8]) -> Call<'a> {
+    pub(super) fn checker_call<'a>(
+        self,
+        files: &'a Files<'a>,
+        question: &Question,
+        output: &'a [u8],
+    ) -> Call<'a> {
         let call = Call { files, ..Call::default() };
         match self {
+            // By this a checker knows the oracle, which may print less than a solution must.
+            Self::Testlib if question.is_of_the_answer => {
+                Call { args: &[INPUT, ANSWER, ANSWER], ..call }
+            }
             Self::Testlib => Call { args: &[INPUT, OUTPUT, ANSWER], ..call },
             Self::Cms => Call { args: &[INPUT, ANSWER, OUTPUT], ..call },
-            Self::Kattis => Call {
-                args: &[INPUT, ANSWER, FEEDBACK],
-                stdin: output,
-                collect: Some(FEEDBACK),
-                ..call
-            },
+            Self::Kattis => kattis_call(files, output),
         }
     }
 
     pub(super) fn interactor_call<'a>(self, files: &'a Files<'a>, has_answer: bool) -> Call<'a> {
         let args: &[_] = if has_answer { &[INPUT, OUTPUT, ANSWER] } else { &[INPUT, OUTPUT] };
         match self {
-            Self::Kattis => self.checker_call(files, &[]),
+            Self::Kattis => kattis_call(files, &[]),
             _ => Call { args, files, collect: Some(OUTPUT), ..Call::default() },
         }
     }
@@ -154,6 +158,16 @@ impl Protocol {
         };
         let stderr = [&*run.stdout, &run.stderr].concat();
         Ok(Some(Fault { what: format!("{validator} refuses it{hint}"), stderr }))
+    }
+}
+
+fn kattis_call<'a>(files: &'a Files<'a>, stdin: &'a [u8]) -> Call<'a> {
+    Call {
+        args: &[INPUT, ANSWER, FEEDBACK],
+        stdin,
+        files,
+        collect: Some(FEEDBACK),
+        ..Call::default()
     }
 }
 

@@ -39,7 +39,13 @@ impl Judge<'_> {
             match (&attempt.ruling, &earlier) {
                 (Ruling::Cancelled, _) => return Ok(None),
                 (Ruling::Wrong(Verdict::Timeout, _), Some(_)) => break,
-                (Ruling::Wrong(Verdict::Timeout, _) | Ruling::Unjudged | Ruling::Fault(_), _) => {
+                (
+                    Ruling::Wrong(Verdict::Timeout, _)
+                    | Ruling::Unjudged
+                    | Ruling::Declined
+                    | Ruling::Fault(_),
+                    _,
+                ) => {
                     return Ok(Some((attempt, None)));
                 }
                 (Ruling::Right, None) if !is_doubted => return Ok(Some((attempt, None))),

@@ -27,6 +27,7 @@ fn words(finding: Result<Finding>) -> String {
         Ok(Finding::Failed(evidence)) => evidence.verdict.to_string(),
         Ok(Finding::Unanswered) => "unanswered".into(),
         Ok(Finding::Refused) => "refused".into(),
+        Ok(Finding::Declined) => "declined".into(),
         Ok(Finding::Unjudged) => "unjudged".into(),
         Ok(Finding::Cancelled) => "cancelled".into(),
         Err(error) => error.to_string().lines().next().unwrap().into(),

@@ -40,6 +40,26 @@ pub(crate) struct Failure {
     /// It is as it was found, and is being shrunk.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shrinking: bool,
+    /// Why the output may be right after all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guess: Option<Guess>,
+}
+
+/// A smaller input that fails alike. It is like the generator's cases, and nothing more says that
+/// it is valid.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Guess {
+    /// It is no corpus entry.
+    pub input_file: Option<String>,
+    pub shrink_runs: u64,
+    pub message: String,
+    pub input: Excerpt,
+    pub expected: Option<Excerpt>,
+    pub output: Excerpt,
+    pub stderr: Option<Excerpt>,
+    pub dialogue: Option<Excerpt>,
 }
 
 impl Failure {

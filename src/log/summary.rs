@@ -18,6 +18,9 @@ pub(crate) struct Summary {
     pub cases: u64,
     pub distinct: u64,
     pub skipped: u64,
+    /// Those of the skipped that the oracle declined.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub declined: u64,
     /// Samples and corpus entries that were run. `cases` has them only if nothing was generated.
     pub replayed: u64,
     /// Cases at the spec's limits. They are not among `cases`.

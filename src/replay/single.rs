@@ -95,6 +95,7 @@ pub(super) fn run(session: &mut Session, single: &Single) -> Result<()> {
                 )?;
             }
             Finding::Passed(_) => session.summary().replayed = 1,
+            Finding::Declined => bail!("the oracle declines {}, so it is not valid", case.origin),
             finding => is_unanswered |= matches!(finding, Finding::Unanswered),
         }
     }

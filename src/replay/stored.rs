@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use crate::cases::{self, Case, Drawn};
 use crate::failure::{self, ConfirmedFailure, Shrinking};
-use crate::judge::{Evidence, Finding, Judge, Policy, Prior};
+use crate::judge::{Answer, Evidence, Finding, Judge, Policy, Prior};
 use crate::log::MOST_IN_A_GROUP;
 use crate::session::{Purpose, Session};
 use crate::store::StoredCases;
@@ -68,7 +68,7 @@ pub(super) fn run_entry(
     let needs_answer = history.verdict.is_none_or(|verdict| verdict == Verdict::WrongAnswer);
     if needs_answer
         && !has_judge
-        && judge.answer(&case, &policy)?.bytes().is_none()
+        && matches!(judge.answer(&case, &policy)?, Answer::Absent | Answer::OracleTooSlow)
         && !session.plan.is_interrupted()
     {
         session
@@ -103,6 +103,10 @@ pub(super) fn run_case(
         {
             finding = judge.judge(case, &twin, policy, prior())?;
         }
+        if let Finding::Declined = finding {
+            session.warn(format!("{} is skipped, as the oracle declines it", case.origin));
+            break;
+        }
         let Finding::Failed(evidence) = finding else { continue };
         let is_full = session
             .log()
@@ -111,7 +115,11 @@ pub(super) fn run_case(
         let shrinking = match session.purpose {
             Purpose::Replay => Shrinking::Never,
             _ if is_full => continue,
-            _ if history.is_shrunk || !can_judge_others(task, &evidence) => Shrinking::Never,
+            _ if !can_judge_others(task, &evidence) => Shrinking::Never,
+            _ if history.is_shrunk && task.spec.is_none() && task.generator.is_some() => {
+                Shrinking::OnlyByDraft
+            }
+            _ if history.is_shrunk => Shrinking::Never,
             _ => Shrinking::ToTheLeast,
         };
         failure::keep(session, &ConfirmedFailure::new(solution, *evidence, shrinking))?;

@@ -4,11 +4,14 @@ use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::log::{Failure, Group, RunLog, SampleResult, Standing, Status, Summary, TaskLog};
+use crate::log::{Failure, Group, Guess, RunLog, SampleResult, Standing, Status, Summary, TaskLog};
 use crate::text::{Excerpt, Grouped, count, indented, legible};
 
 /// The width of the labels before a failure's parts.
 const MARGIN: usize = 13;
+
+/// What stands above a [`Guess`].
+pub(super) const GUESS_TITLE: &str = "A smaller input, which is only a guess: it is like the generator's cases, but may not be valid";
 
 /// Whether text gets colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,20 +64,57 @@ pub(super) fn labelled(label: &str, text: &str, palette: Palette) -> String {
 pub(crate) fn describe_failure(failure: &Failure, palette: Palette) -> String {
     let solution = legible(&failure.solution);
     let title = palette.bad(format!("{solution}: {}", failure.verdict));
-    let mut text = format!("{title}\n{}\n\n", indented(&failure.message, 2));
-    for (label, excerpt) in failure.parts() {
+    let own = details(&failure.message, failure.parts(), failure.facts(), palette);
+    let guess = failure.guess.as_ref().map(|guess| {
+        let details = details(&guess.message, guess.parts(), guess.facts(), palette);
+        format!("\n{}\n{details}", palette.odd(GUESS_TITLE))
+    });
+    format!("{title}\n{own}{}", guess.unwrap_or_default())
+}
+
+fn details(message: &str, parts: Parts, facts: Facts, palette: Palette) -> String {
+    let mut text = format!("{}\n\n", indented(message, 2));
+    for (label, excerpt) in parts {
         text += &labelled(label, &marked(excerpt, palette), palette);
     }
     text.push('\n');
-    for (label, fact) in failure.facts() {
+    for (label, fact) in facts {
         text += &labelled(label, &fact, palette);
     }
     text
 }
 
+/// The texts to show of a failure, with their labels.
+pub(super) type Parts<'f> = Vec<(&'static str, &'f Excerpt)>;
+/// What else is known of it, with labels.
+pub(super) type Facts = Vec<(&'static str, String)>;
+
+fn present<T>(all: impl IntoIterator<Item = (&'static str, Option<T>)>) -> Vec<(&'static str, T)> {
+    all.into_iter().filter_map(|(label, it)| Some((label, it?))).collect()
+}
+
+impl Guess {
+    pub(super) fn parts(&self) -> Parts<'_> {
+        present([
+            ("input", Some(&self.input)),
+            ("dialogue", self.dialogue.as_ref()),
+            ("expected", self.expected.as_ref()),
+            ("output", Some(&self.output).filter(|_| self.dialogue.is_none())),
+            ("stderr", self.stderr.as_ref()),
+        ])
+    }
+
+    pub(super) fn facts(&self) -> Facts {
+        let (tokens, runs) = (count(self.input.tokens, "token"), count(self.shrink_runs, "run"));
+        present([
+            ("shrunk", Some(format!("to {tokens}, in {runs}"))),
+            ("guess", self.input_file.as_deref().map(legible)),
+        ])
+    }
+}
+
 impl Failure {
-    /// The texts to show, with their labels.
-    pub(super) fn parts(&self) -> impl Iterator<Item = (&'static str, &Excerpt)> {
+    pub(super) fn parts(&self) -> Parts<'_> {
         let output = Some(&self.output).filter(|_| self.dialogue.is_none());
         let parts = [
             ("input", Some(&self.input)),
@@ -84,11 +124,10 @@ impl Failure {
             ("or else", self.other_output.as_ref().filter(|_| output.is_some())),
             ("stderr", self.stderr.as_ref()),
         ];
-        parts.into_iter().filter_map(|(label, part)| Some((label, part?)))
+        present(parts)
     }
 
-    /// What else is known of it, with labels.
-    pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
+    pub(super) fn facts(&self) -> Facts {
         let shrunk = (self.shrink_runs > 0).then(|| {
             let (from, runs) =
                 (count(self.unshrunk_tokens, "token"), count(self.shrink_runs, "run"));
@@ -98,6 +137,7 @@ impl Failure {
             format!("from {from} to {}, in {runs}", self.input.tokens)
         });
         let facts = [
+            ("hint", self.hint.as_deref()),
             ("sanitizer", self.diagnosis.as_deref()),
             ("seed", self.seed.as_deref()),
             ("shrunk", shrunk.as_deref()),
@@ -105,7 +145,7 @@ impl Failure {
             ("saved", self.input_file.as_deref()),
             ("replay", Some(&*self.replay).filter(|replay| !replay.is_empty())),
         ];
-        facts.iter().filter_map(|&(label, fact)| Some((label, legible(fact?)))).collect()
+        present(facts.map(|(label, fact)| (label, fact.map(legible))))
     }
 }
 
@@ -165,6 +205,9 @@ pub(super) fn describe_task(task: &Summary) -> String {
     }
     if task.skipped > 0 {
         let _ = write!(text, ", {} skipped", Grouped(task.skipped));
+        if task.declined > 0 {
+            let _ = write!(text, " ({} declined by the oracle)", Grouped(task.declined));
+        }
     }
     let passes =
         [(task.limit_cases, "at the limits"), (task.sanitized_cases, "under the sanitizers")];

@@ -8,6 +8,9 @@ use super::weakness::Search;
 use crate::log::Ending;
 use crate::task::Fault;
 
+/// A search that compares under one in this many of the inputs that the oracle sees shows nothing.
+const RAREST_ANSWER: u64 = 100;
+
 impl Coordinator<'_, '_, '_> {
     /// Refuses to call a search green that compared nothing, and warns of one that compared little.
     pub(super) fn conclude(&mut self, ending: Ending) -> Result<()> {
@@ -29,6 +32,19 @@ impl Coordinator<'_, '_, '_> {
             self.session.warn(complaint);
             return Ok(());
         }
+        let Tally { cases, declined, .. } = self.tally;
+        if declined >= cases.saturating_mul(RAREST_ANSWER) && ending != Ending::AllInputs {
+            let complaint = format!(
+                "hardly any case of {} was compared: {}",
+                task.name,
+                self.tally.too_many_declined()
+            );
+            if has_failures {
+                self.session.warn(complaint.clone());
+            }
+            self.session.state.log.doubt = Some(complaint);
+            return Ok(());
+        }
         self.check_oracle_speaks()?;
         let (source, tally, ladder) = (self.source, &self.tally, &self.ladder);
         let search =
@@ -43,6 +59,7 @@ impl Coordinator<'_, '_, '_> {
     fn why_no_case(&self, ending: Ending) -> String {
         let Tally { skipped, oracle_slow_at, .. } = self.tally;
         match &self.task.oracle {
+            _ if self.tally.declined > 0 => self.tally.too_many_declined(),
             Some(oracle) if oracle_slow_at.is_some() || !self.unanswered.is_empty() => format!(
                 "even the smallest was too much for {oracle}: narrow the input with --where, or \
                  raise --oracle-timeout"

@@ -180,7 +180,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                 return Ok(Some(Ending::Cases));
             }
             let result = &CaseResult { fate: self.fate_in_order(result), ..*result };
-            let counts = matches!(result.fate, Fate::Compared | Fate::TooCostly);
+            let counts = matches!(result.fate, Fate::Compared | Fate::TooCostly | Fate::Declined);
             let had_turned_slow = self.ladder.gate().has_closed_any();
             if counts && self.ladder.record(self.committed, result) {
                 let least = self.tally.oracle_slow_at.get_or_insert(result.size);

@@ -11,12 +11,15 @@ const PATIENCE_FOR_EACH_INPUT: u64 = 100;
 impl Coordinator<'_, '_, '_> {
     /// What would have become of a case if no worker had run ahead.
     pub fn fate_in_order(&self, result: &CaseResult) -> Fate {
-        let has_a_case = matches!(result.fate, Fate::Compared | Fate::Refused | Fate::Repeat);
+        let has_a_case =
+            matches!(result.fate, Fate::Compared | Fate::Refused | Fate::Declined | Fate::Repeat);
         match result.fate {
             _ if has_a_case && self.traits.is_sampled && self.seen.has(result.hash) => Fate::Repeat,
             // The worker took an earlier case for run that was not.
             Fate::Repeat => Fate::Thinned,
-            Fate::Compared | Fate::TooCostly if self.ladder.gate().is_closed(result.cell) => {
+            Fate::Compared | Fate::TooCostly | Fate::Declined
+                if self.ladder.gate().is_closed(result.cell) =>
+            {
                 Fate::Skipped
             }
             fate => fate,
@@ -24,13 +27,13 @@ impl Coordinator<'_, '_, '_> {
     }
 
     pub fn count(&mut self, result: &CaseResult) {
-        let is_settled = matches!(result.fate, Fate::Compared | Fate::Refused);
+        let is_settled = matches!(result.fate, Fate::Compared | Fate::Refused | Fate::Declined);
         match result.fate {
             Fate::Compared => self.tally.count(result),
             Fate::Repeat => self.tally.stale += 1,
             Fate::Thinned => self.has_gaps |= self.has_an_end(),
             _ => {
-                self.tally.skip();
+                self.tally.skip(result);
                 self.has_gaps |= !is_settled;
             }
         }

@@ -1,13 +1,18 @@
 //! The counts of one task's search.
 
-use crate::cases::{CaseResult, Traits};
+use crate::cases::{CaseResult, Fate, Traits};
 use crate::judge::Answers;
 use crate::log::{SizeCount, Summary};
 use crate::store::{Distinct, Position};
+use crate::text::{Grouped, count};
 
 pub(super) struct Tally {
     pub cases: u64,
     pub skipped: u64,
+    /// They are among the skipped.
+    pub declined: u64,
+    /// Since the run was last resumed.
+    pub largest_declined: u64,
     pub distinct: Distinct,
     /// Cases tried since the last new input was compared.
     pub stale: u64,
@@ -28,10 +33,12 @@ impl Tally {
     pub fn new(summary: &Summary, position: &Position, traits: &Traits) -> Self {
         let mut sizes = [0; 64];
         summary.sizes.iter().for_each(|count| sizes[bucket(count.up_to)] += count.cases);
-        let Summary { cases, skipped, oracle_slow_at, largest_size, .. } = *summary;
+        let Summary { cases, skipped, declined, oracle_slow_at, largest_size, .. } = *summary;
         Self {
             cases,
             skipped,
+            declined,
+            largest_declined: 0,
             distinct: position.distinct.clone(),
             has_no_repeats: traits.patience.is_none() || (traits.is_sampled && cases == 0),
             listed: (position.listed, None),
@@ -50,9 +57,21 @@ impl Tally {
         self.sizes[bucket(result.size)] += 1;
     }
 
-    pub fn skip(&mut self) {
+    pub fn skip(&mut self, result: &CaseResult) {
+        if result.fate == Fate::Declined {
+            self.declined += 1;
+            self.largest_declined = self.largest_declined.max(result.size);
+        }
         self.skipped += 1;
         self.stale += 1;
+    }
+
+    pub fn too_many_declined(&self) -> String {
+        let (declined, asked) =
+            (Grouped(self.declined), count(self.declined + self.cases, "input"));
+        format!(
+            "the oracle declined {declined} of {asked}: make the spec or the generator give more valid ones"
+        )
     }
 
     /// Notes how a listed input went, of so many.
@@ -70,6 +89,7 @@ impl Tally {
 
     pub fn write_to(&self, summary: &mut Summary) {
         (summary.cases, summary.skipped) = (self.cases, self.skipped);
+        summary.declined = self.declined;
         summary.distinct = self.distinct_inputs();
         (summary.largest_size, summary.oracle_slow_at) = (self.largest_size, self.oracle_slow_at);
         let used = self.sizes.iter().enumerate().filter(|&(_, &cases)| cases > 0);

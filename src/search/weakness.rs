@@ -13,6 +13,7 @@ use crate::task::Task;
 use crate::text::{Grouped, count};
 
 const FEW_INPUTS: u64 = 20;
+const DECLINED_FOR_EACH_CASE: u64 = 9;
 const CASES_BEFORE_ONE_ANSWER_IS_ODD: u64 = 10;
 
 pub(super) struct Search<'a> {
@@ -27,6 +28,7 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     pub fn weaknesses(&self) -> Result<Vec<String>> {
         let mut found = Vec::from_iter(self.few_inputs().into_iter().chain(self.one_answer()));
+        found.extend(self.much_declined());
         // A generator's sizes are the user's own choice.
         if let Some(spec) =
             self.task.spec.as_ref().filter(|_| self.source.traits().author.is_none())
@@ -68,6 +70,17 @@ impl Search<'_> {
             }
             _ => None,
         }
+    }
+
+    fn much_declined(&self) -> Option<String> {
+        let Tally { cases, declined, largest_size, largest_declined, .. } = *self.tally;
+        if declined > DECLINED_FOR_EACH_CASE.saturating_mul(cases)
+            && self.ending != Ending::AllInputs
+        {
+            return Some(self.tally.too_many_declined());
+        }
+        is_far_below(largest_size.max(1).into(), largest_declined.into())
+            .then(|| format!("the oracle declined every case above size {}", Grouped(largest_size)))
     }
 
     fn one_answer(&self) -> Option<String> {

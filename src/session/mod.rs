@@ -247,6 +247,9 @@ impl<'a> Session<'a> {
         let before = Duration::from_secs_f64(tasks[at].summary.seconds);
         self.clock = Some(Clock { since: now_awake(), before, budget });
         self.summary().weaknesses.clear();
+        if self.position().has_declined {
+            self.task().declines.note();
+        }
         self.refresh();
         let log = &self.state.log;
         (self.observer)(Event::Started { task: &log.tasks[at].summary, seed: log.seed });
@@ -309,6 +312,7 @@ impl<'a> Session<'a> {
             mode: if is_fresh { ExecutionMode::Spawn } else { task.mode_of(actor) }.to_string(),
             notes: actor.program().filter(|_| !is_fresh).map(|it| it.notes()).unwrap_or_default(),
         };
+        self.position().has_declined |= task.declines.any();
         let summary = self.summary();
         let jury = task.jury.as_ref().map(|jury| &jury.oracle);
         summary.programs = task.actors().chain(jury).map(program).collect();

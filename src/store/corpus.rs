@@ -15,6 +15,7 @@ use crate::log::FORMAT;
 use crate::vocabulary::Verdict;
 
 const UNSHRUNK_FOLDER: &str = "unshrunk";
+const GUESS_FOLDER: &str = "guesses";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -26,6 +27,9 @@ pub(crate) struct Record {
     /// Shrinking ran to its end.
     #[serde(default)]
     pub shrunk: bool,
+    /// The task had a spec then.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_spec: bool,
     /// The input as it was found, from the corpus folder.
     pub unshrunk: Option<String>,
     /// The input is too large for the oracle, which is therefore never asked.
@@ -47,11 +51,17 @@ impl Record {
             verdict,
             solution: solution.to_owned(),
             shrunk: false,
+            by_spec: false,
             unshrunk: None,
             beyond_oracle: false,
             sanitized: false,
             owner: None,
         }
+    }
+
+    /// Whether a generator printed the input, and no spec has shrunk it.
+    pub fn awaits_a_spec(&self) -> bool {
+        !self.by_spec && self.seed.as_ref().is_some_and(|seed| seed.parse::<u64>().is_ok())
     }
 }
 
@@ -162,7 +172,8 @@ impl Corpus<'_> {
                 let owner = saved.owner.clone().filter(|_| saved.owner == record.owner);
                 let (shrunk, sanitized) =
                     (saved.shrunk || record.shrunk, saved.sanitized || record.sanitized);
-                record = Record { owner, shrunk, sanitized, ..saved };
+                let by_spec = saved.by_spec || record.by_spec;
+                record = Record { owner, shrunk, by_spec, sanitized, ..saved };
             }
             None => {
                 if let Some(unshrunk) = unshrunk.filter(|&unshrunk| unshrunk != input) {
@@ -180,6 +191,16 @@ impl Corpus<'_> {
         Ok(path)
     }
 
+    /// Writes a smaller input that may not be valid, where no replay looks, under its entry's name.
+    pub fn save_guess(self, entry: &Path, input: &[u8]) -> Result<PathBuf> {
+        let path = self.beside(entry, GUESS_FOLDER);
+        files::write(&path, input).map(|()| path)
+    }
+
+    fn beside(self, entry: &Path, folder: &str) -> PathBuf {
+        self.0.join(folder).join(entry.file_name().unwrap_or_default())
+    }
+
     /// Makes an entry stay, whichever run owns it.
     pub fn pin(self, path: &Path) -> Result<()> {
         let _lock = self.lock();
@@ -193,8 +214,8 @@ impl Corpus<'_> {
     pub fn remove_own(self, path: &Path, run: &str) {
         let _lock = self.lock();
         if record_of(path).is_some_and(|record| record.owner.as_deref() == Some(run)) {
-            let unshrunk = self.0.join(UNSHRUNK_FOLDER).join(path.file_name().unwrap_or_default());
-            let others = [path.with_extension("ans"), unshrunk, path.with_extension("json")];
+            let [unshrunk, guess] = [UNSHRUNK_FOLDER, GUESS_FOLDER].map(|it| self.beside(path, it));
+            let others = [path.with_extension("ans"), unshrunk, guess, path.with_extension("json")];
             // What cannot be removed stays a whole entry, which does no harm.
             if fs::remove_file(path).is_ok() {
                 others.iter().for_each(|other| drop(fs::remove_file(other)));

@@ -47,6 +47,9 @@ pub(crate) struct Position {
     pub has_tried_limits: bool,
     #[serde(default)]
     pub has_sanitized: bool,
+    /// The oracle has declined an input.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_declined: bool,
 }
 
 /// What a resumed run need not learn of the oracle again.

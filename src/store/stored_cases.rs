@@ -53,9 +53,9 @@ impl StoredCases<'_> {
         }
         let history = record.map_or_else(History::default, |record| History {
             answer: None,
+            is_shrunk: record.shrunk && !(self.task.spec.is_some() && record.awaits_a_spec()),
             seed: record.seed,
             verdict: Some(record.verdict),
-            is_shrunk: record.shrunk,
             is_sanitized: record.sanitized,
             is_beyond_oracle: record.beyond_oracle,
         });

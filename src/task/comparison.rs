@@ -16,6 +16,9 @@ pub(crate) enum CompareMode {
     Exact,
     /// By tokens, with this absolute or relative error allowed in reals.
     Float(f64),
+    /// Only this much is compared, by tokens: the verdict of a task with several right answers.
+    FirstToken,
+    FirstLine,
 }
 
 impl FromStr for CompareMode {
@@ -26,11 +29,12 @@ impl FromStr for CompareMode {
         match (text, error) {
             ("tokens", _) => Ok(Self::Tokens),
             ("exact", _) => Ok(Self::Exact),
+            ("first-token", _) => Ok(Self::FirstToken),
+            ("first-line", _) => Ok(Self::FirstLine),
             (_, Some(error)) if error.is_finite() && error >= 0.0 => Ok(Self::Float(error)),
-            _ => {
-                Err("write tokens, exact, or float with the error allowed, such as float:1e-6"
-                    .into())
-            }
+            _ => Err("write tokens, exact, first-token, first-line, or float with the error \
+                      allowed, such as float:1e-6"
+                .into()),
         }
     }
 }
@@ -40,6 +44,8 @@ impl fmt::Display for CompareMode {
         match self {
             Self::Tokens => f.write_str("tokens"),
             Self::Exact => f.write_str("exact"),
+            Self::FirstToken => f.write_str("first-token"),
+            Self::FirstLine => f.write_str("first-line"),
             Self::Float(error) => write!(f, "float:{error:e}"),
         }
     }
@@ -63,8 +69,21 @@ impl Comparison {
         expected == output || self.difference(expected, output).is_none()
     }
 
+    /// The start of an output that is compared.
+    pub fn part<'o>(&self, output: &'o [u8]) -> &'o [u8] {
+        let first = || next_token(output, after_the_mark(output)).end;
+        match self.mode {
+            CompareMode::FirstToken => &output[..first()],
+            CompareMode::FirstLine => {
+                let rest = output[first()..].iter().take_while(|byte| !b"\r\n".contains(byte));
+                &output[..first() + rest.count()]
+            }
+            _ => output,
+        }
+    }
+
     pub fn difference(&self, expected: &[u8], output: &[u8]) -> Option<Difference> {
-        let in_tokens = self.token_difference(expected, output);
+        let in_tokens = self.token_difference(self.part(expected), self.part(output));
         if self.mode != CompareMode::Exact || in_tokens.is_some() {
             return in_tokens;
         }
@@ -77,8 +96,7 @@ impl Comparison {
     }
 
     fn token_difference(&self, expected: &[u8], output: &[u8]) -> Option<Difference> {
-        let start = |bytes: &[u8]| 3 * usize::from(bytes.starts_with(BYTE_ORDER_MARK));
-        let (mut wanted, mut got) = (0..start(expected), 0..start(output));
+        let (mut wanted, mut got) = (0..after_the_mark(expected), 0..after_the_mark(output));
         loop {
             (wanted, got) = (next_token(expected, wanted.end), next_token(output, got.end));
             if wanted.is_empty() && got.is_empty() {
@@ -137,6 +155,10 @@ fn quote(token: &[u8]) -> String {
     }
 }
 
+fn after_the_mark(bytes: &[u8]) -> usize {
+    BYTE_ORDER_MARK.len() * usize::from(bytes.starts_with(BYTE_ORDER_MARK))
+}
+
 /// The first token at or after `from`; or, if there is none, an empty range at `from`.
 fn next_token(bytes: &[u8], from: usize) -> Range<usize> {
     let Some(gap) = bytes[from..].iter().position(|byte| !byte.is_ascii_whitespace()) else {
@@ -170,6 +192,19 @@ mod tests {
         assert!(matches("tokens", "", "\n"));
         for output in ["1", "1 2 3", "12", "1 02", ""] {
             assert!(!matches("tokens", "1 2\n", output), "{output}");
+        }
+    }
+
+    #[test]
+    fn the_first_token_or_line_is_compared_alone() {
+        assert!(matches("first-token", "YES 1 2\n", "\u{feff}\n YES\n3"));
+        assert!(matches("first-line", "2 5\n1 2\n", "\n2  5 \r\n7"));
+        assert!(matches("first-line", "YES", "YES\n1 2\n") && matches("first-token", "", "\n"));
+        for output in ["", "2", "2\n5\n", "2 5 1\n2\n", "2 50\n"] {
+            assert!(!matches("first-line", "2 5\n1 2\n", output), "{output}");
+        }
+        for output in ["", "YES1", "NO YES"] {
+            assert!(!matches("first-token", "YES 1\n", output), "{output}");
         }
     }
 

@@ -31,6 +31,8 @@ impl Task {
         let mode = match self.comparison.mode {
             CompareMode::Tokens => "Tokens".into(),
             CompareMode::Exact => "Exact".into(),
+            CompareMode::FirstToken => "FirstToken".into(),
+            CompareMode::FirstLine => "FirstLine".into(),
             CompareMode::Float(error) => format!("Float({})", real(error)),
         };
         let Limits { time, memory, stack, output } = self.limits;

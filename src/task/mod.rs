@@ -4,6 +4,7 @@
 
 mod actor;
 mod comparison;
+mod declines;
 mod fault;
 mod fingerprint;
 mod jury;
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 pub(crate) use actor::{Actor, Pace};
 pub(crate) use comparison::{CompareMode, Comparison};
+pub(crate) use declines::{DECLINING, Declines};
 pub(crate) use fault::{Fault, ending};
 pub(crate) use jury::{Jury, Manner};
 pub(crate) use remarks::Remarks;
@@ -52,6 +54,7 @@ pub(crate) struct Task {
     pub protocol: Protocol,
     pub scoring: Scoring,
     pub remarks: Remarks,
+    pub declines: Declines,
     /// What was doubtful in setting it up. Each run starts with these.
     pub warnings: Vec<String>,
     pub comparison: Comparison,
@@ -138,6 +141,7 @@ impl Task {
             protocol: Protocol::default(),
             scoring: Scoring::default(),
             remarks: Remarks::default(),
+            declines: Declines::default(),
             warnings: Vec::new(),
             comparison: Comparison::default(),
             limits: Limits::default(),

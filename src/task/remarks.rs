@@ -14,6 +14,14 @@ impl Remarks {
         self.weigh(remark, true);
     }
 
+    /// Of all the remarks that start so, only the first is kept.
+    pub fn add_first(&self, start: String, rest: &str) {
+        let mut all = lock(&self.0);
+        if !all.keys().any(|known| known.starts_with(&start)) {
+            all.insert(start + rest, true);
+        }
+    }
+
     /// The remark stands only if it holds every time.
     pub fn weigh(&self, remark: String, holds: bool) {
         *lock(&self.0).entry(remark).or_insert(true) &= holds;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::program::Execution;
+use crate::task::Comparison;
 use crate::text::Excerpt;
 
 #[derive(Default)]
@@ -14,8 +15,8 @@ pub(crate) struct Answers {
 }
 
 impl Answers {
-    pub(super) fn note(&mut self, answer: &Execution) {
-        self.add(answer.stdout.trim_ascii(), 1, Some(answer.time));
+    pub(super) fn note(&mut self, answer: &Execution, comparison: Comparison) {
+        self.add(comparison.part(&answer.stdout).trim_ascii(), 1, Some(answer.time));
     }
 
     pub fn extend(&mut self, other: &Self) {

@@ -254,6 +254,7 @@ impl<'t> Screener<'t> {
     ) -> Result<()> {
         match attempt.ruling {
             Ruling::Cancelled => round.found.cut(at, Next::Stop),
+            Ruling::Declined => round.results[at].fate = Fate::Declined,
             // It ran, and the oracle of an interactive task had no answer to judge it by.
             Ruling::Unjudged
                 if self.task.jury.is_some() && attempt.execution.end.is_by_itself() =>

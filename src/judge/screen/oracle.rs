@@ -6,7 +6,7 @@ use super::{Anomaly, Next, Round, Screener};
 use crate::cases::{AnswerKind, Fate};
 use crate::judge::executors::first;
 use crate::program::{End, Execution};
-use crate::task::{Actor, Fault};
+use crate::task::{Actor, DECLINING, Fault};
 
 impl Screener<'_> {
     /// The answers to the first of the `live` slots; none if there is no oracle.
@@ -25,15 +25,18 @@ impl Screener<'_> {
         }
         for (answer, &at) in answers.iter_mut().zip(live) {
             round.results[at].nanos += answer.time.as_nanos() as u64;
-            if answer.end != End::Exited(0) || answer.time > round.rules.slow_oracle {
+            if !is_an_answer(answer) || answer.time > round.rules.slow_oracle {
                 self.doubt_answer(round, at, oracle, answer)?;
+            }
+            if answer.end == DECLINING && round.results[at].fate != Fate::Refused {
+                round.results[at].fate = Fate::Declined;
             }
             let found = &mut round.found;
             if at >= found.reach {
                 break;
             }
             if answer.end == End::Exited(0) {
-                found.answers.note(answer);
+                found.answers.note(answer, self.task.comparison);
                 // No other source learns from answers.
                 if self.traits.is_sampled {
                     round.results[at].answer = AnswerKind::of(&answer.stdout);
@@ -55,15 +58,15 @@ impl Screener<'_> {
             return Ok(());
         }
         let (input, limit) = (&*round.cases[at].input, round.rules.oracle_limit);
-        let has_crashed = |it: &Execution| it.end.is_by_itself() && it.end != End::Exited(0);
+        let has_crashed = |it: &Execution| it.end.is_by_itself() && !is_an_answer(it);
         let is_settled = matches!(answer.end, End::Declined | End::Cancelled)
             || (answer.end == End::Timeout
                 && (limit >= self.task.oracle_timeout || round.rules.has_turned_slow));
         match self.fast.fast_mode(oracle) {
             _ if is_settled => {}
-            Some(mode) if answer.end != End::Exited(0) => {
+            Some(mode) if !is_an_answer(answer) => {
                 let again = first(self.fresh.ask(oracle, &[input], limit, &self.cancel)?)?;
-                if has_crashed(answer) && again.end == End::Exited(0) {
+                if has_crashed(answer) && is_an_answer(&again) {
                     oracle.demote(mode, "it failed there, and not in a fresh process");
                 }
                 *answer = again;
@@ -73,7 +76,7 @@ impl Screener<'_> {
         }
         match answer.end {
             End::Cancelled => round.found.cut(at, Next::Stop),
-            End::Exited(0) if answer.time <= round.rules.slow_oracle => {}
+            End::Exited(0) | DECLINING if answer.time <= round.rules.slow_oracle => {}
             _ if has_crashed(answer) => round.blame(at, Fault::of(oracle, answer)),
             end => {
                 round.results[at].is_slow = true;
@@ -89,4 +92,9 @@ impl Screener<'_> {
         }
         Ok(())
     }
+}
+
+/// To decline is one too.
+fn is_an_answer(execution: &Execution) -> bool {
+    matches!(execution.end, End::Exited(0) | DECLINING)
 }

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use crate::log::{Failure, RunLog};
+use crate::report::words::{Facts, GUESS_TITLE, Parts};
 use crate::text::{Excerpt, count};
 
 pub(super) fn section(log: &RunLog) -> Markup {
@@ -28,9 +29,19 @@ pub(super) fn section(log: &RunLog) -> Markup {
 
 fn failure(failure: &Failure) -> Markup {
     html! {
-        p.message { (failure.message) }
+        (details(&failure.message, failure.parts(), failure.facts()))
+        @if let Some(guess) = &failure.guess {
+            h3 { (GUESS_TITLE) }
+            (details(&guess.message, guess.parts(), guess.facts()))
+        }
+    }
+}
+
+fn details(message: &str, parts: Parts, facts: Facts) -> Markup {
+    html! {
+        p.message { (message) }
         div.pair {
-            @for (label, part) in failure.parts() {
+            @for (label, part) in parts {
                 figure.wide[!matches!(label, "expected" | "output" | "or else")] {
                     figcaption { (label) }
                     (excerpt(part, if label == "expected" { "good" } else { "bad" }))
@@ -38,7 +49,7 @@ fn failure(failure: &Failure) -> Markup {
             }
         }
         dl.facts {
-            @for (label, fact) in failure.facts() {
+            @for (label, fact) in facts {
                 dt { (label) }
                 dd { @if label == "replay" { code.command { (fact) } } @else { (fact) } }
             }

@@ -64,7 +64,9 @@ impl Run<'_> {
                 continue;
             }
             went = match self.judge.judge(case, solution, policy, Prior::Timeout)? {
-                Finding::Refused | Finding::Cancelled => return Ok(Went::Unrun),
+                Finding::Refused | Finding::Declined | Finding::Cancelled => {
+                    return Ok(Went::Unrun);
+                }
                 Finding::Passed(attempt) => {
                     let answer = self.judge.answer(case, policy)?;
                     Went::Judged(answer.given().unwrap_or(&attempt.execution).time)

@@ -131,6 +131,9 @@ impl Part {
 
     /// Copies a failure's input to `out`, under a name that depends only on its bytes.
     fn bring(folder: &Path, failure: &mut Failure, out: &Path) -> Result<bool> {
+        if let Some(guess) = &mut failure.guess {
+            guess.input_file.take_if(|file| !Path::new(file).exists());
+        }
         let Some(old) = failure.input_file.clone() else { return Ok(true) };
         let mut places = findings::path(folder, failure).into_iter().chain([PathBuf::from(&old)]);
         let Some((input, from)) = places.find_map(|it| Some((fs::read(&it).ok()?, it))) else {
@@ -191,6 +194,7 @@ fn join_task(tasks: &[&Summary], distinct: u64) -> Option<Summary> {
         cases: sum(|task| task.cases),
         distinct: distinct.clamp(most_distinct, sum(|task| task.distinct)),
         skipped: sum(|task| task.skipped),
+        declined: sum(|task| task.declined),
         limit_cases: sum(|task| task.limit_cases),
         sanitized_cases: sum(|task| task.sanitized_cases),
         replayed: tasks.iter().map(|task| task.replayed).max()?,
