@@ -1,0 +1,141 @@
+//! Reads all of a statement's sentences against its layout.
+
+use super::clause::{self, Aspect, Clause, Graphs};
+use super::document::Document;
+use super::layout::{Kind, Layout};
+use super::legend::{self, Story};
+use super::sentence::{self, Claim, Fact, Trait};
+use super::sheet::{Axis, RowId, Sheet, Var};
+
+/// No statement has more. The rest stay unread.
+const MOST_SENTENCES: usize = 200;
+
+pub(super) struct Sentence {
+    pub text: String,
+    /// None if it was not understood.
+    pub clauses: Option<Vec<Clause>>,
+    /// Whether it is only likely to be about the input, so that the samples may overrule it.
+    pub is_tentative: bool,
+}
+
+struct Parsed {
+    text: String,
+    row: Option<RowId>,
+    claims: Option<Vec<Claim>>,
+    is_tentative: bool,
+}
+
+impl Parsed {
+    fn facts(&self) -> impl Iterator<Item = &Fact> {
+        self.claims.iter().flatten().map(|claim| &claim.fact)
+    }
+}
+
+pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> Vec<Sentence> {
+    let mut parsed = parse(document, layout, sheet);
+    let story = legend::read(document, sheet);
+    let told = story.sentences.iter().map(|it| (it.text.clone(), it.is_tentative));
+    parsed.extend(told.take(MOST_SENTENCES).map(|(text, is_tentative)| Parsed {
+        claims: legend::claims(&text, is_tentative, sheet),
+        text,
+        row: None,
+        is_tentative,
+    }));
+    for fact in parsed.iter().filter(|it| !it.is_tentative).flat_map(Parsed::facts) {
+        clause::learn_kinds(sheet, fact);
+    }
+    let lower = |parsed: &Parsed| {
+        let each =
+            parsed.claims.as_ref()?.iter().map(|claim| clause::clauses(sheet, claim, parsed.row));
+        clause::all(each)
+    };
+    let sentence = |it: &Parsed| Sentence {
+        text: it.text.clone(),
+        clauses: lower(it),
+        is_tentative: it.is_tentative,
+    };
+    let mut sentences: Vec<Sentence> = parsed.iter().map(sentence).collect();
+    add_graphs(sheet, &story, &parsed, &mut sentences);
+    let implied = explained_alphabets(sheet, &parsed, &sentences);
+    sentences.push(Sentence { text: String::new(), clauses: Some(implied), is_tentative: true });
+    let unread = layout.unread.iter().cloned().chain(legend::uncovered(&story, sheet, &sentences));
+    let unread: Vec<_> =
+        unread.map(|text| Sentence { text, clauses: None, is_tentative: false }).collect();
+    sentences.extend(unread);
+    sentences
+}
+
+fn parse(document: &Document, layout: &Layout, sheet: &Sheet) -> Vec<Parsed> {
+    let general = sentence::split(&document.constraints).into_iter().map(|text| (text, None));
+    let of_rows = sheet
+        .rows
+        .iter()
+        .enumerate()
+        .flat_map(|(row, it)| it.sentences.iter().map(move |text| (text.clone(), Some(row))));
+    let others = layout.sentences.iter().map(|text| (text.clone(), None));
+    let mut parsed: Vec<Parsed> = Vec::new();
+    for (text, row) in general.chain(of_rows).chain(others) {
+        let is_within_limit = parsed.len() < MOST_SENTENCES;
+        let mut claims = is_within_limit.then(|| sentence::read(&text, sheet, row)).flatten();
+        let follows_demand =
+            parsed.last().is_some_and(|it| it.facts().any(|it| !matches!(it, Fact::Legend(_))));
+        if claims.is_none() && follows_demand && sentence::is_restatement(&text) {
+            claims = Some(Vec::new());
+        }
+        parsed.push(Parsed { text, row, claims, is_tentative: false });
+    }
+    parsed
+}
+
+fn clauses_of(sentences: &[Sentence]) -> Vec<&Clause> {
+    sentences.iter().flat_map(|it| it.clauses.iter().flatten()).collect()
+}
+
+/// Graphs come last, since the limits of their ends tell which lines are edges.
+fn add_graphs(sheet: &Sheet, story: &Story, parsed: &[Parsed], sentences: &mut Vec<Sentence>) {
+    let has_no_loops =
+        parsed.iter().flat_map(Parsed::facts).any(|it| *it == Fact::Graph(Trait::NoLoops));
+    let graphs = Graphs::new(sheet, &clauses_of(sentences), story.is_directed, has_no_loops);
+    for (parsed, sentence) in parsed.iter().zip(sentences.iter_mut()) {
+        for fact in parsed.facts() {
+            if let Fact::Graph(said) = fact {
+                let both = sentence.clauses.take().zip(graphs.lower(said, parsed.row));
+                sentence.clauses = both.map(|(old, new)| [old, vec![new]].concat());
+            }
+        }
+    }
+    let tentative =
+        |tree| Sentence { text: String::new(), clauses: Some(vec![tree]), is_tentative: true };
+    sentences.extend(graphs.trees().filter(|_| story.has_tree).map(tentative));
+}
+
+/// "`.` is an empty cell and `#` is a wall" gives an alphabet, if the samples have nothing else.
+fn explained_alphabets(sheet: &Sheet, parsed: &[Parsed], sentences: &[Sentence]) -> Vec<Clause> {
+    let clauses = clauses_of(sentences);
+    let alphabet = |(id, var): (usize, &Var)| {
+        let facts = parsed.iter().filter(|it| it.row == Some(var.row)).flat_map(Parsed::facts);
+        let letters = String::from_iter(
+            facts.filter_map(|it| if let Fact::Legend(it) = it { Some(&**it) } else { None }),
+        );
+        let is_told = clauses.iter().any(|it| it.tells.contains(&(id, Aspect::Alphabet)));
+        let is_whole =
+            letters.len() > 1 && var.seen.concat().chars().all(|it| letters.contains(it));
+        let text = format!("{} in {}", var.name, clause::alphabet(&letters));
+        (var.is_text() && !is_told && is_whole)
+            .then(|| Clause::other(var.row, text).telling(id, &[Aspect::Alphabet]))
+    };
+    sheet.vars.iter().enumerate().filter_map(alphabet).collect()
+}
+
+/// The lengths of the strings that the layout gives character by character.
+pub(super) fn joined_lengths(sheet: &Sheet) -> Vec<Clause> {
+    let length = |(id, var): (usize, &Var)| {
+        let count =
+            clause::count(sheet, Axis::Characters(id)).filter(|_| var.kind == Kind::Joined)?;
+        Some(
+            Clause::related(var.row, format!("len({})", var.name), '=', count)
+                .telling(id, &[Aspect::Upper]),
+        )
+    };
+    sheet.vars.iter().enumerate().filter_map(length).collect()
+}

@@ -1,0 +1,151 @@
+//! Reads what a sentence says of a graph.
+
+use super::{Fact, Reader};
+use crate::statement::formula::token::Token;
+use crate::statement::formula::{Term, has};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::statement) enum Trait {
+    Tree,
+    Connected,
+    /// Each vertex from each other, along the directions if there are any.
+    Reachable,
+    Acyclic,
+    Bipartite,
+    Path(Term, Term),
+    NoLoops,
+    NoMultipleEdges,
+}
+
+const GRAPH: &str = "graph|edge|road|input|pair|tree|network|they|it|connection|structure|data";
+
+static ADJECTIVES: [(&str, &[Trait]); 8] = [
+    ("tree structure?", &[Trait::Tree]),
+    ("simple", &[Trait::NoLoops, Trait::NoMultipleEdges]),
+    ("strongly connected", &[Trait::Reachable]),
+    ("weakly? connected", &[Trait::Connected]),
+    ("acyclic|forest|dag", &[Trait::Acyclic]),
+    ("bipartite", &[Trait::Bipartite]),
+    (
+        "undirected|directed|bidirectional|bidirected|weighted|unweighted|valid|correct|unrooted",
+        &[],
+    ),
+    ("graph", &[]),
+];
+
+static ABSENCES: [(&str, Trait); 4] = [
+    ("self? loop", Trait::NoLoops),
+    ("multiple|multi|parallel|duplicate|repeated|double edge|road|arc", Trait::NoMultipleEdges),
+    ("multiedge", Trait::NoMultipleEdges),
+    ("cycle", Trait::Acyclic),
+];
+
+/// Words that would make a loosely matched phrase say something else.
+const TWISTS: &str = "exactly|unique|only|without|except|if|unless|least_two|than|but|or|directly|\
+                      direct|after|before|when|want|need|should|must|shortest";
+
+impl Reader<'_> {
+    pub(super) fn graph_statement(&mut self) -> Option<()> {
+        self.maybe(Self::graph_description)
+            .or_else(|| {
+                self.maybe(|this| {
+                    this.expect("there is|are|will_be").and_then(|()| this.absences())
+                })
+            })
+            .or_else(|| self.maybe(Self::path))
+            .or_else(|| self.maybe(Self::loose_graph_phrase))
+    }
+
+    fn path(&mut self) -> Option<()> {
+        self.eat("in given? graph #? ,");
+        self.expect("there_is|there_exists|given_graph_has at_least_one? path|route from ~?")?;
+        let from = self.term()?;
+        let to = self.expect("to ~?").and_then(|()| self.term())?;
+        self.facts.push(Fact::Graph(Trait::Path(from, to)));
+        Some(())
+    }
+
+    fn graph_description(&mut self) -> Option<()> {
+        if !self.eat("you_are_given|given_is") {
+            self.expect(&format!(
+                "all|given|these|this|those|resulting|described|input|provided* #? {GRAPH} #?"
+            ))?;
+            self.eat("given|described? in|by input");
+        }
+        let mut is_said = false;
+        while self.maybe(Self::graph_predicate).is_some() {
+            is_said = true;
+        }
+        is_said.then_some(())
+    }
+
+    fn graph_predicate(&mut self) -> Option<()> {
+        self.eat(",? and? it|that|which? is|are|will|does|do|be|guaranteed_to|always*");
+        self.eat(
+            "form|represent|describe|denote|define|make|make_up|constitute|specify|correspond_to",
+        );
+        if let Some((_, traits)) = ADJECTIVES.iter().find(|(phrase, _)| self.eat(phrase)) {
+            self.facts.extend(traits.iter().map(|it| Fact::Graph(it.clone())));
+            return Some(());
+        }
+        let is_sized = self.eat("with|of|on|consisting_of|has|having? # vertices|node|edge");
+        is_sized.then_some(()).or_else(|| self.absences())
+    }
+
+    /// "no loops or multiple edges"
+    fn absences(&mut self) -> Option<()> {
+        self.expect("has|have|contain|with? no|neither|without|not_contain|not_have any?")?;
+        let one = |this: &mut Self| {
+            let (_, absent) = ABSENCES.iter().find(|(phrase, _)| this.eat(phrase))?;
+            this.facts.push(Fact::Graph(absent.clone()));
+            Some(())
+        };
+        one(self)?;
+        while self
+            .maybe(|this| this.expect(",? and|or|nor? no|any?").and_then(|()| one(this)))
+            .is_some()
+        {}
+        self.eat("in given|this? graph|input");
+        Some(())
+    }
+
+    /// The stories call vertices and edges anything, so these go by a few telling words.
+    fn loose_graph_phrase(&mut self) -> Option<()> {
+        let rest = &self.tokens[self.at..];
+        let is_end =
+            |token: &Token| matches!(token, Token::Word(word) if word == "and" || word == ";");
+        let words = &rest[..rest.iter().position(is_end).unwrap_or(rest.len())];
+        let has = |phrase| has(words, phrase);
+        let is_plain = words.iter().all(|token| matches!(token, Token::Word(_)));
+        let is_negative = has("no|not|never|none");
+        let is_any_pair = has("any|every|each|all two|pair")
+            || has("any|every|each|all other|another")
+            || (has("from any|every|each") && has("to|reach any|every|each|all"))
+            || (has(
+                "any|every|each ~ is|can be? reachable|reached|accessible from any|every|each",
+            ));
+        let is_at_most_one = has("at_most_one|no_more_than_one|not_more_than_one|at_most_once");
+        let is_link = has("edge|road|connect|connected|connecting|between");
+        let is_once = (is_at_most_one && has("pair|two") && !has("path|way|route|cycle"))
+            || (has("no two|pair") && has("same_pair|same_two|more_than_one|two_or_more"));
+        let found = if !is_plain {
+            return None;
+        } else if is_link && is_once {
+            Trait::NoMultipleEdges
+        } else if has(TWISTS) || has("most") {
+            return None;
+        } else if is_negative && has("itself") && has("edge|road|connect|connecting|lead") {
+            Trait::NoLoops
+        } else if !is_negative
+            && is_any_pair
+            && has("reach|reached|reachable|get|travel|go|path|move|walk")
+        {
+            Trait::Reachable
+        } else {
+            return None;
+        };
+        self.cursor.at += words.len();
+        self.facts.push(Fact::Graph(found));
+        Some(())
+    }
+}

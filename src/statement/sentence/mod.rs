@@ -1,0 +1,263 @@
+//! Reads what a sentence demands of the input. It is understood whole, or not at all.
+
+mod alphabet;
+mod graph;
+mod measure;
+mod predicate;
+mod qualifier;
+mod remark;
+mod subject;
+
+use std::ops::{Deref, DerefMut};
+
+use super::formula::token::{self, Token};
+use super::formula::{Condition, Cursor, MOST_TOKENS, Term};
+use super::sheet::{RowId, Sheet};
+pub(super) use graph::Trait;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Fact {
+    Holds(Condition),
+    Text(Term),
+    /// With this many decimals, if that is told.
+    Real(Term, Option<Term>),
+    Alphabet(Term, String),
+    /// Characters that a string may have, perhaps among others.
+    Legend(String),
+    Distinct(Vec<Term>),
+    /// A clause of the spec that takes one name.
+    Property(&'static str, Term),
+    /// Of these numbers, if they are told.
+    Permutation(Term, Option<(Term, Term)>),
+    Graph(Trait),
+}
+
+/// Where a fact holds.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scope {
+    /// An index, its first value and its last.
+    pub ranges: Vec<(String, Term, Term)>,
+    /// How two indices stand to each other.
+    pub pair: Option<Condition>,
+    pub premise: Option<Condition>,
+    /// The literals that start the alternatives meant, or none for all.
+    pub queries: Vec<String>,
+    pub is_over_tests: bool,
+}
+
+pub(super) struct Claim {
+    pub fact: Fact,
+    pub scope: Scope,
+}
+
+/// The sentences of a text, without the marks of lists.
+pub(super) fn split(text: &str) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for line in text.lines() {
+        let line = line.trim_start();
+        let line = line.trim_start_matches("- ").trim_start_matches("* ");
+        let (mut start, mut quote, mut depth) = (0, None, 0);
+        for (at, character) in line.char_indices() {
+            match (quote, character) {
+                (None, '$' | '`') => quote = Some(character),
+                (Some(open), _) => quote = Some(open).filter(|&open| open != character),
+                (None, '(') => depth += 1,
+                (None, ')') => depth -= 1,
+                (None, '.' | '?' | '!')
+                    if depth <= 0 && ends_sentence(&line[..at], &line[at + 1..]) =>
+                {
+                    sentences.push(line[start..=at].trim().to_owned());
+                    start = at + 1;
+                }
+                _ => {}
+            }
+        }
+        sentences.push(line[start..].trim().to_owned());
+    }
+    sentences.retain(|sentence| !sentence.is_empty());
+    sentences
+}
+
+fn ends_sentence(before: &str, after: &str) -> bool {
+    let next = after.trim_start();
+    let is_start =
+        next.starts_with(|c: char| c.is_uppercase() || c == '$') && !next.starts_with("$(");
+    let is_short_form = ["i.e", "i. e", "e.g", "."].iter().any(|it| before.ends_with(it));
+    after.starts_with(char::is_whitespace) && is_start && !is_short_form
+}
+
+pub(super) fn tokens(text: &str, sheet: &Sheet) -> Vec<Token> {
+    token::sentence(text, &|name| sheet.is_name(name))
+}
+
+/// All that the sentence demands, which may be nothing. `row` is the line that it came with.
+pub(super) fn read(text: &str, sheet: &Sheet, row: Option<RowId>) -> Option<Vec<Claim>> {
+    let mut reader = Reader::new(text, sheet, row)?;
+    reader.sentence().or_else(|| {
+        let facts = reader.remark(0)?;
+        Some(facts.into_iter().map(|fact| Claim { fact, scope: Scope::default() }).collect())
+    })
+}
+
+/// The same for a sentence of the story, where a mere remark is not told from a demand.
+pub(super) fn read_demand(text: &str, sheet: &Sheet) -> Option<Vec<Claim>> {
+    Reader::new(text, sheet, None)?.sentence()
+}
+
+/// Whether the sentence only puts the one before it another way.
+pub(super) fn is_restatement(text: &str) -> bool {
+    Cursor::new(token::sentence(text, &|_| false)).sees(RESTATEMENT)
+}
+
+const RESTATEMENT: &str = "(? that_is|in_other_words|more_formally|formally|namely";
+
+struct Reader<'a> {
+    cursor: Cursor,
+    sheet: &'a Sheet,
+    row: Option<RowId>,
+    facts: Vec<Fact>,
+    scope: Scope,
+    /// What "it" and "they" mean.
+    last_subjects: Vec<Term>,
+}
+
+impl Deref for Reader<'_> {
+    type Target = Cursor;
+
+    fn deref(&self) -> &Cursor {
+        &self.cursor
+    }
+}
+
+impl DerefMut for Reader<'_> {
+    fn deref_mut(&mut self) -> &mut Cursor {
+        &mut self.cursor
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn new(text: &str, sheet: &'a Sheet, row: Option<RowId>) -> Option<Self> {
+        let tokens = Some(tokens(text, sheet)).filter(|it| it.len() <= MOST_TOKENS)?;
+        let (cursor, scope) = (Cursor::new(tokens), Scope::default());
+        Some(Self { cursor, sheet, row, facts: Vec::new(), scope, last_subjects: Vec::new() })
+    }
+
+    /// Forgets what `read` found, if it fails.
+    fn maybe<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let before = (self.at, self.facts.len(), self.scope.clone());
+        let result = self.attempt(|_| Some(())).and_then(|()| read(self));
+        if result.is_none() {
+            self.facts.truncate(before.1);
+            (self.cursor.at, self.scope) = (before.0, before.2);
+        }
+        result
+    }
+
+    fn holds(&mut self, condition: Condition) {
+        self.facts.push(Fact::Holds(condition));
+    }
+
+    fn sentence(&mut self) -> Option<Vec<Claim>> {
+        let mut claims = Vec::new();
+        self.openings();
+        let mut shared = self.scope.clone();
+        let mut brackets = 0;
+        while !self.is_done() {
+            self.statement()?;
+            let mut is_qualified = false;
+            while self.maybe(Self::qualifier).is_some() {
+                is_qualified = true;
+            }
+            while self.maybe(Self::aside).is_some() {}
+            while brackets > 0 && self.eat(")") {
+                brackets -= 1;
+            }
+            let has_facts = !self.facts.is_empty() || !claims.is_empty();
+            if self.sees("—") {
+                let facts = self.remark(self.at)?;
+                self.facts.extend(facts);
+                self.at = self.tokens.len();
+            } else if has_facts && self.sees(&format!(",? {RESTATEMENT}")) {
+                self.restatement();
+            }
+            let is_bracket = self.sees("(");
+            if !self.eat(",|;|and|but|:|( ,|;|and|but?") && !self.is_done() {
+                return None;
+            }
+            brackets += usize::from(is_bracket);
+            let (start, scope) = (self.at, self.scope.clone());
+            self.scope = shared.clone();
+            self.openings();
+            let opened = std::mem::replace(&mut self.scope, scope);
+            // A qualifier at the end reaches back to the one before it.
+            if is_qualified || self.is_done() || self.at > start {
+                let scope = std::mem::replace(&mut self.scope, opened);
+                shared = self.scope.clone();
+                claims
+                    .extend(self.facts.drain(..).map(|fact| Claim { fact, scope: scope.clone() }));
+            }
+        }
+        Some(claims)
+    }
+
+    fn openings(&mut self) {
+        const ASSURANCES: [&str; 5] = [
+            "it is|will_be? additionally|further? guaranteed|known|given|ensured|assured ,|:? that? ,|:?",
+            "you|we can|may? assume|guarantee that?",
+            "input|constraints|problem of_this_problem? guarantee|ensure that",
+            "please? note that",
+            "here|and|additionally|moreover|furthermore|besides|similarly|in_addition|where|in_given_input ,?",
+        ];
+        while ASSURANCES.iter().any(|phrase| self.eat(phrase))
+            || self.eat("that_is|in_other_words|more_formally|formally|namely ,|:?")
+            || self.maybe(Self::opening_qualifier).is_some()
+        {}
+    }
+
+    fn statement(&mut self) -> Option<()> {
+        self.maybe(|this| {
+            let condition = this.condition()?;
+            this.last_subjects.clear();
+            this.holds(condition);
+            Some(())
+        })
+        .or_else(|| self.maybe(Self::graph_statement))
+        .or_else(|| self.maybe(Self::either_or))
+        .or_else(|| self.maybe(Self::description))
+        .or_else(|| self.maybe(Self::no_two_alike))
+        .or_else(|| self.maybe(Self::occurrence))
+    }
+
+    fn either_or(&mut self) -> Option<()> {
+        let condition = self.expect("either").and_then(|()| self.condition())?;
+        self.holds(condition);
+        Some(())
+    }
+
+    /// Passes over what is put another way, since it adds nothing.
+    fn restatement(&mut self) {
+        self.eat(",");
+        let is_bracketed = self.sees("(");
+        let mut depth = 0;
+        let end = self.tokens[self.at..].iter().position(|token| {
+            depth += i32::from(*token == Token::Sign('(')) - i32::from(*token == Token::Sign(')'));
+            is_bracketed && depth == 0
+        });
+        self.at = end.map_or(self.tokens.len(), |end| self.at + end + 1);
+    }
+
+    /// Words that explain, and demand nothing.
+    fn aside(&mut self) -> Option<()> {
+        if self.eat("( = # *? #? ^? {? #? }? )") || self.eat(",? inclusive") {
+            return Some(());
+        }
+        // ", where |S| is the length of S"
+        self.expect(",|( where? | # |")?;
+        while self.eat(",? and? | # |") {}
+        self.expect("is|are|denote|mean|represent length of string? #")?;
+        while self.eat(",? and? #") {}
+        self.eat(",? respectively");
+        self.eat(")");
+        Some(())
+    }
+}

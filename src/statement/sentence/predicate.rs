@@ -1,0 +1,225 @@
+//! Reads what a sentence says of its subject.
+
+use super::measure::lengths;
+use super::{Fact, Reader};
+use crate::statement::formula::{Condition, Term, counting};
+
+const VERB: &str = "is|are|will|does|do|be|guaranteed_to|always|all|each|both|given_as|written_as*";
+const DISTINCT: &str = "pairwise|pairwisely|mutually? distinct|different|unique from_each_other?";
+
+const PROPERTIES: [(&str, &str); 8] = [
+    ("prime number|integer?", "prime"),
+    ("power of two|2", "power_of_two"),
+    ("regular|balanced|correct|valid bracket|parenthesis|parentheses sequence|string", "balanced"),
+    ("sorted|given|listed? in? strictly increasing|ascending order?", "increasing"),
+    ("sorted|given|listed? in? non decreasing|descending order?", "sorted"),
+    ("sorted|given|listed? in? strictly decreasing|descending order?", "decreasing"),
+    ("sorted|given|listed? in? non increasing|ascending order?", "non_increasing"),
+    ("symmetric", "symmetric"),
+];
+
+impl Reader<'_> {
+    /// A subject, and one thing or more that is said of it.
+    pub(super) fn description(&mut self) -> Option<()> {
+        let is_given = self.eat("you_are_given|given_is|given_are");
+        let subjects = self.subjects()?;
+        self.last_subjects.clone_from(&subjects);
+        if subjects.iter().any(|subject| matches!(subject, Term::Call("sum", _))) {
+            self.eat("(");
+            let _ = self.over_tests()
+                || self.eat("over|across|for|in|among all query|queries|operation");
+            self.eat(")");
+        }
+        let mut is_said = is_given;
+        while self.maybe(|this| this.linked_predicate(&subjects, !is_said)).is_some() {
+            is_said = true;
+        }
+        is_said.then_some(())
+    }
+
+    fn linked_predicate(&mut self, subjects: &[Term], is_first: bool) -> Option<()> {
+        if !is_first {
+            self.eat(",? and|but? that|which|each_of_which?");
+        }
+        let start = self.at;
+        self.eat(VERB);
+        let has_verb = self.at > start;
+        self.maybe(|this| this.kind(subjects))
+            .or_else(|| self.maybe(|this| this.arithmetic(subjects)))
+            .or_else(|| self.maybe(|this| this.structure(subjects)))
+            .or_else(|| self.maybe(|this| this.length(subjects)))
+            .or_else(|| self.maybe(|this| this.contents(subjects)))
+            .or_else(|| self.maybe(|this| this.choice(subjects).filter(|()| has_verb)))
+            .or_else(|| self.maybe(|this| this.value(subjects)))
+    }
+
+    fn each(&mut self, subjects: &[Term], fact: impl Fn(Term) -> Fact) {
+        self.facts.extend(subjects.iter().cloned().map(fact));
+    }
+
+    fn kind(&mut self, subjects: &[Term]) -> Option<()> {
+        if self.eat("real|decimal|floating_point number|value") {
+            self.each(subjects, |it| Fact::Real(it, None));
+        } else if self.eat("binary string") {
+            self.each(subjects, |it| Fact::Alphabet(it, "01".into()));
+        } else if self.eat("string|word") {
+            self.each(subjects, Fact::Text);
+            self.maybe(|this| this.expect("of").and_then(|()| this.makeup(subjects)));
+        } else if self.eat("given|written? with|has|have") {
+            let [('≤' | '=', digits)] = &self.size()?[..] else { return None };
+            self.expect("digit_after_decimal_point|decimal_place|decimal_digit|digit_after_point")?;
+            self.each(subjects, |it| Fact::Real(it, Some(digits.clone())));
+        } else if !self.eat("integer|whole_number|number|integral number|value?") {
+            // "c is a lowercase letter"
+            self.eat("single");
+            (self.sees("~") && !self.sees("either|one|zero|from|between|character|letter|only"))
+                .then_some(())?;
+            let characters: Vec<Term> =
+                subjects.iter().map(|it| it.clone().inside("single")).collect();
+            self.letters(&characters)?;
+        }
+        Some(())
+    }
+
+    fn arithmetic(&mut self, subjects: &[Term]) -> Option<()> {
+        const SIGNS: [(&str, char, i32); 5] = [
+            ("strictly? positive", '>', 0),
+            ("non negative", '≥', 0),
+            ("negative", '<', 0),
+            ("non_zero|nonzero", '≠', 0),
+            ("non positive", '≤', 0),
+        ];
+        if let Some((_, relation, limit)) = SIGNS.iter().find(|(phrase, ..)| self.eat(phrase)) {
+            self.bound(subjects, &[(*relation, Term::number(limit))]);
+            return Some(());
+        }
+        let (modulus, relation) = if self.eat("even") {
+            (Term::number(2), '=')
+        } else if self.eat("odd") {
+            (Term::number(2), '≠')
+        } else if self.eat("divide|divisor_of") {
+            let multiple = self.term()?;
+            self.each(subjects, |it| {
+                Fact::Holds(multiple.clone().with('%', it).related('=', Term::number(0)))
+            });
+            return Some(());
+        } else if self.eat("coprime|relatively_prime") {
+            let gcd = Term::Call("gcd", subjects.to_vec());
+            return (subjects.len() == 2).then(|| self.holds(gcd.related('=', Term::number(1))));
+        } else {
+            let relation = if self.eat("not") { '≠' } else { '=' };
+            (self.expect("multiple_of|divisible_by").and_then(|()| self.amount())?, relation)
+        };
+        let is_odd = relation == '≠' && modulus == Term::number(2);
+        let (relation, rest) = if is_odd { ('=', 1) } else { (relation, 0) };
+        self.each(subjects, |it| {
+            Fact::Holds(it.with('%', modulus.clone()).related(relation, Term::number(rest)))
+        });
+        Some(())
+    }
+
+    fn structure(&mut self, subjects: &[Term]) -> Option<()> {
+        if !self.sees("different from #") && self.eat(DISTINCT) {
+            self.facts.push(Fact::Distinct(subjects.to_vec()));
+        } else if self.eat("form? valid? permutation") {
+            let ends = self.maybe(Self::permuted);
+            self.each(subjects, |it| Fact::Permutation(it, ends.clone()));
+        } else {
+            let (_, name) = PROPERTIES.iter().find(|(phrase, _)| self.eat(phrase))?;
+            self.each(subjects, |it| Fact::Property(name, it));
+        }
+        Some(())
+    }
+
+    /// The first and the last of the numbers in a permutation.
+    fn permuted(&mut self) -> Option<(Term, Term)> {
+        self.expect("of integer|number|sequence?")?;
+        if let Some([('≥', first), ('≤', last)]) =
+            self.maybe(|this| this.size().filter(|it| it.len() == 2)).as_deref()
+        {
+            return Some((first.clone(), last.clone()));
+        }
+        let is_length = self.eat("length|size");
+        match &self.list()?[..] {
+            [Term::Tuple(terms) | Term::Set(terms)] => counting(terms),
+            [last] if is_length || self.eat("element|integer|number") => {
+                Some((Term::number(1), last.clone()))
+            }
+            terms => counting(terms),
+        }
+    }
+
+    fn length(&mut self, subjects: &[Term]) -> Option<()> {
+        if self.eat("non|not empty") {
+            self.each(subjects, Fact::Text);
+        } else if self.eat("of|has|have|with same|equal length") {
+            let links = lengths(subjects).into_iter().map(|length| vec![length]).collect();
+            let relations = vec!['='; subjects.len().checked_sub(1).filter(|&it| it > 0)?];
+            self.holds(Condition::Chain(links, relations));
+        } else if self
+            .eat("of|has|have|having|with|whose|its|their? length of? is|are|does|do|will? be?")
+        {
+            let limits = self.size()?;
+            self.bound_length(subjects, &limits);
+            self.eat("character|letter|symbol? each?");
+        } else {
+            let limits = self.size()?;
+            self.expect("character|letter|symbol long")?;
+            self.bound_length(subjects, &limits);
+        }
+        Some(())
+    }
+
+    fn contents(&mut self, subjects: &[Term]) -> Option<()> {
+        const CONSISTS: &str = "only? consist|consisting|composed|made|made_up|formed|comprised \
+                                only|solely|entirely? of|from";
+        if self.eat(CONSISTS)
+            || self.eat("only contain|containing")
+            || self.eat("contain|containing only")
+        {
+            return self.makeup(subjects);
+        }
+        if self.maybe(|this| this.no_leading_zeros(subjects)).is_some()
+            || self.maybe(|this| this.end_character(subjects)).is_some()
+        {
+            return Some(());
+        }
+        self.expect("contain|containing|has|have")?;
+        self.maybe(|this| this.counted_characters(subjects, false)).or_else(|| {
+            // Without "only", it takes a length to say that there is nothing else.
+            let start = self.at;
+            self.size().filter(|_| self.sees("~"))?;
+            self.at = start;
+            self.makeup(subjects)
+        })
+    }
+
+    fn value(&mut self, subjects: &[Term]) -> Option<()> {
+        if self.eat("satisfying|satisfy|satisfies|such_that|with|where") {
+            let condition = self.condition()?;
+            self.holds(condition);
+            return Some(());
+        }
+        let is_absolute = self.eat("with|whose? absolute value is|does?");
+        let limits = self.limits()?;
+        if is_absolute || self.eat("by|in their|its? absolute value") {
+            let sizes: Vec<Term> = subjects.iter().map(|it| it.clone().inside("abs")).collect();
+            self.bound(&sizes, &limits);
+        } else {
+            self.bound(subjects, &limits);
+            if subjects.iter().all(|subject| matches!(subject, Term::Call("len" | "sum", _))) {
+                self.eat("character|letter|symbol");
+            }
+        }
+        Some(())
+    }
+
+    /// "No two points coincide."
+    pub(super) fn no_two_alike(&mut self) -> Option<()> {
+        self.expect("there_are? no two of?")?;
+        let subjects = self.subjects()?;
+        self.expect("coincide|are_equal|are_same|are_identical")?;
+        self.facts.push(Fact::Distinct(subjects));
+        Some(())
+    }
+}

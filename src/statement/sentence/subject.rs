@@ -1,0 +1,151 @@
+//! Reads what a sentence is about.
+
+use super::Reader;
+use crate::statement::formula::token::Token;
+use crate::statement::formula::{Term, folded};
+use crate::statement::sheet::Var;
+
+pub(super) const TEXTS: &str = "string|word|name|row|line|grid";
+const CHARACTERS: &str = "character|letter|symbol|digit|char";
+const NUMBERS: &str = "integer|number|value|element|input|array|sequence|parameter";
+const TUPLES: &str = "pair|point|tuple|coordinate|cell|triple|position";
+
+impl Reader<'_> {
+    pub(super) fn subjects(&mut self) -> Option<Vec<Term>> {
+        self.eat("each|every|all|both|any one? of?");
+        let inside = |terms: Vec<Term>, name| terms.into_iter().map(|it| it.inside(name)).collect();
+        let subjects = if self.eat("total|overall? sum of") {
+            let mut sums: Vec<Term> = inside(self.subjects()?, "sum");
+            while let Some(more) =
+                self.maybe(|this| this.expect(",? and sum of").and_then(|()| this.subjects()))
+            {
+                sums.extend(inside(more, "sum"));
+            }
+            sums
+        } else if self.eat("total|summary|overall length|size of") {
+            inside(inside(self.subjects()?, "len"), "sum")
+        } else if self.eat("length of") {
+            inside(self.subjects()?, "len")
+        } else if self.eat("its|their length") {
+            inside(self.pronoun(true)?, "len")
+        } else if self.eat(&format!("{TEXTS} length")) {
+            inside(self.texts()?, "len")
+        } else if self.eat("absolute value of") {
+            inside(self.subjects()?, "abs")
+        } else if let Some(characters) = self.maybe(Self::characters) {
+            characters
+        } else {
+            self.maybe(Self::named).or_else(|| self.maybe(Self::unnamed))?
+        };
+        Some(subjects)
+    }
+
+    /// "character of S", "first character"
+    fn characters(&mut self) -> Option<Vec<Term>> {
+        let (is_first, is_last) = (self.eat("first"), self.eat("last"));
+        let place = self.attempt(|it| it.power().filter(|_| it.eat("st|nd|rd|th")));
+        let place = place.or(is_first.then(|| Term::number(1)));
+        self.expect(CHARACTERS)?;
+        let strings = if self.eat("of|in") { self.subjects()? } else { self.texts()? };
+        let pick = |string: Term| {
+            let is_any =
+                |place: &Term| place.symbol().is_some_and(|it| self.sheet.named(it).is_empty());
+            match place.clone().or(is_last.then(|| string.clone().inside("len"))) {
+                Some(place) if !is_any(&place) => Term::Call("at", vec![string, place]),
+                _ => string.inside("characters"),
+            }
+        };
+        (!self.sees("#")).then(|| strings.into_iter().map(pick).collect())
+    }
+
+    fn named(&mut self) -> Option<Vec<Term>> {
+        const FILLERS: &str = "given|these|those|all|input|of|in|each";
+        let nouns = format!("{TEXTS}|{CHARACTERS}|{NUMBERS}|{TUPLES}");
+        self.eat(&format!("{FILLERS}*"));
+        if self.sees(&format!("# {nouns} #|(")) {
+            self.at += 1;
+        }
+        self.eat(&format!("{FILLERS}|{nouns}*"));
+        let mut terms = self.list()?;
+        loop {
+            self.maybe(|this| this.sees("(").then(|| this.qualifier())?);
+            let more = self.attempt(|it| it.eat(",? and").then(|| it.list())?);
+            let Some(more) = more else { break };
+            terms.extend(more);
+        }
+        let terms = folded(terms);
+        terms.iter().all(|term| !term.symbols().is_empty()).then_some(terms)
+    }
+
+    fn unnamed(&mut self) -> Option<Vec<Term>> {
+        if self.sees("it|they|them") {
+            let is_plural = !self.sees("it");
+            self.at += 1;
+            return self.pronoun(is_plural);
+        }
+        let is_everything = self.eat("given|these|those|this*") & self.eat("input");
+        self.eat("#|two");
+        let terms = if self.eat(TEXTS) {
+            self.texts()
+        } else if self.eat(TUPLES) {
+            let parts = self.line_terms().filter(|parts| parts.len() == 2);
+            parts.map(|parts| vec![Term::Tuple(parts)]).or_else(|| self.only_variable())
+        } else if self.eat(NUMBERS) || is_everything {
+            let is_everything =
+                self.eat("given? in|of|from given? input data|file?") || is_everything;
+            self.eat("of|in given|this? array|sequence|list|matrix|table");
+            if is_everything || self.row.is_none() { self.numbers() } else { self.line_terms() }
+        } else {
+            // "All heights are distinct."
+            let is_noun = matches!(self.peek(), Some(Token::Word(word)) if word.ends_with('s'));
+            (is_noun && self.sees("~ are") && self.eat("~")).then(|| self.only_variable())?
+        };
+        self.eat("in input");
+        terms
+    }
+
+    fn pronoun(&self, is_plural: bool) -> Option<Vec<Term>> {
+        let earlier = Some(self.last_subjects.clone()).filter(|terms| !terms.is_empty());
+        earlier.or_else(|| if is_plural { self.line_terms() } else { self.only_variable() })
+    }
+
+    pub(super) fn line_vars(&self) -> Vec<&Var> {
+        self.sheet.vars.iter().filter(|var| Some(var.row) == self.row).collect()
+    }
+
+    /// The line's variables, unless one counts the others.
+    pub(super) fn line_terms(&self) -> Option<Vec<Term>> {
+        let vars = self.line_vars();
+        let is_mixed = vars.len() > 1 && vars.iter().any(|var| var.is_array());
+        (!vars.is_empty() && !is_mixed).then(|| vars.into_iter().map(Var::term).collect())
+    }
+
+    pub(super) fn only_variable(&self) -> Option<Vec<Term>> {
+        self.line_terms().filter(|terms| terms.len() == 1)
+    }
+
+    fn numbers(&self) -> Option<Vec<Term>> {
+        Some(self.sheet.vars.iter().filter(|var| !var.is_text()).map(Var::term).collect())
+    }
+
+    /// The strings that are meant where none is named.
+    pub(super) fn texts(&self) -> Option<Vec<Term>> {
+        let is_plural = self.tokens.iter().any(|token| {
+            matches!(token, Token::Word(word) if ["strings", "words", "both", "lines"].contains(&&**word))
+        });
+        let all: Vec<&Var> = self.sheet.vars.iter().filter(|var| var.is_text()).collect();
+        let here: Vec<&Var> = all.iter().copied().filter(|var| Some(var.row) == self.row).collect();
+        let is_one_of_many = |var: &&Var| {
+            var.is_array() || self.sheet.repeats(var.row).any(|row| !self.sheet.is_tests(row))
+        };
+        let is_local =
+            !here.is_empty() && (!is_plural || here.len() > 1 || here.iter().any(is_one_of_many));
+        let vars = if is_local { here } else { all };
+        let terms: Vec<Term> = vars.into_iter().map(Var::term).collect();
+        match terms.len() {
+            0 => self.only_variable(),
+            1 => Some(terms),
+            _ => (is_plural || is_local).then_some(terms),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The text of a spec, with its clauses and marks in columns.
+
+use crate::spec::GUESSED;
+use crate::statement::clause::{self, Clause, Form};
+use crate::statement::sheet::{Axis, Cell, RowId, Shape, Sheet};
+
+const INDENT: usize = 4;
+const WIDEST_COLUMN: usize = 60;
+
+/// None if a count cannot be written. `guesses` get their mark, and so do all if `is_doubtful`.
+pub(super) fn page(
+    sheet: &Sheet,
+    clauses: &[&Clause],
+    guesses: &[Clause],
+    is_doubtful: bool,
+) -> Option<String> {
+    // A count may use an index, which its repeat must then declare.
+    (0..sheet.rows.len()).try_for_each(|row| items(sheet, row).map(drop))?;
+    let is_implied =
+        |row: RowId| matches!(sheet.rows[row].shape, Shape::Case) && is_one_line(sheet, row);
+    let mut lines = Vec::new();
+    for row in (0..sheet.rows.len()).filter(|&row| !is_implied(row)) {
+        let depth = sheet.blocks(row).filter(|&block| !is_implied(block)).count();
+        let own = guesses.iter().chain(clauses.iter().copied()).filter(|clause| clause.row == row);
+        let limits = Vec::from_iter(merged(own.collect()).iter().map(Form::to_string)).join("; ");
+        let is_guessed =
+            guesses.iter().any(|it| it.row == row) || (is_doubtful && !limits.is_empty());
+        lines.push((" ".repeat(depth * INDENT) + &items(sheet, row)?, limits, is_guessed));
+    }
+    let limited = || lines.iter().filter(|(_, limits, _)| !limits.is_empty());
+    let left = limited().map(|it| it.0.len()).max().unwrap_or(0).min(WIDEST_COLUMN) + 2;
+    let right = limited().map(|it| it.1.len()).max().unwrap_or(0).min(WIDEST_COLUMN) + 2;
+    let line = |(items, limits, is_guessed): &(String, String, bool)| match (
+        limits.is_empty(),
+        is_guessed,
+    ) {
+        (true, _) => format!("{items}\n"),
+        (false, false) => format!("{items:left$} | {limits}\n"),
+        (false, true) => format!("{items:left$} | {limits:right$} {GUESSED}\n"),
+    };
+    Some(lines.iter().map(line).collect())
+}
+
+fn is_one_line(sheet: &Sheet, case: RowId) -> bool {
+    matches!(sheet.children(Some(case))[..], [row] if matches!(sheet.rows[row].shape, Shape::Line(_)))
+}
+
+fn items(sheet: &Sheet, row: RowId) -> Option<String> {
+    let cell = |cell: &Cell| match cell {
+        Cell::Literal(text) if text.parse::<i64>().is_ok_and(|it| it.to_string() == *text) => {
+            Some(text.clone())
+        }
+        Cell::Literal(text) => clause::quoted(text),
+        &Cell::Var(var) if sheet.vars[var].is_array() => {
+            Some(format!("{}[{}]", sheet.vars[var].name, extent(sheet, Axis::Elements(var))?))
+        }
+        &Cell::Var(var) => Some(sheet.vars[var].name.clone()),
+    };
+    Some(match &sheet.rows[row].shape {
+        Shape::Line(cells) => cells.iter().map(cell).collect::<Option<Vec<_>>>()?.join(" "),
+        Shape::Repeat(_) => format!("repeat {}", extent(sheet, Axis::Rounds(row))?),
+        Shape::Either => "either".into(),
+        Shape::Case => "case".into(),
+    })
+}
+
+fn extent(sheet: &Sheet, axis: Axis) -> Option<String> {
+    match sheet.declared_index(axis) {
+        Some(index) => {
+            clause::ends(sheet, axis).map(|(first, last)| format!("{index} in {first}..{last}"))
+        }
+        None => clause::count(sheet, axis),
+    }
+}
+
+/// Says each thing once: values with the same limits share a chain, and a graph has one clause.
+fn merged(clauses: Vec<&Clause>) -> Vec<Form> {
+    let mut forms: Vec<Form> = Vec::new();
+    for (at, clause) in clauses.iter().enumerate() {
+        let is_new = clauses[..at].iter().all(|it| it.form != clause.form);
+        if is_new && !forms.iter_mut().any(|form| absorb(form, &clause.form)) {
+            forms.push(clause.form.clone());
+        }
+    }
+    forms
+}
+
+fn absorb(form: &mut Form, more: &Form) -> bool {
+    match (form, more) {
+        (Form::Chain(links, relations), Form::Chain(other, same))
+            if relations == same && !same.contains(&'≠') =>
+        {
+            let mut differing =
+                links.iter_mut().zip(other).enumerate().filter(|(_, (link, other))| link != other);
+            let is_value =
+                |link: &[String]| link.iter().all(|it| it.starts_with(char::is_alphabetic));
+            match (differing.next(), differing.next()) {
+                (Some((at, (link, other))), None)
+                    if is_value(link) && is_value(other) && at + 1 == same.len() && at < 2 =>
+                {
+                    link.extend_from_slice(other);
+                    true
+                }
+                _ => false,
+            }
+        }
+        (Form::Graph(name, arguments, flags), Form::Graph(other, same, more))
+            if arguments == same =>
+        {
+            let new: Vec<String> =
+                more.iter().filter(|flag| !flags.contains(flag)).cloned().collect();
+            flags.extend(new);
+            if *name == "tree" || *other == "tree" {
+                *name = "tree";
+                flags.retain(|flag| flag == "from0");
+            }
+            true
+        }
+        _ => false,
+    }
+}
