@@ -10,12 +10,12 @@ use crate::vocabulary::Role;
 const ROLE_WORDS: [(Role, &str, &str); 5] = [
     (
         Role::Oracle,
-        "brute bruteforce brut bruto bruta bruteforces bf naive slow stupid dumb oracle baoli trau",
+        "brute bruteforce brut bruto bruta bf naive slow stupid dumb oracle baoli trau",
         "force bl std correct good right ok ac ans ref reference model trivial simple tle jury",
     ),
     (
         Role::Generator,
-        "gen generator generate gener gerador generador testgen",
+        "gen generator generate gener gerador generador",
         "rand random rnd data maker make mk mkdata gene",
     ),
     (Role::Validator, "valid validator verifier validate", ""),
