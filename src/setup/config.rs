@@ -27,12 +27,12 @@ pub(crate) struct Config {
 impl Config {
     /// The wanted keys of a file, with its paths made to open from the current folder. With no such
     /// file, the defaults.
-    pub(super) fn read(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
+    pub(super) fn read(path: &Path, mut is_wanted: impl FnMut(&str) -> bool) -> Result<Self> {
         let bytes = match fs::read(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             other => other.with_context(|| format!("cannot read {}", path.display()))?,
         };
-        let parse = || {
+        let mut parse = || {
             let mut table: Table =
                 text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n").parse()?;
             table.retain(|key, _| is_wanted(key));

@@ -19,13 +19,27 @@ pub(super) fn inherited(folder: Option<&Path>) -> Result<Config> {
     for file in files(folder).iter().filter(|file| file.is_file()) {
         // Its `compiler` would be run, and anybody can write to a folder such as /tmp.
         if is_the_users(file) {
-            let is_inherited = |key: &str| KEYS.contains(&key.replace('-', "_").as_str());
-            config = config.over(Config::read(file, is_inherited)?)?;
+            config = config.over(read(file)?)?;
         } else {
             config
                 .warnings
                 .push(format!("{} is not read, as another user owns it", file.display()));
         }
+    }
+    Ok(config)
+}
+
+fn read(file: &Path) -> Result<Config> {
+    let mut others = Vec::new();
+    let mut config = Config::read(file, |key| {
+        let is_inherited = KEYS.contains(&key.replace('-', "_").as_str());
+        others.extend((!is_inherited).then(|| format!("`{key}`")));
+        is_inherited
+    })?;
+    // A folder above may be a task itself, but the user's own file has no other use.
+    if !others.is_empty() && personal_file().is_some_and(|personal| personal == file) {
+        let (file, others, keys) = (file.display(), others.join(", "), KEYS.join(", "));
+        config.warnings.push(format!("{others} in {file} has no effect: it can set only {keys}"));
     }
     Ok(config)
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::folder::or_here;
 use super::{Places, Setup};
@@ -64,7 +64,10 @@ impl Setup {
             true if !self.has_judge() && !has_own_cases => format!("for new cases, write {oracle}"),
             false if wants_samples_alone => bail!("{} has no samples to run", self.name),
             _ => {
-                self.require_roles(&Role::ALL)?;
+                self.require_roles(&Role::ALL).map_err(|error| match self.has_cases() {
+                    true => error,
+                    false => anyhow!("{} has no samples, and {error}", self.name),
+                })?;
                 if !self.has_cases() && task.clauses.is_empty() {
                     bail!(
                         "{} has nothing to make cases from: write {spec} (`gainsay init --from \

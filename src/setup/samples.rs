@@ -7,12 +7,14 @@ use super::folder::{file_names, or_here};
 use super::names::Name;
 use super::problem::Problem;
 use crate::store::answers::{answer_by_extension, answer_by_word};
+use crate::store::files::read_tidily;
 use crate::task::Sample;
 
 /// In a task's folder, a `NAME.in` in one of these is surely a sample.
 const SURE_FOLDERS: [&str; 3] = ["", "test", "data/sample"];
 /// As in `testcases/a/in/`.
 const MOST_DEPTH: usize = 3;
+const LONGEST_BLANK: u64 = 64;
 
 /// A sample, and what its path says of whose it is.
 struct Found {
@@ -23,14 +25,23 @@ struct Found {
     folder_claim: Option<usize>,
 }
 
+impl Found {
+    /// Editors save a test that has no answer yet with a blank one.
+    fn is_answered(&self) -> bool {
+        let is_short = self.answer.metadata().is_ok_and(|it| it.len() <= LONGEST_BLANK);
+        !(is_short && read_tidily(&self.answer).is_ok_and(|it| it.trim_ascii().is_empty()))
+    }
+}
+
 /// All the samples of a folder that is one task.
 pub(super) fn of_folder(folder: &Path) -> Vec<Sample> {
-    let sample = |Found { input, answer, .. }| {
+    let sample = |found: Found| {
+        let (is_answered, Found { input, answer, .. }) = (found.is_answered(), found);
         let is_in = |name| input.parent() == Some(&folder.join(name));
         let is_sure = SURE_FOLDERS.into_iter().any(is_in) && is_named_in(&input, &answer);
-        Sample { input, answer, is_presumed: !is_sure }
+        (is_sure || is_answered).then_some(Sample { input, answer, is_presumed: !is_sure })
     };
-    walk(folder, None, None, 0).into_iter().map(sample).collect()
+    walk(folder, None, None, 0).into_iter().filter_map(sample).collect()
 }
 
 /// The samples under `roots` that are named after the problem.
@@ -39,7 +50,8 @@ pub(super) fn own(problem: &Problem, roots: &[PathBuf]) -> Vec<Sample> {
     let found = Vec::from_iter(roots.iter().flat_map(|root| walk(root, Some(problem), None, 0)));
     // `A_Tree.cpp` takes `A_1.in` only if there is no `A_Tree_1.in`.
     let best = found.iter().filter_map(claim).max();
-    let own = found.into_iter().filter(|it| best.is_some() && claim(it) == best);
+    let own =
+        found.into_iter().filter(|it| best.is_some() && claim(it) == best && it.is_answered());
     own.map(|Found { input, answer, .. }| Sample { input, answer, is_presumed: false }).collect()
 }
 
@@ -49,7 +61,11 @@ pub(super) fn unmarked(problem: &Problem, roots: &[PathBuf]) -> Vec<Sample> {
         problem.has_the_folder()
             || (it.name.is_any_sample() && !problem.is_a_rivals(|key| it.name.is_sample_of(key)))
     };
-    let found = roots.iter().flat_map(|root| walk(root, None, None, 0)).filter(is_unmarked);
+    let found = roots
+        .iter()
+        .flat_map(|root| walk(root, None, None, 0))
+        .filter(is_unmarked)
+        .filter(Found::is_answered);
     let is_presumed = problem.has_neighbours;
     found.map(|Found { input, answer, .. }| Sample { input, answer, is_presumed }).collect()
 }

@@ -64,7 +64,7 @@ fn programs_after_the_source_are_its_oracle_and_generator() {
 fn a_doubt_or_a_missing_role_is_reported_before_anything_is_built() {
     let folder = Folder::empty().with("E.c", "not C");
     folder.run("").blames("`gainsay run E.c`");
-    folder.run("E.c").blames("name one E_brute.cpp");
+    folder.run("E.c").blames("E has no samples").blames("name one E_brute.cpp");
     folder.write("E_brute.c", "nor this");
     folder.run("E.c").blames("write E.spec");
     folder.write("E.spec", SPEC);
@@ -83,6 +83,7 @@ fn samples_alone_each_get_a_verdict_a_time_and_a_diff() {
         folder.write(format!("in{number}.txt"), input);
         folder.write(format!("ans{number}.txt"), answer);
     }
+    let folder = folder.with("in4.txt", "1\n9\n").with("ans4.txt", "\r\n");
     let run =
         folder.run("E.c").exits(1).says("only the samples ran").says("E.c on in2.txt: right, in ");
     let report = run.says("expected `3`, got `4`").says("expected `6`, got `7`").report();

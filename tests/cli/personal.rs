@@ -29,6 +29,8 @@ fn only_languages_and_limits_are_inherited() {
     let above = "oracle = \"none.c\"\nwhere = \"n > 99\"\nfuture = 1\noutput_limit = \"2B\"\n";
     let folder = Folder::solving("").with("../gainsay.toml", above).with("brute.c", c_sum(""));
     assert_eq!(folder.finds(""), found("output-limit", "1\n10\n"));
+    folder.write(PERSONAL, "jobs = 3\n");
+    folder.run("").says("`jobs` in ").says("has no effect");
     folder.write("../gainsay.toml", "timeout = \"soon\"\n");
     folder.run("").blames("gainsay.toml: `timeout = \"soon\"` cannot be used");
 }
