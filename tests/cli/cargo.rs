@@ -1,6 +1,7 @@
 //! Rust sources in Cargo projects. Their crates are local, so no test needs a network.
 
 use std::fs;
+use std::time::UNIX_EPOCH;
 
 use crate::folder::{Folder, LEAST, Run, found, text};
 
@@ -91,6 +92,28 @@ fn a_workspace_member_is_built_with_its_own_library_and_the_runs_flags() {
         );
     folder.run("").passes();
     assert_eq!(folder.finds("--flags '--cfg wrong'"), found("wrong-answer", LEAST));
+}
+
+#[test]
+fn an_example_gets_its_packages_library_and_build_script_as_they_are_now() {
+    requires!("cargo");
+    let script = |error| format!("fn main() {{ println!(\"cargo:rustc-env=ERROR={error}\") }}");
+    let folder = (Folder::sum().with("Cargo.toml", manifest("scripted", "")))
+        .with("build.rs", script(""))
+        .with("src/lib.rs", library("false"))
+        .with("examples/a.rs", rust_sum("scripted::error(n) + env!(\"ERROR\").len()"));
+    let run = || folder.run("--solution examples/a.rs --cases 50 --no-shrink");
+    let write_long_ago = |name: &str, text: String| {
+        folder.write(name, text);
+        fs::File::open(folder.path(name)).unwrap().set_modified(UNIX_EPOCH).unwrap();
+    };
+    run().passes();
+    write_long_ago("src/lib.rs", library("true"));
+    run().failure();
+    write_long_ago("src/lib.rs", library("false"));
+    run().passes();
+    write_long_ago("build.rs", script("x"));
+    run().failure();
 }
 
 #[test]

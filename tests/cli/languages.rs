@@ -62,6 +62,7 @@ fn go_is_built_with_the_packages_of_its_module() {
     assert_eq!(folder.finds(""), found("wrong-answer", LEAST));
     folder.write("lib/more.go", "package lib\nvar x int = missing");
     folder.run("").blames("sol.go does not compile").says("missing");
+    folder.with("a_test.go", go_sum("")).run("--solution a_test.go").blames("rename a_test.go");
 }
 
 #[test]

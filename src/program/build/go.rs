@@ -34,7 +34,14 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
         command.current_dir(folder).arg(verb);
         command
     };
-    let source = Path::new(".").join(job.source.file.file_name().unwrap_or_default());
+    let name = job.source.file.file_name().unwrap_or_default();
+    let is_ignored = |name: &str| name.starts_with(['_', '.']) || name.ends_with("_test.go");
+    ensure!(
+        !is_ignored(&name.to_string_lossy()),
+        "Go builds no file whose name starts with `_` or `.`, or ends in `_test.go`: rename {}",
+        name.display()
+    );
+    let source = Path::new(".").join(name);
     let settings = run_tool(go("env").args(SETTINGS))?;
     // A new file in a package is part of it, so the list is asked for each time.
     let list = run_tool(go("list").args(&flags).args(["-deps", "-f", FILES]).arg(&source))
