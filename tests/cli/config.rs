@@ -35,7 +35,7 @@ fn whatever_is_missing_is_named_with_what_to_do() {
         .run("--where 'n < 3'")
         .blames("--where limits a spec");
     Folder::solving("").run("--oracle gone.cpp").blames("there is no file `gone.cpp`");
-    Folder::solving("").run("sol.c").blames("pass --solution sol.c");
+    Folder::solving("").run("input.spec").blames("neither a source in a known language");
     Folder::solving("").with("input.spec", "n | 1 <= n <=\n").run("").blames("input.spec:1:");
 }
 
