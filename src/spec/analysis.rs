@@ -22,6 +22,8 @@ pub(crate) struct Solved {
     pub varying: Vec<Rule>,
     /// Limits that later rounds draw on too.
     pub shares: Vec<Share>,
+    /// Conditions with a `gcd`, which no rule can state and a search nearby can meet.
+    pub sought: Vec<Cond>,
     /// Whether a value that meets the rules is sure to pass the variable's checks.
     pub exact: bool,
     /// The last clause that narrowed it, to blame when nothing is left.
@@ -91,8 +93,8 @@ impl Analysis {
 
 impl Solved {
     pub fn unknown(blame: Span) -> Self {
-        let (steady, varying, shares) = Default::default();
-        Self { domain: Range::ALL.into(), steady, varying, shares, exact: false, blame }
+        let (steady, varying, shares, sought) = Default::default();
+        Self { domain: Range::ALL.into(), steady, varying, shares, sought, exact: false, blame }
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {

@@ -73,8 +73,18 @@ pub(crate) fn apply(operator: Operator, left: i128, right: i128) -> Option<i128>
         Operator::Power => left.saturating_pow(right.min(128 + right % 2) as u32),
         Operator::Min => left.min(right),
         Operator::Max => left.max(right),
+        Operator::Gcd => gcd(left, right),
     };
     Some(value.clamp(-INFINITY, INFINITY))
+}
+
+/// Never negative, and 0 for two zeros.
+pub(crate) fn gcd(left: i128, right: i128) -> i128 {
+    let (mut a, mut b) = (left.abs(), right.abs());
+    while let Some(rest) = apply(Operator::Remainder, a, b) {
+        (a, b) = (b, rest);
+    }
+    a
 }
 
 impl From<i128> for Expr {
@@ -139,6 +149,21 @@ impl Expr {
         Expr::At(Place { var, steps: vec![(block, Expr::Index(block).minus(1))] })
     }
 
+    /// The cell of a square matrix that lies across the diagonal from the current one.
+    pub fn mirror(var: VarId, rows: BlockId, columns: BlockId) -> Expr {
+        Expr::At(Place {
+            var,
+            steps: vec![(rows, Expr::Index(columns)), (columns, Expr::Index(rows))],
+        })
+    }
+
+    /// The arguments of [`Expr::mirror`], if it is one.
+    pub fn as_mirror(&self) -> Option<(VarId, BlockId, BlockId)> {
+        let Expr::At(Place { var, steps }) = self else { return None };
+        let [(rows, _), (columns, _)] = steps[..] else { return None };
+        (*self == Expr::mirror(*var, rows, columns)).then_some((*var, rows, columns))
+    }
+
     pub fn constant(&self) -> Option<i128> {
         match self {
             Expr::Const(value) => Some(*value),
@@ -158,6 +183,13 @@ pub(crate) trait Formula: Sized {
     fn has(&self, wanted: impl Fn(&Expr) -> bool) -> bool {
         let mut found = false;
         self.visit(&mut |expr| found |= wanted(expr));
+        found
+    }
+
+    /// The first answer that `pick` gives, outer expressions first.
+    fn find<'a, T>(&'a self, pick: impl Fn(&'a Expr) -> Option<T>) -> Option<T> {
+        let mut found = None;
+        self.visit(&mut |expr| found = found.take().or_else(|| pick(expr)));
         found
     }
 
@@ -254,44 +286,5 @@ impl<F: Formula> Formula for Vec<F> {
 
     fn rewrite(&self, replace: &dyn Fn(&Expr) -> Option<Expr>) -> Self {
         self.iter().map(|part| part.rewrite(replace)).collect()
-    }
-}
-
-impl Cond {
-    /// The opposite, but for this: a comparison that is skipped, or divides by zero, still does.
-    pub fn negated(self) -> Cond {
-        let each = |parts: Vec<Cond>| parts.into_iter().map(Cond::negated).collect::<Vec<_>>();
-        match self {
-            Cond::AtMost(Expr::Flag(cond), Expr::Const(0)) => *cond,
-            Cond::AtMost(a, b) => a.related(Relation::Greater, b),
-            Cond::Equal(a, b) => Cond::Unequal(a, b),
-            Cond::Unequal(a, b) => Cond::Equal(a, b),
-            Cond::Same(a, b, same) => Cond::Same(a, b, !same),
-            Cond::Within(expr, ranges) => {
-                let lows = [-INFINITY].into_iter().chain(ranges.iter().map(|it| it.high + 1));
-                let highs = ranges.iter().map(|it| it.low - 1).chain([INFINITY]);
-                let gaps = lows.zip(highs).map(|(low, high)| Range::new(low, high));
-                Cond::Within(expr, gaps.filter(|gap| !gap.is_empty()).collect())
-            }
-            Cond::Prime(_) => self.fails(),
-            Cond::All(mut parts) | Cond::Any(mut parts) if parts.len() == 1 => {
-                parts.remove(0).negated()
-            }
-            Cond::All(parts) => Cond::Any(each(parts)),
-            Cond::Any(parts) => Cond::All(each(parts)),
-        }
-    }
-
-    /// Holds exactly where this does not.
-    pub fn fails(self) -> Cond {
-        Expr::Flag(Box::new(self)).at_most(0)
-    }
-
-    /// The conditions that must each hold.
-    pub fn conjuncts(self) -> Vec<Cond> {
-        match self {
-            Cond::All(parts) => parts.into_iter().flat_map(Cond::conjuncts).collect(),
-            other => vec![other],
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! The input spec: one description that reads, generates, enumerates and repairs inputs.
 
 mod analysis;
+mod arrangement;
 mod domain;
 mod enumerate;
 mod error;
@@ -9,6 +10,7 @@ mod expr;
 mod generate;
 mod graph;
 mod limits;
+mod logic;
 mod lower;
 mod model;
 mod mutate;

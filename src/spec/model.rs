@@ -3,6 +3,7 @@
 //! An array is a loop around one variable. A string is a hidden length and a loop around a
 //! character. `either` is a hidden selector and one loop, of one round or none, for each branch.
 
+use super::arrangement::Arrangement;
 use super::error::Span;
 use super::expr::{Cond, Expr, Formula, Place};
 use super::graph::Graph;
@@ -85,11 +86,23 @@ pub(crate) enum Format {
     Selector(Vec<BlockId>),
 }
 
-/// What `sorted` or `increasing` demands.
+/// What `sorted`, `increasing` and their opposites demand.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Order {
     Sorted,
     Increasing,
+    NonIncreasing,
+    Decreasing,
+}
+
+impl Order {
+    pub fn is_strict(self) -> bool {
+        matches!(self, Order::Increasing | Order::Decreasing)
+    }
+
+    pub fn falls(self) -> bool {
+        matches!(self, Order::NonIncreasing | Order::Decreasing)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -108,6 +121,7 @@ pub(crate) struct Block {
     pub totals: Vec<TotalId>,
     pub groups: Vec<GroupId>,
     pub graph: Option<Graph>,
+    pub arrangements: Vec<Arrangement>,
     /// For a loop with a hidden count, the tokens that end it; none means the end of the input,
     /// or of an array's line.
     pub terminator: Vec<String>,
@@ -186,6 +200,7 @@ pub(crate) enum Fold {
     Sum,
     Min,
     Max,
+    Gcd,
 }
 
 impl Format {

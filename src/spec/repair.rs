@@ -1,5 +1,7 @@
 //! Makes a valid case from an edited one, changing as little as it can.
 
+use rustc_hash::FxHashMap;
+
 use super::domain::Domain;
 use super::model::{BlockId, ROOT, VarId};
 use super::source::{Cause, Retry, ValueSource, Walked};
@@ -18,7 +20,17 @@ pub(crate) fn repair(state: &mut State, draft: &Values) -> bool {
     let mut rounds = vec![None; draft.offsets.len()];
     rounds[ROOT] = Some(0);
     let values: usize = draft.columns.iter().map(Vec::len).sum();
-    walk(state, &mut Repairer { draft, rounds, invented_left: values + 16, tried: 0 }).is_ok()
+    walk(
+        state,
+        &mut Repairer {
+            draft,
+            rounds,
+            invented_left: values + 16,
+            tried: 0,
+            mended: FxHashMap::default(),
+        },
+    )
+    .is_ok()
 }
 
 struct Repairer<'a> {
@@ -28,6 +40,8 @@ struct Repairer<'a> {
     /// Keeps an edit to a count from growing the case without end.
     invented_left: usize,
     tried: i128,
+    /// What stands for the draft's column in the current run of a loop that has an arrangement.
+    mended: FxHashMap<VarId, Vec<i128>>,
 }
 
 impl Repairer<'_> {
@@ -41,6 +55,9 @@ impl ValueSource for Repairer<'_> {
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128> {
         let wanted = self.rounds[state.model.vars[var].block]
             .map_or(0, |round| self.draft.columns[var][round]);
+        let mended =
+            self.mended.get(&var).and_then(|it| it.get(state.index(state.model.vars[var].block)));
+        let wanted = mended.copied().unwrap_or(wanted);
         let value = match attempt {
             0 => domain.nearest(wanted),
             // Below and above in turn, ever farther.
@@ -67,6 +84,7 @@ impl ValueSource for Repairer<'_> {
     ) {
         let drafted =
             &self.draft.columns[var][self.draft_rounds(state, state.model.vars[var].block)];
+        let drafted = self.mended.get(&var).map_or(drafted, Vec::as_slice);
         out.extend(drafted.iter().take(count).map_while(|&wanted| domain.nearest(wanted)));
     }
 
@@ -77,6 +95,12 @@ impl ValueSource for Repairer<'_> {
             .ok()
             .and_then(|invented| self.invented_left.checked_sub(invented));
         self.invented_left = left.ok_or_else(|| self.stop(Cause::TooLarge))?;
+        for arrangement in &state.model.blocks[block].arrangements {
+            let var = arrangement.columns[1];
+            let drafted = self.draft.columns[var].get(self.draft_rounds(state, block));
+            self.mended
+                .extend(arrangement.mended(state, drafted.unwrap_or_default()).map(|it| (var, it)));
+        }
         Ok(())
     }
 

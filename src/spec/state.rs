@@ -207,6 +207,9 @@ impl<'m> State<'m> {
                 }
                 Rule::Given(cond) if self.holds(cond) => {}
                 Rule::Given(_) => domain.keep_any(&[]),
+                // As the condition of an `if` that does not apply.
+                Rule::Any(options) if matches!(options.first().map(Vec::as_slice), Some([Rule::Given(cond)]) if self.holds(cond)) =>
+                    {}
                 Rule::Any(options) => {
                     let mut allowed = smallvec::SmallVec::<[Range; 4]>::new();
                     for option in options {

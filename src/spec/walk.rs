@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::expr::{Expr, INFINITY, Place};
+use super::expr::{Expr, INFINITY, Place, gcd};
 use super::limits;
 use super::model::{Action, ActionKind, BlockId, Fold, Format, NodeKind, ROOT, VarId};
 use super::source::{Cause, Retry, Stop, ValueSource, Walked};
@@ -166,7 +166,7 @@ impl<S: ValueSource> Walk<'_, '_, S> {
         self.state.cursors[block] = Cursor { round: start, start, count };
         for &total in &model.blocks[block].totals {
             self.state.totals[total] = match model.totals[total].fold {
-                Fold::Sum => 0,
+                Fold::Sum | Fold::Gcd => 0,
                 Fold::Min => INFINITY,
                 Fold::Max => -INFINITY,
             };
@@ -193,9 +193,11 @@ impl<S: ValueSource> Walk<'_, '_, S> {
             self.round(block)?;
             if S::EAGER {
                 self.check_graph(block, &positions, false)?;
+                self.check_arrangements(block, false)?;
             }
         }
-        self.check_graph(block, &positions, true)
+        self.check_graph(block, &positions, true)?;
+        self.check_arrangements(block, true)
     }
 
     /// The quick way through a plain array. Returns how many of its rounds are done.
@@ -291,6 +293,14 @@ impl<S: ValueSource> Walk<'_, '_, S> {
         Err(self.source.flawed(graph.clause, flaw.what, position.unwrap_or(self.source.position())))
     }
 
+    fn check_arrangements(&self, block: BlockId, whole: bool) -> Walked {
+        self.state.model.blocks[block].arrangements.iter().try_for_each(|arrangement| {
+            arrangement.flaw(self.state, whole).map_or(Ok(()), |what| {
+                Err(self.source.flawed(arrangement.clause, &what, self.source.position()))
+            })
+        })
+    }
+
     fn mark(&self) -> Mark {
         Mark {
             position: self.source.position(),
@@ -353,6 +363,7 @@ impl<S: ValueSource> Walk<'_, '_, S> {
                         Fold::Sum => (*so_far + term).clamp(1 - INFINITY, INFINITY - 1),
                         Fold::Min => term.min(*so_far),
                         Fold::Max => term.max(*so_far),
+                        Fold::Gcd => gcd(*so_far, term),
                     };
                 }
                 true

@@ -37,6 +37,7 @@ impl Written {
                 block.count = 0.into();
             }
             block.graph.take_if(|graph| unknown.reads(&graph.vertices));
+            block.arrangements.retain(|it| !unknown.reads(&it.operands()));
             block.nodes.iter_mut().for_each(|node| node.actions.retain(|it| !unknown.bears_on(it)));
         }
         let mut vars = Vec::new();

@@ -1,3 +1,4 @@
+mod arrangements;
 mod choices;
 mod hidden;
 mod reduction;

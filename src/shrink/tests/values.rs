@@ -30,13 +30,19 @@ fn shrunk(spec: &Spec, input: &str, effort: Effort, fails: impl Fn(&str) -> bool
 }
 
 /// Shrinks the five longest failing cases of a run, with the passes alone, and expects `least` of each.
-fn assert_least(text: &str, least: &str, fails: impl Fn(&str) -> bool) {
+pub(super) fn assert_least(text: &str, least: &str, fails: impl Fn(&str) -> bool) {
+    assert_among(text, &[least], fails);
+}
+
+/// The same, where several inputs are as small and no one edit leads from one to another.
+pub(super) fn assert_among(text: &str, least: &[&str], fails: impl Fn(&str) -> bool) {
     let spec = spec(text);
     let mut failing: Vec<_> =
         cases(&spec, 1500, 60).into_iter().filter(|input| fails(input)).collect();
     failing.sort_by_key(|input| std::cmp::Reverse(input.len()));
     for input in &failing[..5] {
-        assert_eq!(shrunk(&spec, input, Effort::Passes, &fails), least, "from {input}");
+        let shrunk = shrunk(&spec, input, Effort::Passes, &fails);
+        assert!(least.contains(&&*shrunk), "{shrunk} and not {least:?}, from {input}");
     }
 }
 

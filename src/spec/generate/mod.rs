@@ -3,6 +3,7 @@
 //! What a [`CaseSeed`] gives is a promise, which golden tests pin. Its version names a
 //! [`sampling`] policy, which is a source of values for the shared walk. A change needs a new version.
 
+mod goals;
 mod held;
 mod measure;
 mod peaks;

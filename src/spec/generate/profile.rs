@@ -1,5 +1,6 @@
 //! What part each variable plays, worked out once for a spec.
 
+use super::goals::Goals;
 use super::held::Held;
 use super::structures::Structures;
 use crate::spec::analysis::Analysis;
@@ -69,6 +70,7 @@ pub(crate) struct Profile {
     /// Whether a case can grow faster than its sizes.
     pub superlinear: bool,
     pub(super) structures: Structures,
+    pub(super) goals: Goals,
 }
 
 impl Profile {
@@ -92,7 +94,7 @@ impl Profile {
         let (sequences, tuples) =
             blocks.map(|block| (in_sequence(block), tuple(model, block))).unzip();
         let structures = Structures::of(model, analysis, &vars);
-        Self { vars, sequences, tuples, superlinear, structures }
+        Self { vars, sequences, tuples, superlinear, structures, goals: Goals::of(model, analysis) }
     }
 
     /// The variables that say how long something is, or how far indices run.

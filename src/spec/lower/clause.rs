@@ -22,6 +22,11 @@ impl Lowering<'_> {
         if let TermKind::All(parts) = &clause.kind {
             return parts.iter().try_for_each(|part| self.clause(site, part));
         }
+        if let TermKind::Chain(links, relations) = &clause.kind
+            && let Some(at) = links.iter().position(|link| link.arguments_of("frequency").is_some())
+        {
+            return self.frequency(site, links, relations, at, clause.span);
+        }
         let own_names = clause.names(&is_fold);
         let inner =
             site.header_of.filter(|_| own_names.iter().any(|name| site.find(name).is_none()));
@@ -32,6 +37,10 @@ impl Lowering<'_> {
         for site in sites {
             let site = self.with_implied_indices(&site, clause);
             let cond = self.condition(&site, clause)?;
+            if let Some(matrix) = cond.find(Expr::as_mirror) {
+                self.require_mirrored(cond, matrix, clause.span)?;
+                continue;
+            }
             let branch =
                 site.header_of.filter(|&block| self.model.blocks[block].kind == BlockKind::Branch);
             self.require(cond, branch.unwrap_or(site.block), clause.span)?;
@@ -51,6 +60,15 @@ impl Lowering<'_> {
     pub(super) fn extra_clause(&mut self, clause: &Term) -> Result<(), SpecFault> {
         let names = clause.names(&|_| false);
         let mut sites = self.sites_for(ROOT, clause);
+        if sites.is_empty() {
+            // A total may be of an earlier block, whose names are out of sight.
+            let own = clause
+                .names(&is_fold)
+                .into_iter()
+                .map(|name| Term { kind: TermKind::Name(name.to_owned()), span: clause.span });
+            sites = self
+                .sites_for(ROOT, &Term { kind: TermKind::List(own.collect()), span: clause.span });
+        }
         if sites.is_empty() {
             let mut symbols: Vec<_> =
                 self.sites.iter().flat_map(|site| site.symbols.clone()).collect();
@@ -89,7 +107,7 @@ impl Lowering<'_> {
         self.model.children(block).any(|child| self.model.blocks[child].kind == BlockKind::Branch)
     }
 
-    fn condition(&mut self, site: &Site, term: &Term) -> Result<Cond, SpecFault> {
+    pub(super) fn condition(&mut self, site: &Site, term: &Term) -> Result<Cond, SpecFault> {
         let mut all = Vec::new();
         match &term.kind {
             TermKind::All(parts) | TermKind::Any(parts) => {

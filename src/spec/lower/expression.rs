@@ -8,7 +8,8 @@ use crate::spec::model::{BlockId, BlockKind, Format, VarId};
 use crate::spec::syntax::{Operator, Term, TermKind};
 use crate::text;
 
-const FUNCTIONS: [&str; 7] = ["abs", "len", "prev", "sum", "count", "min", "max"];
+const FUNCTIONS: [&str; 9] =
+    ["abs", "len", "prev", "sum", "count", "min", "max", "gcd", "frequency"];
 
 #[derive(Clone)]
 pub(super) enum Value {
@@ -68,6 +69,7 @@ impl Lowering<'_> {
                     }
                 }
             }
+            TermKind::Subscript(..) if let Some(cell) = self.cell(site, term)? => cell,
             TermKind::Subscript(item, index) => match self.value(site, item)? {
                 Value::Item(mut places, mut loops) if !loops.is_empty() => {
                     let block = loops.remove(0);
@@ -184,7 +186,7 @@ impl Lowering<'_> {
             }
             ("len", [item]) => return self.length(site, item),
             ("prev", [item]) => return self.previous(site, item),
-            ("sum" | "min" | "max", [_]) | ("count", [_] | [_, _]) => {
+            ("sum" | "min" | "max" | "gcd", [_]) | ("count", [_] | [_, _]) => {
                 return self.fold(site, function, arguments, call.span);
             }
             ("min" | "max", [first, rest @ ..]) => {
@@ -196,8 +198,17 @@ impl Lowering<'_> {
                 }
                 return Ok(Value::Number(best.0, best.1));
             }
+            ("gcd", _) => {
+                let mut divisor = self.integer(site, &arguments[0])?;
+                for next in &arguments[1..] {
+                    divisor = divisor.with(Operator::Gcd, self.integer(site, next)?);
+                }
+                return Ok(Value::Number(divisor, 0));
+            }
+            ("frequency", _) => super::arrangement::FREQUENCY_USAGE.to_owned(),
             ("count", _) => {
-                "write `count(a, 0)`, or `count(2)` for the lines that start with 2".to_owned()
+                "write `count(a > 0)`, `count(a, 0)`, or `count(2)` for the lines that start with 2"
+                    .to_owned()
             }
             _ if FUNCTIONS.contains(&function) => format!("`{function}` takes one argument"),
             _ if super::structure::PROPERTIES.contains(&function) => {
@@ -258,7 +269,7 @@ impl Lowering<'_> {
 
     /// The site, with an undeclared `i` in a subscript standing for the index of what it subscripts.
     pub(super) fn with_implied_indices(&mut self, site: &Site, term: &Term) -> Site {
-        let mut site = site.clone();
+        let mut site = self.with_cell_indices(site, term);
         let mut pending = vec![term];
         while let Some(term) = pending.pop() {
             pending.extend(term.children());

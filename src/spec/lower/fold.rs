@@ -1,20 +1,31 @@
-//! `sum`, `count`, `min` and `max` of many values.
+//! `sum`, `count`, `min`, `max` and `gcd` of many values.
 
+use super::cells::refuse_mirror;
 use super::expression::{Operand, Value};
+use super::place::Spot;
 use super::{Lowering, Site};
 use crate::spec::error::{Span, SpecFault};
-use crate::spec::expr::Expr;
+use crate::spec::expr::{Cond, Expr, Formula, Place};
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Fold, NodeKind};
+use crate::spec::solve::{Linear, may_be_missing};
 use crate::spec::syntax::{Relation, Term, TermKind};
 
 /// Whether a term speaks of many values together.
 pub(super) fn is_fold(term: &Term) -> bool {
     matches!(&term.kind, TermKind::Call(name, arguments)
-        if name == "count" || (arguments.len() == 1 && ["sum", "min", "max"].contains(&&**name)))
+        if name == "count" || (arguments.len() == 1 && ["sum", "min", "max", "gcd"].contains(&&**name)))
+}
+
+fn is_condition(term: &Term) -> bool {
+    use TermKind::*;
+    matches!(
+        term.kind,
+        Chain(..) | InSet(..) | InAlphabet(..) | All(_) | Any(_) | Not(_) | Call(..)
+    )
 }
 
 impl Lowering<'_> {
-    /// Over an array, or over the rounds of the site's `repeat`.
+    /// Over an array, or over the rounds of the site's `repeat` or of an earlier one.
     pub(super) fn fold(
         &mut self,
         site: &Site,
@@ -28,17 +39,22 @@ impl Lowering<'_> {
         let is_inner = subject.names(&|_| false).iter().any(|name| site.find(name).is_none());
         let mut terms: Vec<(BlockId, Expr)> = Vec::new();
         let mut decimals = Vec::new();
-        let scope = if let ("count", [literal]) = (function, arguments) {
+        let counts_condition = function == "count" && arguments.len() == 1 && is_condition(subject);
+        let scope = if let ("count", [literal], false) = (function, arguments, counts_condition) {
             terms = repeat.map(|repeat| self.lines_starting(repeat, literal)).unwrap_or_default();
-            let message = "`count(2)` stands on a `repeat`, and counts the lines of its `either` that start with 2";
+            let message = "`count(2)` stands on a `repeat`, and counts the lines of its `either` that start with 2; count values as in `count(a > 0)`";
             repeat.filter(|_| !terms.is_empty()).ok_or_else(|| span.fault(message))?
         } else {
-            let rounds = repeat.filter(|_| is_inner);
+            let own = repeat.filter(|&repeat| !self.sites_for(repeat, subject).is_empty());
+            let rounds =
+                own.or_else(|| self.earlier_repeat(site, subject)).or(repeat).filter(|_| is_inner);
             let sites = rounds
                 .map(|repeat| self.sites_for(repeat, subject))
                 .filter(|sites| !sites.is_empty());
             for site in sites.unwrap_or_else(|| vec![site.clone()]) {
                 let (term, own_decimals) = match arguments {
+                    _ if counts_condition => (self.meets(&site, subject)?, 0),
+                    _ if function == "gcd" => (self.integer(&site, subject)?, 0),
                     [_, wanted] if function == "count" => {
                         (self.matches(&site, subject, wanted)?, 0)
                     }
@@ -62,18 +78,84 @@ impl Lowering<'_> {
         let fold = match function {
             "min" => Fold::Min,
             "max" => Fold::Max,
+            "gcd" => Fold::Gcd,
             _ => Fold::Sum,
         };
         let total = self.new_total(fold, scope, span);
         for (block, term) in terms {
+            refuse_mirror(&term, span)?;
             let (term, spot) = self.find_spot(term, block);
+            let (term, spot) =
+                self.while_drawn(&term, &spot).filter(|_| counts_condition).unwrap_or((term, spot));
             if !self.model.encloses(scope, spot.block) {
                 return Err(span
-                    .fault("this must be known element by element; it cannot use a later value"));
+                    .fault("this must be known element by element; it cannot use a later value, so look back, as `a[i-1]` does"));
             }
             self.attach(spot, ActionKind::Add(total, term), span)?;
         }
         Ok(Value::Number(Expr::Total(total), decimals.first().copied().unwrap_or(0)))
+    }
+
+    /// The latest `repeat` that is over at `site`, and declares what `subject` names.
+    fn earlier_repeat(&self, site: &Site, subject: &Term) -> Option<BlockId> {
+        let model = &self.model;
+        (0..model.blocks.len()).rfind(|&id| {
+            let block = &model.blocks[id];
+            let mut open = model.ancestry(site.header_of.unwrap_or(site.block));
+            block.kind == BlockKind::Repeat
+                && block.span < subject.span
+                && model.encloses(block.parent, site.block)
+                && open.all(|open| open > id || model.encloses(open, block.parent))
+                && !model.encloses(id, site.block)
+                && !self.sites_for(id, subject).is_empty()
+        })
+    }
+
+    /// 1 where the condition holds and is not skipped. The `All` tells it from `count(a, 0)`, whose
+    /// seeds were fixed without what the solver and the sampler now do for a condition.
+    fn meets(&mut self, site: &Site, condition: &Term) -> Result<Expr, SpecFault> {
+        let site = self.with_implied_indices(site, condition);
+        let cond = self.condition(&site, condition)?;
+        let exists = may_be_missing(&cond).then(|| cond.clone().negated().fails());
+        Ok(Expr::Flag(Box::new(Cond::All(cond.conjuncts().into_iter().chain(exists).collect()))))
+    }
+
+    /// A count of neighbours, such as `a[i] < a[i+1]`, restated for when the last of them is drawn.
+    fn while_drawn(&self, term: &Expr, spot: &Spot) -> Option<(Expr, Spot)> {
+        let (Expr::Flag(cond), &[array]) = (term, &spot.over[..]) else { return None };
+        let (model, index) = (&self.model, Expr::Index(array));
+        let offset = |expr: &Expr| match expr {
+            Expr::Var(var) if model.vars[*var].block == array => Some((*var, 0)),
+            Expr::At(Place { var, steps })
+                if let [(stepped, round)] = &steps[..]
+                    && (*stepped, model.vars[*var].block) == (array, array) =>
+            {
+                Some((*var, Linear::of(&round.clone().minus(index.clone())).as_constant()?))
+            }
+            _ => None,
+        };
+        let mut offsets = Vec::new();
+        term.visit(&mut |expr| offsets.extend(offset(expr).map(|(_, offset)| offset)));
+        let (least, ahead) = (*offsets.iter().min()?, *offsets.iter().max()?);
+        let rest =
+            term.rewrite(&|expr| (offset(expr).is_some() || *expr == index).then(|| 0.into()));
+        // A shift moves the ends, where only a condition that needs every element never counts.
+        let needs_all =
+            || !cond.clone().conjuncts().iter().any(|part| matches!(part, Cond::Any(_)));
+        let can_shift = ahead == 0 || (ahead > 0 && least <= 0 && needs_all());
+        if !can_shift || model.blocks[array].parent != spot.block || !model.precedes(&rest, array) {
+            return None;
+        }
+        let term = term.rewrite(&|expr| match offset(expr) {
+            Some((var, offset)) if offset == ahead => Some(Expr::Var(var)),
+            Some((var, offset)) => Some(Expr::At(Place {
+                var,
+                steps: vec![(array, index.clone().minus(ahead - offset))],
+            })),
+            None => (*expr == index).then(|| index.clone().minus(ahead)),
+        });
+        let node = model.ready_at(&term, array);
+        Some((term, Spot { block: array, node, over: Vec::new() }))
     }
 
     /// 1 for each character or element of `subject` that equals `wanted`.

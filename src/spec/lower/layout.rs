@@ -228,6 +228,7 @@ impl<'t> Lowering<'t> {
             totals,
             groups,
             graph,
+            arrangements: Vec::new(),
             terminator,
             is_hidden: false,
         });

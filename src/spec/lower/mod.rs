@@ -1,9 +1,12 @@
 //! Turns a syntax tree into a [`Model`]: first the layout and its names, then the clauses.
 
+mod arrangement;
+mod cells;
 mod clause;
 mod compare;
 mod expression;
 mod fold;
+mod graph;
 mod huge;
 mod layout;
 mod line;

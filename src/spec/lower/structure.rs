@@ -1,19 +1,22 @@
-//! Clauses about the structure of many values: `distinct`, `sorted`, `tree` and the like.
+//! Clauses about the structure of many values: `distinct`, `sorted`, `balanced` and the like.
 
+use super::cells::refuse_mirror;
 use super::expression::Operand;
 use super::place::Spot;
 use super::{Lowering, Meaning, Site};
 use crate::spec::error::{Span, SpecFault};
-use crate::spec::expr::{Cond, Expr, Place};
-use crate::spec::graph::{Graph, GraphFlags};
+use crate::spec::expr::{Cond, Expr};
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Format, Order, VarId};
 use crate::spec::syntax::{Operator, Relation, Term};
-use crate::text;
 
-pub(super) const PROPERTIES: [&str; 11] = [
+pub(super) const PROPERTIES: [&str; 15] = [
     "distinct",
     "sorted",
     "increasing",
+    "decreasing",
+    "non_increasing",
+    "disjoint",
+    "convex",
     "permutation",
     "power_of_two",
     "prime",
@@ -24,7 +27,13 @@ pub(super) const PROPERTIES: [&str; 11] = [
     "graph",
 ];
 
-const GRAPH_FLAGS: [&str; 6] = ["simple", "connected", "directed", "acyclic", "bipartite", "from0"];
+/// Each order, and how a value relates to the next.
+const ORDERS: [(&str, Order, Relation); 4] = [
+    ("sorted", Order::Sorted, Relation::AtMost),
+    ("increasing", Order::Increasing, Relation::Less),
+    ("non_increasing", Order::NonIncreasing, Relation::AtLeast),
+    ("decreasing", Order::Decreasing, Relation::Greater),
+];
 
 impl Lowering<'_> {
     pub(super) fn property(
@@ -37,18 +46,25 @@ impl Lowering<'_> {
         let span = clause.span;
         match (name, arguments) {
             ("distinct", _) => self.distinct(site, arguments, span),
-            ("sorted", _) => {
-                arguments.iter().try_for_each(|item| self.ordered(site, item, Order::Sorted, span))
+            _ if let Some(&(_, order, relation)) = ORDERS.iter().find(|it| it.0 == name) => {
+                arguments
+                    .iter()
+                    .try_for_each(|item| self.ordered(site, item, order, relation, span))
             }
-            ("increasing", _) => arguments
-                .iter()
-                .try_for_each(|item| self.ordered(site, item, Order::Increasing, span)),
             ("permutation", [item]) => self.permutation(site, item, 1, span),
             ("permutation", [item, flag]) if flag.name() == Some("from0") => {
                 self.permutation(site, item, 0, span)
             }
-            ("permutation", _) => {
-                Err(span.fault("write `permutation(p)` or `permutation(p, from0)`"))
+            ("permutation", [copy, source]) => self.rearranged(site, [source, copy], span),
+            ("permutation", _) => Err(span
+                .fault("write `permutation(p)`, `permutation(p, from0)` or `permutation(b, a)`")),
+            ("disjoint", _) => self.disjoint(site, arguments, span),
+            ("convex", _) => self.convex(site, arguments, span),
+            ("tree", [vertices, parents]) => self.parents(site, vertices, parents, 1, span),
+            ("tree", [vertices, parents, flag])
+                if flag.name() == Some("from0") && self.sequence(site, flag).is_err() =>
+            {
+                self.parents(site, vertices, parents, 0, span)
             }
             ("balanced", _) => {
                 arguments.iter().try_for_each(|item| self.balanced(site, item, span))
@@ -76,7 +92,7 @@ impl Lowering<'_> {
             .map_or_else(|| vec![site.clone()], |block| self.inner_sites(block, site, term))
     }
 
-    fn variable(&self, site: &Site, term: &Term) -> Result<VarId, SpecFault> {
+    pub(super) fn variable(&self, site: &Site, term: &Term) -> Result<VarId, SpecFault> {
         match term.name().map(|name| (name, site.find(name))) {
             Some((_, Some(Meaning::Item { var, .. }))) => Ok(var),
             Some((name, None)) => Err(site.unknown(name, term.span)),
@@ -85,7 +101,7 @@ impl Lowering<'_> {
     }
 
     /// The variable that `term` names, and the loop that makes a sequence of it.
-    fn sequence(&self, site: &Site, term: &Term) -> Result<(VarId, BlockId), SpecFault> {
+    pub(super) fn sequence(&self, site: &Site, term: &Term) -> Result<(VarId, BlockId), SpecFault> {
         let var = self.variable(&self.homes(site, term)[0], term)?;
         let block = self.model.vars[var].block;
         let over_rounds = site.header_of.filter(|&header| self.model.encloses(header, block));
@@ -101,11 +117,11 @@ impl Lowering<'_> {
         site: &Site,
         item: &Term,
         order: Order,
+        relation: Relation,
         span: Span,
     ) -> Result<(), SpecFault> {
         let (var, block) = self.sequence(site, item)?;
         self.model.vars[var].order = Some(order);
-        let relation = if order == Order::Sorted { Relation::AtMost } else { Relation::Less };
         self.require(Expr::previous(var, block).related(relation, Expr::Var(var)), block, span)
     }
 
@@ -146,6 +162,7 @@ impl Lowering<'_> {
                         if lone_string { self.letters(&home, part)? } else { operand }.into_expr(),
                     );
                 }
+                refuse_mirror(&key, span)?;
                 claims.push(self.find_spot(key, home.block));
             }
         }
@@ -208,98 +225,4 @@ impl Lowering<'_> {
         }
         Err(item.span.fault("`decimals` stands once, on the line that declares this name"))
     }
-
-    fn symmetric(&mut self, site: &Site, item: &Term, span: Span) -> Result<(), SpecFault> {
-        let var = self.variable(&self.homes(site, item)[0], item)?;
-        let columns = self.model.vars[var].block;
-        let row = &self.model.blocks[columns];
-        let rows = row.parent;
-        if site.header_of != Some(rows) || !matches!(row.kind, BlockKind::Array | BlockKind::Text) {
-            return Err(span.fault(
-                "`symmetric` stands on a `repeat`, and names the array or string that is its row",
-            ));
-        }
-        self.require(
-            Cond::Equal(row.count.clone(), self.model.blocks[rows].count.clone()),
-            rows,
-            span,
-        )?;
-        let mirror =
-            Place { var, steps: vec![(rows, Expr::Index(columns)), (columns, Expr::Index(rows))] };
-        let node = self.model.vars[var].node;
-        let same = Cond::Equal(Expr::Var(var), Expr::At(mirror));
-        self.attach(Spot { block: columns, node, over: Vec::new() }, ActionKind::Check(same), span)
-    }
-
-    fn graph(
-        &mut self,
-        site: &Site,
-        name: &str,
-        vertices: &Term,
-        ends: [&Term; 2],
-        flags: &[Term],
-        span: Span,
-    ) -> Result<(), SpecFault> {
-        let misplaced = || {
-            span.fault(format!("`{name}` stands on the `repeat` whose rounds are the edges, once"))
-        };
-        let block = site.header_of.ok_or_else(misplaced)?;
-        let [(from, from_block), (to, to_block)] =
-            [self.sequence(site, ends[0])?, self.sequence(site, ends[1])?];
-        if from_block != block || to_block != block || self.model.blocks[block].graph.is_some() {
-            return Err(misplaced());
-        }
-        if from == to
-            || [from, to].iter().any(|&end| self.model.vars[end].format != Format::Integer)
-        {
-            return Err(span.fault("the ends of an edge are two different whole numbers"));
-        }
-        let (vertices, flags) = (self.count(site, vertices)?, graph_flags(name == "tree", flags)?);
-        let (first, edges) = (flags.first_label(), self.model.blocks[block].count.clone());
-        for end in [from, to].map(Expr::Var) {
-            self.require(
-                Cond::All(vec![
-                    end.clone().at_least(first),
-                    end.at_most(vertices.clone().plus(first - 1)),
-                ]),
-                block,
-                span,
-            )?;
-        }
-        if flags.forbids_loops() {
-            self.require(Cond::Unequal(Expr::Var(from), Expr::Var(to)), block, span)?;
-            self.hint(vertices.clone().at_least(2), block, span);
-        }
-        for limit in flags.edge_limits(&vertices, &edges) {
-            self.hint(limit, site.block, span);
-        }
-        self.model.blocks[block].graph =
-            Some(Graph { vertices, ends: [from, to], flags, clause: span });
-        Ok(())
-    }
-}
-
-fn graph_flags(tree: bool, words: &[Term]) -> Result<GraphFlags, SpecFault> {
-    let mut flags =
-        GraphFlags { simple: tree, connected: tree, acyclic: tree, ..GraphFlags::default() };
-    for word in words {
-        let flag = match word.name().unwrap_or_default() {
-            "from0" => &mut flags.from0,
-            _ if tree => return Err(word.span.fault("`from0` is the only flag of `tree`")),
-            "simple" => &mut flags.simple,
-            "connected" => &mut flags.connected,
-            "directed" => &mut flags.directed,
-            "acyclic" => &mut flags.acyclic,
-            "bipartite" => &mut flags.bipartite,
-            other => {
-                let advice = match text::nearest(other, GRAPH_FLAGS) {
-                    Some(nearest) => format!("did you mean `{nearest}`?"),
-                    None => format!("the flags are {}", GRAPH_FLAGS.join(", ")),
-                };
-                return Err(word.span.fault(format!("this is no flag of `graph`; {advice}")));
-            }
-        };
-        *flag = true;
-    }
-    Ok(flags)
 }

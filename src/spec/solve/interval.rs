@@ -16,7 +16,7 @@ pub(crate) struct Intervals<'m> {
 }
 
 /// Whether the formula reads something that may not exist, which would make its clause hold.
-pub(super) fn may_be_missing(formula: &impl Formula) -> bool {
+pub(crate) fn may_be_missing(formula: &impl Formula) -> bool {
     formula.has(|expr| matches!(expr, Expr::At(_) | Expr::Text(_) | Expr::Total(_)))
 }
 
@@ -145,6 +145,14 @@ pub(super) fn combine(operator: Operator, left: Range, right: Range) -> Range {
             sticky(operator, left.high, right.low),
         ),
         Operator::Multiply => corners(right),
+        Operator::Gcd => {
+            let sizes = [left, right].map(magnitudes);
+            let nonzero = sizes.iter().filter(|size| size.low > 0).map(|size| size.high).min();
+            Range::new(
+                nonzero.is_some().into(),
+                nonzero.unwrap_or(sizes[0].high.max(sizes[1].high)),
+            )
+        }
         Operator::Divide if right.low >= 1 => corners(right),
         Operator::Remainder if right.low >= 1 => {
             Range::new(0, sticky(Operator::Subtract, right.high, 1))

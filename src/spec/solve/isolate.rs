@@ -9,18 +9,22 @@ use crate::spec::model::VarId;
 use crate::spec::syntax::{Operator, Relation};
 
 /// Rules that every solution meets. With none, the condition could not be solved.
-pub(super) struct Solution {
+pub(crate) struct Solution {
     pub rules: Vec<Rule>,
     /// Whether every value that meets the rules is a solution.
     pub exact: bool,
 }
 
-pub(super) fn isolate(intervals: Intervals, cond: &Cond, var: VarId) -> Solution {
-    let divides = cond.has(|expr| {
+/// Whether the condition may fail for want of a value.
+fn divides(cond: &Cond) -> bool {
+    cond.has(|expr| {
         matches!(expr, Expr::Binary(Operator::Divide | Operator::Remainder | Operator::Power, _, by) if by.constant().is_none_or(|by| by < 1))
-    });
+    })
+}
+
+pub(crate) fn isolate(intervals: Intervals, cond: &Cond, var: VarId) -> Solution {
     let mut isolator =
-        Isolator { intervals, unknown: Expr::Var(var), exact: !divides, steps_left: 200 };
+        Isolator { intervals, unknown: Expr::Var(var), exact: !divides(cond), steps_left: 200 };
     Solution { rules: isolator.rules(cond), exact: isolator.exact }
 }
 
@@ -136,10 +140,14 @@ impl Isolator<'_> {
                 join(upper, vec![bounded(inner, limit.clone()), bounded(&mirrored, limit)])
             }
             Expr::Flag(cond) => {
-                let Cond::Equal(a, b) = &**cond else { return None };
+                if !matches!(**cond, Cond::Equal(..))
+                    && (matches!(**cond, Cond::Prime(_) | Cond::Same(..)) || divides(cond))
+                {
+                    return None;
+                }
                 self.exact = false;
                 let (spare, forced) = if upper {
-                    (limit.at_least(1), Cond::Unequal(a.clone(), b.clone()))
+                    (limit.at_least(1), cond.clone().negated())
                 } else {
                     (limit.at_most(0), (**cond).clone())
                 };

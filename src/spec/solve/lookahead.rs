@@ -6,6 +6,7 @@ use crate::spec::analysis::{Analysis, Rule};
 use crate::spec::error::Span;
 use crate::spec::expr::{Cond, Expr, Formula, INFINITY, Place};
 use crate::spec::model::{BlockId, Fold, Format, Model, NodeKind, ROOT, VarId};
+use crate::spec::syntax::Operator;
 
 /// Elimination can square the number of facts at each step. Dropping some only costs retries.
 const DERIVED_FACTS: usize = 3000;
@@ -17,6 +18,7 @@ pub(super) struct Derived {
     pub rules: Vec<(Rule, Fact)>,
     /// Conditions that gave no rules for it, or for a later variable of its block.
     pub unsolved: Vec<Fact>,
+    pub sought: Vec<Cond>,
     pub inexact: bool,
 }
 
@@ -95,6 +97,10 @@ impl Lookahead<'_> {
         for fact in facts {
             let solution = isolate(self.intervals, &fact.cond, var);
             self.derived[var].inexact |= fact.checked && !solution.exact;
+            if !solution.exact && fact.cond.has(|it| matches!(it, Expr::Binary(Operator::Gcd, ..)))
+            {
+                self.derived[var].sought.push(fact.cond.clone());
+            }
             if solution.rules.is_empty() {
                 for other in
                     model.vars_in(block).filter(|&other| fact.cond.mentions(&Expr::Var(other)))

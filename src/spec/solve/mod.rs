@@ -4,14 +4,17 @@
 //! each upper one, which gives new conditions on earlier variables (Fourier–Motzkin elimination).
 //! Everything derived holds in every valid input, so the enumerator can rely on it too.
 
+mod arranged;
 mod interval;
 mod isolate;
 mod linear;
 mod lookahead;
+mod mirrors;
 mod room;
 mod settle;
 
-pub(crate) use interval::Intervals;
+pub(crate) use interval::{Intervals, may_be_missing};
+pub(crate) use isolate::isolate;
 pub(crate) use linear::Linear;
 
 use super::analysis::Analysis;
@@ -70,6 +73,7 @@ pub(crate) fn solve(
         solved.exact &= model.actions_of(var).iter().all(|action| is_stated(action, hints));
     }
     check_bounds(model, &analysis, source)?;
+    arranged::check_coordinates(model, &analysis)?;
     Ok(analysis)
 }
 

@@ -4,9 +4,7 @@ use super::{Fact, Intervals, Linear};
 use crate::spec::analysis::Analysis;
 use crate::spec::error::Span;
 use crate::spec::expr::{Cond, Expr, INFINITY};
-use crate::spec::model::{
-    Action, ActionKind, BlockId, BlockKind, Fold, Model, Order, TotalId, VarId,
-};
+use crate::spec::model::{Action, ActionKind, BlockId, BlockKind, Fold, Model, TotalId, VarId};
 use crate::spec::syntax::Operator;
 
 /// Also notes each total's limits in the analysis, for the generator.
@@ -38,6 +36,10 @@ pub(super) fn facts(model: &Model, analysis: &mut Analysis) -> Vec<Fact> {
         room.monotone(var, Side::Least);
         room.monotone(var, Side::Most);
     }
+    room.arrangements();
+    room.totals_of_earlier_blocks();
+    room.last_divisors();
+    room.mirrors();
     let Room { facts, limits, .. } = room;
     analysis.totals.iter_mut().for_each(|total| (total.least, total.most) = Default::default());
     for (total, side, limit, turns) in limits {
@@ -49,14 +51,14 @@ pub(super) fn facts(model: &Model, analysis: &mut Analysis) -> Vec<Fact> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+pub(super) enum Side {
     Least,
     Most,
 }
 
 impl Side {
     /// The side of a term that makes `factor * term` least.
-    fn lowering(factor: i128) -> Side {
+    pub fn lowering(factor: i128) -> Side {
         if factor > 0 { Side::Least } else { Side::Most }
     }
 
@@ -69,11 +71,11 @@ impl Side {
     }
 }
 
-struct Room<'m> {
-    model: &'m Model,
-    analysis: &'m Analysis,
-    intervals: Intervals<'m>,
-    facts: Vec<Fact>,
+pub(super) struct Room<'m> {
+    pub model: &'m Model,
+    pub analysis: &'m Analysis,
+    pub intervals: Intervals<'m>,
+    pub facts: Vec<Fact>,
     limits: Vec<(TotalId, Side, Expr, Expr)>,
 }
 
@@ -94,7 +96,7 @@ impl<'m> Room<'m> {
     }
 
     /// The least or most that `expr` can be in any round, in terms of what comes before `scope`.
-    fn extreme(&self, expr: &Expr, side: Side, scope: BlockId) -> Option<Expr> {
+    pub fn extreme(&self, expr: &Expr, side: Side, scope: BlockId) -> Option<Expr> {
         let is_outer = |expr: &Expr| {
             self.model.precedes(expr, scope) && !super::interval::may_be_missing(expr)
         };
@@ -114,7 +116,7 @@ impl<'m> Room<'m> {
             .reduce(|a, b| a.with(tightest, b))
     }
 
-    fn terms(&self, total: TotalId) -> Vec<(BlockId, &'m Expr, &'m Action)> {
+    pub fn terms(&self, total: TotalId) -> Vec<(BlockId, &'m Expr, &'m Action)> {
         let added = |(block, _, action): (BlockId, usize, &'m Action)| match &action.kind {
             ActionKind::Add(own, term) if *own == total => Some((block, term, action)),
             _ => None,
@@ -123,7 +125,7 @@ impl<'m> Room<'m> {
     }
 
     /// The least or most that one round of `block` adds to a total.
-    fn per_round(&self, total: TotalId, block: BlockId, side: Side) -> Option<Expr> {
+    pub fn per_round(&self, total: TotalId, block: BlockId, side: Side) -> Option<Expr> {
         let (model, scope) = (self.model, self.model.totals[total].scope);
         let mut sum = Expr::Const(0);
         for (_, term, _) in self.terms(total).into_iter().filter(|(own, ..)| *own == block) {
@@ -151,7 +153,7 @@ impl<'m> Room<'m> {
     }
 
     /// `left <= right` limits some sums: each term must leave room for those after it.
-    fn limited_sum(&mut self, left: &Expr, right: &Expr, block: BlockId, clause: Span) {
+    pub fn limited_sum(&mut self, left: &Expr, right: &Expr, block: BlockId, clause: Span) {
         let (model, excess) = (self.model, Linear::of(&left.clone().minus(right.clone())));
         let sums = excess.terms.iter().filter_map(|(atom, factor)| match atom {
             Expr::Total(total) if model.totals[*total].fold == Fold::Sum => Some((*total, *factor)),
@@ -192,29 +194,18 @@ impl<'m> Room<'m> {
                         turns.clone(),
                     ));
                 }
-                let needed =
-                    match self.with_later_sorted(term, scope).filter(|_| is_single && factor > 0) {
-                        Some(from_here_on) => Expr::Total(total).plus(from_here_on).times(factor),
-                        None => reserved.plus(term.clone().times(factor)),
-                    };
+                let needed = match self
+                    .with_later_sorted(term, scope, Side::lowering(factor))
+                    .filter(|_| is_single)
+                {
+                    Some(from_here_on) => Expr::Total(total).plus(from_here_on).times(factor),
+                    None => reserved.plus(term.clone().times(factor)),
+                };
                 let cond = needed.plus(rest.clone()).at_most(0);
                 let turns = (!matches!(term, Expr::Flag(_))).then_some(turns);
                 self.facts.push(Fact { turns, ..Fact::new(cond, at, clause) });
             }
         }
-    }
-
-    /// The least that an element of a sorted sequence and all those after it add up to.
-    fn with_later_sorted(&self, term: &Expr, scope: BlockId) -> Option<Expr> {
-        let Expr::Var(var) = term else { return None };
-        let order = self.model.vars[*var].order.filter(|_| self.model.vars[*var].block == scope)?;
-        let count = Expr::Remaining(scope).plus(1);
-        let rises = Expr::Remaining(scope).times(count.clone()).over(2);
-        Some(term.clone().times(count).plus(if order == Order::Increasing {
-            rises
-        } else {
-            0.into()
-        }))
     }
 
     /// At a term of `total` in block `at`: the sums so far plus the least that later rounds add,
@@ -285,21 +276,9 @@ impl<'m> Room<'m> {
         if model.loop_around(block) != Some(block) || !shared_by_rounds {
             return;
         }
-        let choices = |part: &Expr| {
-            let Expr::Var(var) = part else { return None };
-            let (low, high) =
-                (self.extreme(part, Side::Least, block)?, self.extreme(part, Side::Most, block)?);
-            let span = Linear::of(&high.minus(low).plus(1)).into_expr();
-            Some(if span.constant().is_some() {
-                self.analysis.vars[*var].domain.len().into()
-            } else {
-                span
-            })
-        };
-        let Some(keys) = key
-            .iter()
-            .try_fold(Expr::Const(1), |product, part| Some(product.times(choices(part)?)))
-        else {
+        let Some(keys) = key.iter().try_fold(Expr::Const(1), |product, part| {
+            Some(product.times(self.choices(part, block)?))
+        }) else {
             return;
         };
         let mut needed = own.count.clone();

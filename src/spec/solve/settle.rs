@@ -22,8 +22,12 @@ pub(super) fn settle(model: &Model, analysis: &mut Analysis, derived: Vec<Derive
 fn solved(model: &Model, analysis: &Analysis, var: VarId, derived: Derived) -> Solved {
     let intervals = Intervals::of(model, analysis);
     let Solved { domain, blame, .. } = &analysis.vars[var];
-    let mut solved =
-        Solved { domain: domain.clone(), exact: !derived.inexact, ..Solved::unknown(*blame) };
+    let mut solved = Solved {
+        domain: domain.clone(),
+        exact: !derived.inexact,
+        sought: derived.sought,
+        ..Solved::unknown(*blame)
+    };
     for fact in &derived.unsolved {
         solved.domain.keep(intervals.shave(var, &fact.cond));
     }
@@ -106,7 +110,9 @@ fn is_implied(intervals: Intervals, domain: &Domain, rule: &Rule) -> bool {
 fn total_range(model: &Model, analysis: &Analysis, total: TotalId) -> Range {
     let intervals = Intervals::of(model, analysis);
     let (scope, is_sum) = (model.totals[total].scope, model.totals[total].fold == Fold::Sum);
-    let mut range = if is_sum { Range::point(0) } else { Range::new(INFINITY, -INFINITY) };
+    let is_gcd = model.totals[total].fold == Fold::Gcd;
+    let mut range =
+        if is_sum || is_gcd { Range::point(0) } else { Range::new(INFINITY, -INFINITY) };
     for (block, _, action) in model.actions() {
         let ActionKind::Add(added, term) = &action.kind else { continue };
         if *added != total {
@@ -124,6 +130,8 @@ fn total_range(model: &Model, analysis: &Analysis, total: TotalId) -> Range {
                 range,
                 counts.fold(term, |sum, count| combine(Operator::Multiply, sum, count)),
             )
+        } else if is_gcd {
+            Range::new(0, range.high.max(term.high).max(-term.low))
         } else {
             Range::new(range.low.min(term.low), range.high.max(term.high))
         };

@@ -112,6 +112,7 @@ pub(crate) enum Operator {
     Power,
     Min,
     Max,
+    Gcd,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,6 +155,14 @@ impl Term {
     pub fn name(&self) -> Option<&str> {
         match &self.kind {
             TermKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The arguments, if it is a call of this function.
+    pub fn arguments_of(&self, function: &str) -> Option<&[Term]> {
+        match &self.kind {
+            TermKind::Call(name, arguments) if name == function => Some(arguments),
             _ => None,
         }
     }

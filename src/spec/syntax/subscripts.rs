@@ -268,7 +268,7 @@ impl Names {
         if is_each
             && !picks_a_letter
             && (item.is_array || is_string)
-            && !letters.iter().flatten().any(|it| counts(it))
+            && !letters.iter().flatten().any(counts)
             && others.all(|other| other.letters() == letters)
         {
             return Ok(bare.kind);

@@ -1,10 +1,13 @@
+mod built_directly;
 mod cookbook;
 mod enumeration;
 mod errors;
 mod generation;
 mod golden;
 mod hidden;
+mod meanings;
 mod pasting;
+mod plain_arrangements;
 mod properties;
 mod random_specs;
 mod random_values;

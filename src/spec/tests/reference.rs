@@ -259,6 +259,16 @@ impl Walk<'_> {
             let end = |var| self.values[&(var, self.path(id))];
             edges.extend(block.graph.as_ref().map(|graph| graph.ends.map(end)));
         }
+        for arrangement in &block.arrangements {
+            let column = |var: VarId| {
+                let own = self.model.vars[var].block;
+                let owner = self.path(self.model.blocks[own].parent);
+                let value = |at| self.values[&(var, [&owner[..], &[at as usize]].concat())];
+                Vec::from_iter((0..self.count(own).unwrap_or(0)).map(value))
+            };
+            let demand = arrangement.demand.evaluated(|it| self.eval(it).unwrap_or(0));
+            require(super::plain_arrangements::holds(demand, arrangement.columns.map(column)))?;
+        }
         require(block.graph.as_ref().is_none_or(|graph| {
             is_graph(graph.flags, self.eval(&graph.vertices).unwrap_or(0), &edges)
         }))
@@ -366,6 +376,7 @@ impl Walk<'_> {
                     Fold::Sum => Ok(terms.sum()),
                     Fold::Min => terms.min().ok_or(Gap::NoSuchElement),
                     Fold::Max => terms.max().ok_or(Gap::NoSuchElement),
+                    Fold::Gcd => Ok(terms.fold(0, crate::spec::expr::gcd)),
                 }
             }
             Expr::Flag(cond) => Ok(self.holds(cond).into()),
@@ -437,7 +448,7 @@ fn is_graph(flags: GraphFlags, vertices: i128, edges: &[[i128; 2]]) -> bool {
 }
 
 /// The end of each walk from `start`, with the parity of its length.
-fn reached(arcs: &[[i128; 2]], start: i128) -> BTreeSet<(i128, u8)> {
+pub(super) fn reached(arcs: &[[i128; 2]], start: i128) -> BTreeSet<(i128, u8)> {
     let (mut reached, mut pending) = (BTreeSet::new(), vec![(start, 0)]);
     while let Some((vertex, parity)) = pending.pop() {
         if reached.insert((vertex, parity)) {

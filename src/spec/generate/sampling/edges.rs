@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::detours::Detours;
+use crate::spec::arrangement::Demand;
 use crate::spec::generate::random::RandomStream;
 use crate::spec::graph::GraphFlags;
 
@@ -72,6 +73,7 @@ pub(super) struct EdgePlan {
     /// The end at which no vertex may stand twice, as a child does in a rooted tree.
     pub child: Option<usize>,
     pub detours: Option<Detours>,
+    pub reach: Option<Demand>,
 }
 
 pub(super) type Edge = (usize, usize);
@@ -102,6 +104,8 @@ impl EdgePlan {
             vertices = if flags.connected { n } else { n.min(self.edges * 2 / 3 + 1) };
             edges = detours.edges(vertices);
             edges.truncate(self.edges);
+        } else if let Some(Demand::Strong { .. }) = self.reach {
+            edges = self.ears(draw, n)?;
         } else if flags.connected || flags.is_forest() || needs_tree || draw.one_in(2) {
             self.spanning_tree(draw, n, side, &mut edges);
             if edges.len() > self.edges {
@@ -120,7 +124,11 @@ impl EdgePlan {
             (!flags.is_forest()).then_some(())?;
             self.fill_up(draw, &pairs, &mut edges)?;
         }
-        Some(Built { labelled: self.labelled(draw, n, &mut edges), edges, vertices })
+        let mut labelled = self.labelled(draw, n, &mut edges);
+        if self.reach.is_some() {
+            self.name_vertices(draw, &mut labelled);
+        }
+        Some(Built { labelled, edges, vertices })
     }
 
     /// The size of the first side of a bipartite graph. That side is the lowest vertices.

@@ -1,6 +1,7 @@
 //! Draws a case's values. A seed of any version must keep its case, so whatever a later version
 //! does otherwise stands behind a test of the request's version, and draws nothing in an earlier one.
 
+mod arranged;
 mod detours;
 mod edges;
 mod frequencies;
@@ -9,13 +10,17 @@ mod palette;
 mod pattern;
 mod plans;
 mod points;
+mod polygons;
+mod reach;
 mod request;
 mod reuse;
 mod sampler;
 mod shape;
 mod sizes;
+mod steering;
 mod weight;
 
+pub(super) use polygons::most_corners;
 pub(super) use request::{Request, VALUES_PER_SIZE};
 pub(crate) use shape::Shape;
 pub(super) use shape::Split;
@@ -46,7 +51,7 @@ pub(super) struct Policy<'s> {
 
 impl<'s> Policy<'s> {
     pub fn new(spec: &'s Spec) -> Self {
-        Self { spec, scratch: Scratch::new(spec.model()), gave_way: false }
+        Self { spec, scratch: Scratch::new(spec.model(), spec.profile()), gave_way: false }
     }
 
     pub fn generate(

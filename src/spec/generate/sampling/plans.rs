@@ -4,9 +4,10 @@ use super::edges::{Built, EdgePlan, TreeShape};
 use super::motif::Motif;
 use super::palette::Ranks;
 use super::pattern::{Pattern, Sequence, arrange, brackets};
-use super::points::{Figure, extent};
+use super::points::{Figure, Point, extent};
 use super::request::Aim;
 use super::sampler::ValueSampler;
+use crate::spec::arrangement::Demand;
 use crate::spec::domain::Domain;
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::generate::profile::VarRole;
@@ -71,7 +72,7 @@ impl ValueSampler<'_, '_> {
         {
             return;
         }
-        let is_distinct = taken.is_some() || order == Some(Order::Increasing);
+        let is_distinct = taken.is_some() || order.is_some_and(Order::is_strict);
         let taken_count = taken.map_or(0, |seen| seen.len());
         let domain = self.capped(
             state,
@@ -106,9 +107,7 @@ impl ValueSampler<'_, '_> {
             sequence.build(self.draw, out);
             self.reuse_letters(state, var, &domain, &mut out[start..]);
         }
-        if order.is_some() {
-            out[start..].sort_unstable();
-        }
+        put_in_order(order, &mut out[start..]);
     }
 
     /// Appends each point's x, and keeps its y for the next variable.
@@ -131,17 +130,23 @@ impl ValueSampler<'_, '_> {
         let ranks = domains.each_ref().map(Ranks::of);
         let fills = self.request.aim != Aim::Mixed;
         let points = figure.build(self.draw, len, ranks.map(|axis| axis.len - 1), fills);
-        let (extent, place) = (extent(&points), self.draw.below(6));
-        self.scratch.ordinates.clear();
-        for (axis, out) in [out, &mut self.scratch.ordinates].into_iter().enumerate() {
+        let [xs, ys] = self.placed(&points, ranks);
+        out.extend(xs);
+        self.scratch.ordinates = ys;
+    }
+
+    /// The x and the y of each point, with the figure moved to some place that has room for it.
+    pub(super) fn placed(&mut self, points: &[Point], ranks: [Ranks; 2]) -> [Vec<i128>; 2] {
+        let (extent, place) = (extent(points), self.draw.below(6));
+        [0, 1].map(|axis| {
             let (ranks, spare) = (ranks[axis], (ranks[axis].len - 1 - extent[axis]).max(0));
             let offset = match place {
                 0 => spare,
                 1 => self.draw.between(0, spare),
                 _ => (ranks.zero - extent[axis] / 2).clamp(0, spare),
             };
-            out.extend(points.iter().map(|point| ranks.value(offset + point[axis])));
-        }
+            points.iter().map(|point| ranks.value(offset + point[axis])).collect()
+        })
     }
 
     /// Earlier values of some variable of the same kind, `var` itself included.
@@ -174,8 +179,10 @@ impl ValueSampler<'_, '_> {
 
     pub(super) fn plan_edges(&mut self, state: &State, block: BlockId, list: &EdgeList) -> Walked {
         let (graph, is_stated) = (&list.graph, state.model.blocks[block].graph.is_some());
+        let mut arrangements = state.model.blocks[block].arrangements.iter();
+        let reach = arrangements.find(|it| it.demand.is_about_edges()).map(|it| it.demand(state));
         let detours = match self.motif {
-            Motif::Detours(detours) if list.weight.is_some() => Some(detours),
+            Motif::Detours(detours) if list.weight.is_some() && reach.is_none() => Some(detours),
             _ => None,
         };
         let (shape, rooted) = match self.request.aim {
@@ -189,8 +196,12 @@ impl ValueSampler<'_, '_> {
             (state.eval(&graph.vertices).unwrap_or(0), state.cursors[block].count as usize);
         let is_distinct = |&end: &usize| self.profile.vars[graph.ends[end]].distinct.is_some();
         let plan = EdgePlan {
-            child: (0..2).rfind(is_distinct).filter(|_| self.request.version != Version::G1),
+            child: match reach {
+                Some(Demand::Rooted { .. } | Demand::Path { directed: true, .. }) => Some(1),
+                _ => (0..2).rfind(is_distinct).filter(|_| self.request.version != Version::G1),
+            },
             detours,
+            reach,
             flags: graph.flags,
             vertices,
             edges,
@@ -242,6 +253,14 @@ impl ValueSampler<'_, '_> {
             self.scratch.plans[var].dealt = card.map(|card| domain.nth(card % domain.len()));
             card = card.map(|card| card / domain.len());
         }
+    }
+}
+
+pub(super) fn put_in_order(order: Option<Order>, values: &mut [i128]) {
+    match order {
+        Some(order) if order.falls() => values.sort_unstable_by(|a, b| b.cmp(a)),
+        Some(_) => values.sort_unstable(),
+        None => {}
     }
 }
 

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::spec::expr::gcd;
 use crate::spec::generate::random::RandomStream;
 
 pub(super) type Point = [i128; 2];
@@ -98,7 +99,7 @@ fn moved_to_the_origin(mut points: Vec<Point>) -> Vec<Point> {
 }
 
 /// Whole factors keep a polygon convex and a line straight.
-fn stretch(draw: &mut RandomStream, points: &mut [Point], corner: Point) {
+pub(super) fn stretch(draw: &mut RandomStream, points: &mut [Point], corner: Point) {
     let extent = extent(points);
     let mut factors = [0, 1].map(|axis| (corner[axis] / extent[axis].max(1)).max(1));
     if !draw.one_in(4) {
@@ -127,7 +128,7 @@ fn largest_polygon(
 }
 
 /// Short edges in different directions and one that closes the ring, joined anticlockwise.
-fn polygon(draw: &mut RandomStream, vertices: usize, is_lopsided: bool) -> Vec<Point> {
+pub(super) fn polygon(draw: &mut RandomStream, vertices: usize, is_lopsided: bool) -> Vec<Point> {
     let reach = (if is_lopsided { 3 * vertices } else { vertices }).isqrt() as i128 + 1;
     let signs = [draw.pick(&[-1, 1]), draw.pick(&[-1, 1])];
     let (least_x, strays) = match is_lopsided {
@@ -138,12 +139,17 @@ fn polygon(draw: &mut RandomStream, vertices: usize, is_lopsided: bool) -> Vec<P
     while edges.len() < vertices - 1 {
         let least = if edges.len() < strays { [-reach; 2] } else { [least_x, 0] };
         let edge = [0, 1].map(|axis| (signs[axis] * draw.between(least[axis], reach)) as i64);
-        if are_coprime(edge[0].unsigned_abs(), edge[1].unsigned_abs()) && seen.insert(edge) {
+        if gcd(edge[0].into(), edge[1].into()) == 1 && seen.insert(edge) {
             edges.push(edge);
         }
     }
     edges.push([0, 1].map(|axis| -edges.iter().map(|edge| edge[axis]).sum::<i64>()));
     edges.retain(|&edge| edge != [0, 0]);
+    ring(edges)
+}
+
+/// Joins edges that add up to nothing, anticlockwise.
+pub(super) fn ring(mut edges: Vec<[i64; 2]>) -> Vec<Point> {
     let is_downward = |[x, y]: [i64; 2]| (y, x) < (0, 0);
     edges.sort_by(|&a, &b| {
         is_downward(a).cmp(&is_downward(b)).then((a[1] * b[0]).cmp(&(a[0] * b[1])))
@@ -155,15 +161,13 @@ fn polygon(draw: &mut RandomStream, vertices: usize, is_lopsided: bool) -> Vec<P
     moved_to_the_origin(ring.collect())
 }
 
-fn are_coprime(mut a: u64, mut b: u64) -> bool {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a == 1
-}
-
 /// At equal angles, at random ones, or crowded towards one place.
-fn circle(draw: &mut RandomStream, len: usize, corner: Point, fills: bool) -> Vec<Point> {
+pub(super) fn circle(
+    draw: &mut RandomStream,
+    len: usize,
+    corner: Point,
+    fills: bool,
+) -> Vec<Point> {
     const STEPS: i128 = 1 << 40;
     let most = corner[0].min(corner[1]) / 2;
     let radius = if fills || draw.one_in(2) { most } else { most.min(2 * len as i128) };

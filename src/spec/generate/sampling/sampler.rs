@@ -31,11 +31,17 @@ pub(super) struct Scratch {
     palettes: Vec<Option<ValuePalette>>,
     patterns: Vec<Option<Pattern>>,
     /// What each count is meant to come to.
-    quotas: Vec<i128>,
+    pub quotas: Vec<i128>,
+    /// Whether this round is meant to add to each count, where that matters.
+    pub sides: Vec<Option<bool>>,
+    /// How far each common factor is above its least.
+    pub factors: Vec<i128>,
+    /// For each variable of an arrangement, its values in the current run of its loop.
+    pub arranged: Vec<Vec<i128>>,
 }
 
 impl Scratch {
-    pub fn new(model: &Model) -> Self {
+    pub fn new(model: &Model, profile: &Profile) -> Self {
         let vars = model.vars.len();
         Self {
             plans: vec![SequencePlan::default(); vars],
@@ -44,6 +50,9 @@ impl Scratch {
             palettes: vec![None; vars],
             patterns: vec![None; vars],
             quotas: vec![0; model.totals.len()],
+            sides: vec![None; model.totals.len()],
+            factors: vec![0; profile.goals.factors.len()],
+            arranged: vec![Vec::new(); vars],
         }
     }
 }
@@ -331,8 +340,31 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         }
     }
 
+    /// A value that leaves later ones their part of the limits that they share.
+    pub fn paced(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> i128 {
+        let solved = &state.analysis.vars[var];
+        if let Some(fair) = self.pace_span(state, var, domain).filter(|_| attempt < 4) {
+            self.unconstrained(state, var, &fair, attempt)
+        } else if attempt < 4
+            && !(solved.shares.is_empty() && self.profile.vars[var].counted.is_empty())
+        {
+            let mut fair = domain.clone();
+            self.pace(state, var, &mut fair);
+            self.by_quota(state, var, &mut fair)
+                .unwrap_or_else(|| self.unconstrained(state, var, &fair, attempt))
+        } else {
+            self.unconstrained(state, var, domain, attempt)
+        }
+    }
+
     /// Moves a value to one that is prime or unused, where its variable must be.
-    fn conforming(&mut self, state: &State, var: VarId, domain: &Domain, mut value: i128) -> i128 {
+    pub fn conforming(
+        &mut self,
+        state: &State,
+        var: VarId,
+        domain: &Domain,
+        mut value: i128,
+    ) -> i128 {
         let about = &self.profile.vars[var];
         if about.prime {
             let near = (0..2000).flat_map(|distance| [value - distance, value + distance]);
@@ -358,6 +390,11 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
 impl ValueSource for ValueSampler<'_, '_> {
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> Walked<i128> {
         let solved = &state.analysis.vars[var];
+        if attempt == 0
+            && let Some(arranged) = self.arranged(state, var, domain)
+        {
+            return Ok(arranged);
+        }
         let dealt = self.scratch.plans[var].dealt;
         if domain.is_empty() || dealt.is_some_and(|dealt| attempt > 0 || !domain.contains(dealt)) {
             return Err(self.stop(Cause::Broken(solved.blame, None)));
@@ -365,18 +402,10 @@ impl ValueSource for ValueSampler<'_, '_> {
         if let Some(dealt) = dealt {
             return Ok(dealt);
         }
-        let value = if let Some(fair) = self.pace_span(state, var, domain).filter(|_| attempt < 4) {
-            self.unconstrained(state, var, &fair, attempt)
-        } else if attempt < 4
-            && !(solved.shares.is_empty() && self.profile.vars[var].counted.is_empty())
-        {
-            let mut fair = domain.clone();
-            self.pace(state, var, &mut fair);
-            self.by_quota(state, var, &mut fair)
-                .unwrap_or_else(|| self.unconstrained(state, var, &fair, attempt))
-        } else {
-            self.unconstrained(state, var, domain, attempt)
-        };
+        if self.profile.goals.is_steered[var] {
+            return Ok(self.steered(state, var, domain, attempt));
+        }
+        let value = self.paced(state, var, domain, attempt);
         Ok(self.conforming(state, var, domain, value))
     }
 
@@ -388,7 +417,12 @@ impl ValueSource for ValueSampler<'_, '_> {
         count: usize,
         out: &mut Vec<i128>,
     ) {
-        if !domain.is_empty() && !self.profile.is_size(var) {
+        if !self.scratch.arranged[var].is_empty() {
+            out.extend(self.scratch.arranged[var].iter().take_while(|&&it| domain.contains(it)));
+        } else if !domain.is_empty()
+            && !self.profile.is_size(var)
+            && !self.profile.goals.is_steered[var]
+        {
             let start = out.len();
             self.plan(state, var, domain, count, false, out);
             // Brackets know nothing of further clauses on the characters.
@@ -426,6 +460,7 @@ impl ValueSource for ValueSampler<'_, '_> {
         if !self.profile.tuples[block].is_empty() {
             self.plan_tuples(state, block);
         }
+        self.plan_arrangements(state, block)?;
         let edges = self.profile.structures.edges[block].as_ref();
         edges.map_or(Ok(()), |list| self.plan_edges(state, block, list))
     }
@@ -460,6 +495,7 @@ impl ValueSource for ValueSampler<'_, '_> {
         if !self.profile.tuples[block].is_empty() {
             self.deal(block);
         }
+        self.choose_sides(state, block);
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use super::frequencies::Skew;
 use super::palette::ValuePalette;
 use super::pattern::Pattern;
 use super::points::Figure;
+use crate::spec::arrangement::Demand;
 use crate::spec::generate::held::Held;
 use crate::spec::generate::profile::{Profile, VarProfile};
 use crate::spec::model::Model;
@@ -62,8 +63,9 @@ impl Shape {
 
         let spec = &profile.structures;
         let (sequences, weights) = (spec.has_sequences, spec.has_weights);
-        let trees =
-            spec.edges.iter().any(Option::is_some) || spec.parents.iter().any(Option::is_some);
+        let trees = spec.edges.iter().any(Option::is_some)
+            || spec.parents.iter().any(Option::is_some)
+            || model.arrangements().any(|it| matches!(it.demand, Demand::Parents { .. }));
         let tests = profile.vars.iter().any(|var| var.counts_tests);
         let shares = profile.vars.iter().any(|var| var.splits_sum);
         let nests = profile.vars.iter().any(|var| var.counts_rows);

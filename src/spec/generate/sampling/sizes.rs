@@ -37,6 +37,9 @@ impl ValueSampler<'_, '_> {
         if about.counts_tests && self.request.aim == Aim::Mixed && !self.draw.one_in(6) {
             top = top.min(low.max(1) + 3);
         }
+        for &(_, most) in self.profile.goals.corners.iter().filter(|(count, _)| *count == var) {
+            top = top.min(most.max(low));
+        }
         top = self.affordable(state, var, Range::new(low, top.min(high)));
         let reused = self.reused(state, var).filter(|&length| length <= top);
         let wanted = match self.request.aim {
