@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::{Document, Passage};
 
 const RELATIONS: &str = "≤≥≠<>=⩽⩾≦∈";
+const POWER: &str = r"(?-u:\b)10([1-9]|1[0-8])(?-u:\b)";
 const OPERATORS: &str = "+−-*/⋅·×…⋯⋮";
 
 #[derive(Default)]
@@ -19,6 +20,11 @@ struct Style {
 
 pub(super) fn mark_formulas(document: &mut Document) {
     if document.texts().any(|text| text.replace("\\$", "").matches('$').count() >= 2) {
+        // Some of its limits may have been pasted all the same.
+        let pasted = pattern!(&format!("[≤<=⋅·×] ?{POWER}"));
+        let is_flattened =
+            document.texts().any(|text| text.split('$').step_by(2).any(|it| pasted.is_match(it)));
+        document.is_flattened = is_flattened;
         return;
     }
     document.texts().for_each(|text| *text = text.chars().map(upright).collect());
@@ -50,15 +56,15 @@ pub(super) fn mark_formulas(document: &mut Document) {
             }
         }
     }
-    // What `10^5`, `2^30`, `2^k` and `n^2` become.
-    let power = pattern!(r"(?-u:\b)10(?:[1-9]|1[0-8])(?-u:\b)");
-    let other_power =
-        pattern!(r"[≤<] ?(?:[0-9]{1,3}[1-9]|2[1-6]0|10{3,}|[0-9]+[a-z]|[a-z][23])(?-u:\b)");
-    let is_round = |number: &str| number.ends_with("000") && !number.ends_with("100000");
-    document.is_flattened = is_doubled
-        || power.is_match(&limits)
-        || all.contains("\\le") && all.contains('≤')
-        || !all.contains('^') && other_power.find_iter(&limits).any(|it| !is_round(it.as_str()));
+    let is_tripled = all.contains("\\le") && all.contains('≤');
+    document.is_flattened = is_doubled || is_tripled || has_lost_power(&limits, !all.contains('^'));
+}
+
+/// Whether the text has what `10^5` becomes, or `2^30`, `2^k` or `n^2` if it `has_no_powers`.
+fn has_lost_power(text: &str, has_no_powers: bool) -> bool {
+    let other =
+        pattern!(r"[≤<=] ?(?:[0-9]{1,3}[1-9]|2[1-6]0|10{5,}|[0-9]+[a-z]|[a-z][23])(?-u:\b)");
+    pattern!(POWER).is_match(text) || has_no_powers && other.is_match(text)
 }
 
 /// The letter that a mathematical italic one stands for.
@@ -105,7 +111,7 @@ impl Style {
         let (bullet, line) = line.split_at(if line.starts_with("- ") { 2 } else { 0 });
         let words = Vec::from_iter(line.split(' ').map(parts));
         let is_sign = |it| RELATIONS.contains(it) || OPERATORS.contains(it);
-        let is_dots = |word: &str| word == "..." || word == "…";
+        let is_dots = |word: &str| matches!(word, "..." | "…") || word.ends_with("dots");
         let mut result = bullet.to_owned();
         let mut at = 0;
         while at < words.len() {
@@ -115,8 +121,9 @@ impl Style {
                 let is_number = |word: &str| word.ends_with(|it: char| it.is_ascii_digit());
                 let is_joined = match (after, before) {
                     ("", "") => {
-                        word.ends_with(is_sign) && !is_word(next)
-                            || next.starts_with(is_sign) && !is_word(word)
+                        (word.ends_with(is_sign) || word.starts_with('\\')) && !is_word(next)
+                            || (next.starts_with(is_sign) || next.starts_with('\\'))
+                                && !is_word(word)
                             || is_number(word) && next.starts_with("000")
                     }
                     (",", "") => {
@@ -142,7 +149,7 @@ impl Style {
             let is_formula = !is_article
                 && (end > at
                     || self.is_name(formula)
-                    || formula.contains(|it| RELATIONS.contains(it) || "^_⋅·×−…+".contains(it))
+                    || formula.contains(|it| RELATIONS.contains(it) || "^_⋅·×−…+\\".contains(it))
                     || pattern!("^([0-9]+[a-z]?|[a-z]-[0-9])$").is_match(formula));
             result += words[at].0;
             result += &match is_formula && !formula.contains(['`', '$']) {
@@ -164,8 +171,7 @@ impl Style {
 
     /// Puts the scripts back where they most likely were.
     fn restore(&self, formula: &str) -> String {
-        let power = pattern!(r"(?-u:\b)10([1-9]|1[0-8])(?-u:\b)");
-        let formula = power.replace_all(formula, "10^{$1}");
+        let formula = pattern!(POWER).replace_all(formula, "10^{$1}");
         if !self.is_flat {
             return formula.into_owned();
         }

@@ -42,7 +42,10 @@ pub(super) fn sample(text: &str, half: Half) -> (&str, &str) {
 pub(super) fn paragraphs(text: &str, section: Section) -> Vec<Block> {
     // KaTeX puts each script on a line of its own, and a zero-width space after a subscript.
     let text = pattern!(" \n([^\n]+)\n\u{200b}\n ").replace_all(text, "_{$1}");
-    let text = pattern!("([0-9]) \n([0-9A-Za-z]{1,6})\n ").replace_all(&text, "$1^{$2}");
+    let text = pattern!("([0-9]) \n([0-9A-Za-z+−]{1,6})\n ").replace_all(&text, "$1^{$2}");
+    // The same, once an editor has trimmed the lines.
+    let text = pattern!("([A-Za-z])\n([^ \n]{1,6})\n\u{200b}?\n ").replace_all(&text, "${1}_{$2}");
+    let text = pattern!("([^0-9\n](?:10|2))\n([0-9]{1,2}|[A-Z])\n").replace_all(&text, "$1^{$2}");
     let is_drawn = text.contains("_{") || text.contains(" \n") && !text.contains(". \n");
     let mut blocks = Vec::new();
     let mut previous = "";
@@ -71,7 +74,7 @@ pub(super) fn paragraphs(text: &str, section: Section) -> Vec<Block> {
     }
     for block in &mut blocks {
         if let Block::Paragraph(text) = block {
-            *text = squeezed(&text.replace('•', "- "));
+            *text = squeezed(&pattern!(r"^ *(?:•|\* )").replace(text, "- "));
         }
     }
     blocks

@@ -37,6 +37,10 @@ impl<'a> Reader<'a> {
                 let formula = self.until(if token == "\\(" { "\\)" } else { "\\]" });
                 self.text += &format!("${formula}$");
             }
+            "{" if self.rest.starts_with("\\tt ") => {
+                let code = unescaped(&self.until("}")[4..]);
+                self.text += &format!("`{}`", code.trim_matches(['`', '\'', ' ']));
+            }
             "{" | "}" | "\\-" | "\\/" => {}
             "~" | "&" | "\\," | "\\;" | "\\ " | "\\\n" => self.text.push(' '),
             "--" | "---" => self.text.push('—'),
@@ -113,6 +117,9 @@ impl<'a> Reader<'a> {
             "problem" => {
                 let [_title, _input, _output, time, memory] = [(); 5].map(|()| self.argument());
                 self.push(Block::Paragraph(format!("Time limit: {time}. Memory limit: {memory}.")));
+            }
+            name @ ("Input" | "Output" | "Interaction") => {
+                self.push(Block::Heading(1, name.into()))
             }
             name @ ("verbatim" | "lstlisting") => {
                 let text = self.until(&format!("\\end{{{name}}}"));

@@ -12,6 +12,7 @@ mod queries;
 mod sentence;
 mod strings;
 mod subject;
+mod tail;
 #[cfg(test)]
 mod tests;
 

@@ -53,7 +53,11 @@ impl Reader<'_, '_> {
                 (Vec::new(), Some((names[0].clone(), count)))
             }
             Some(Named::Singles(_)) => return false,
-            None if head.words.is_empty() => return false,
+            None if head.words.is_empty()
+                || self.rest.has(pattern!("^of [a-z]")) && head.is_sequence =>
+            {
+                return false;
+            }
             None if fixed.is_none() && (head.count.is_some() || head.is_sequence) => {
                 (Vec::new(), Some((self.array_name(), count)))
             }
@@ -115,7 +119,7 @@ impl Reader<'_, '_> {
         let all = names.join(", ");
         let has_least = pattern!(r"[0-9] *(≤|<|\\l[et])").is_match(self.rest.source());
         let is_plain = pattern!(
-            "^(|,|and|or|integers?|numbers?|values?|elements?|reals?|floatingpoint|array|sequence|list|pairwise|\
+            "^(|,|and|or|integers?|numbers?|values?|elements?|reals?|floatingpoint|floating|point|array|sequence|list|pairwise|\
              positive|natural|nonnegative|nonempty|more|given|corresponding|single|only|space|initial|original)$"
         );
         for word in words.replace("non ", "non").replace('-', "").split(' ') {
@@ -157,7 +161,9 @@ impl Reader<'_, '_> {
                 self.rest.skip(pattern!(
                     "^(?:, )?(?:each (?:of (?:them|which) )?(?:is |are |being )?)?"
                 ));
-                let claim = self.rest.until(pattern!(&format!("^(?:{GLOSS})")));
+                let claim = self.rest.until(pattern!(&format!(
+                    "^(?:{GLOSS}|and (?:an?|N) (?:integer|real|string))"
+                )));
                 self.say(format!("${all}$ is {}", claim.source()));
             } else {
                 return;

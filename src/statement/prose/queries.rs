@@ -89,7 +89,7 @@ impl Reader {
 /// The line of a list item such as "`1 l r` ($1 \le l \le r \le n$) — reverse a segment".
 fn pictured(phrase: Phrase) -> Option<Line> {
     let mut rest = phrase;
-    let lead = rest.until(pattern!("^C |^[NE] [VL] |^E "));
+    let lead = rest.until(pattern!("^C |^[NE] [VL] |^E |^N [—:] "));
     let [picture] = rest.take(pattern!("^([CNE] (?:[CVLN] )*)"))?;
     let text = Vec::from_iter(picture.words().map(|(_, source)| source)).join(" ");
     let text = pattern!(r#"\\(?:texttt|mathtt|tt|text) *\{([^{}]*)\}"#).replace_all(&text, " $1 ");

@@ -43,13 +43,14 @@ pub(super) fn read(phrase: Phrase<'_>) -> Option<Opening<'_>> {
         "^{LEAD}(?:(?:for|in) each ((?:[a-z]+ ){{1,2}}?)(?:, )?{LEAD})?(in |on )?((?:a |its |{ORDINAL}(?:and |P )?)+)(?:input (?:file )?)?(?:line|row) \
          (?:of )??{OWNER}(?:follows? )?({VERB}|, |describes |denotes |indicates |represents |defines )"
     ));
+    let start = pattern!("^(first (?:integer|number) (?:in|of|on) (?:I |each )?line is )");
     let input = pattern!(&format!("^(?:only )?input (?:data |file )?({VERB})"));
     let pair = pattern!(&format!(
         "^{ORDINAL}(?:line )?and (?:second|third|fourth) lines? (?:of each case )?(?:, )*({VERB})"
     ));
     let each = pattern!(&format!(
         "^{LEAD}(?:in |on |for )?(?:(?:a )?description of )?(?:(?:each|every|I|one) (?:such )?((?:[a-z]+ ){{0,2}}?)(?:V )?|(?:a |these )?[a-z]+ (?:V )?)(?:B )?\
-         (?:(?:of|among) (?:them|which|these|those|(?:these |those |next |following )?lines|[a-z]+) )?(?:description |data )?(?:B )?({VERB})"
+         (?:(?:of|among) (?:them|which|these|those|(?:these |those |next |following )?lines|[a-z]+) )?(?:description |data )?(?:B )?({VERB}|describes (?:[a-zI]+ ){{1,4}}?(?:, )?and {VERB})"
     ));
     let sequel = pattern!(&format!(
         "^((?:then|next|after (?:that|this|it)|finally|(?:this|it)(?: number| integer)? is followed by) (?:, )?{LEAD}|you are given )"
@@ -63,6 +64,8 @@ pub(super) fn read(phrase: Phrase<'_>) -> Option<Opening<'_>> {
     } else if let Some([before, _, ordinal, after, verb]) = rest.take(line) {
         let owner = if before.is_empty() { after } else { before };
         (Subject::Line { is_first: ordinal.has(pattern!("first|only")), owner }, verb)
+    } else if let Some([verb]) = rest.take(start) {
+        (Subject::Each { noun: verb.after(verb) }, verb)
     } else if let Some([verb]) = rest.take(input) {
         (Subject::Line { is_first: false, owner: verb.after(verb) }, verb)
     } else if let Some([verb]) = rest.take(sequel) {
