@@ -9,6 +9,7 @@ use crate::draft::{SampleInput, draft};
 use crate::report::{Palette, describe_failure};
 use crate::setup::{Config, bundled};
 use crate::spec::{CaseSeed, Spec};
+use crate::statement;
 use crate::store::{Record, RunState, files};
 
 /// The bundled task of this name.
@@ -70,4 +71,13 @@ pub fn read_stored(bytes: &[u8]) {
 pub fn draft_from(bytes: &[u8]) {
     let sample = |bytes: &[u8]| SampleInput { name: "sample".to_owned(), bytes: bytes.to_vec() };
     let _ = draft(&Vec::from_iter(bytes.split(|&byte| byte == b'~').map(sample)));
+}
+
+/// Any text is refused, or else gives a spec that compiles.
+pub fn read_statement(bytes: &[u8]) {
+    if let Ok(statement) = statement::read(bytes)
+        && let Err(error) = Spec::new(&statement.spec)
+    {
+        panic!("{error}, in the spec\n{}", statement.spec);
+    }
 }

@@ -32,6 +32,7 @@ fn the_seeds_of_the_parser_targets_pass() {
         ("spec", internals::use_spec as fn(&[u8])),
         ("stored", internals::read_stored),
         ("draft", internals::draft_from),
+        ("statement", internals::read_statement),
     ];
     let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds");
     // The published package leaves `fuzz/` out.
@@ -39,5 +40,23 @@ fn the_seeds_of_the_parser_targets_pass() {
         fs::read_dir(seeds.join(target))
             .unwrap()
             .for_each(|seed| run(&fs::read(seed.unwrap().path()).unwrap()));
+    }
+}
+
+#[test]
+fn statements_with_pieces_moved_about_cause_no_panic() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/statements");
+    for file in fs::read_dir(folder).unwrap() {
+        let statement = fs::read(file.unwrap().path()).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..40 {
+            let mut mutant = statement.clone();
+            for _ in 0..3 {
+                let [from, to] = [(); 2].map(|()| random.usize(..mutant.len() - 30));
+                let piece = mutant[from..from + random.usize(..30)].to_vec();
+                mutant.splice(to..to + random.usize(..10), piece);
+            }
+            internals::read_statement(&mutant);
+        }
     }
 }
