@@ -60,7 +60,7 @@ fn a_source_that_is_not_there_yet_is_started() {
         .exits(0)
         .says("wrote round/B_brute.c");
     assert!(folder.read("round/B.c").contains("scanf"));
-    folder.gainsay("validate round/B.c --strict round/B_1.in").exits(0);
+    folder.gainsay("validate round/B.c --strict --input round/B_1.in").exits(0);
 }
 
 #[test]
@@ -74,8 +74,8 @@ fn every_format_gives_a_spec_with_nothing_to_correct() {
         let init =
             folder.gainsay("init --statement statement --language c").exits(0).says(settings);
         assert!(!init.stdout.contains("note:"), "{}", init.stdout);
-        folder.gainsay("validate --strict sample_1.in").exits(0);
-        folder.gainsay("validate refused").exits(1);
+        folder.gainsay("validate --strict --input sample_1.in").exits(0);
+        folder.gainsay("validate --input refused").exits(1);
     }
 }
 

@@ -19,7 +19,8 @@ struct Style {
 }
 
 pub(super) fn mark_formulas(document: &mut Document) {
-    if document.texts().any(|text| text.replace("\\$", "").matches('$').count() >= 2) {
+    let input = document.input.iter().map(|(Passage::Prose(it) | Passage::Format(it))| it);
+    if input.chain([&document.constraints]).any(|it| pattern!(r"(^|[^\\])\$[^$]+\$").is_match(it)) {
         // Some of its limits may have been pasted all the same.
         let pasted = pattern!(&format!("[≤<=⋅·×] ?{POWER}"));
         let is_flattened =
@@ -30,10 +31,12 @@ pub(super) fn mark_formulas(document: &mut Document) {
     document.texts().for_each(|text| *text = text.chars().map(upright).collect());
     let all = Vec::from_iter(document.texts().map(|text| text.as_str())).join("\n");
     let is_doubled = all.split_whitespace().any(|word| {
-        half(parts(word).1).is_some_and(|half| half.contains(|it| RELATIONS.contains(it)))
+        let halves = [parts(word).1, word.trim_end_matches(['.', ','])].map(half);
+        halves.iter().flatten().any(|half| half.contains(|it| RELATIONS.contains(it)))
     });
-    let name = pattern!(r"(?-u:\b)([A-Za-z][ij]) ?[≤≥≠<>=,]");
-    let names = name.captures_iter(&all).map(|found| found[1].to_owned()).collect();
+    let name = pattern!(r"(?-u:\b)([A-Za-z][ij]) ?[≤≥≠<>=,]|[≤<] ?([A-Za-z]{2,}) ?[≤<]");
+    let names =
+        name.captures_iter(&all).map(|found| found.extract::<1>().1[0].to_owned()).collect();
     let is_flat = !all.contains(['^', '_']);
     let style = Style { is_doubled, is_flat, names };
 
@@ -103,12 +106,20 @@ impl Style {
         half(word).filter(|_| self.is_doubled).unwrap_or(word)
     }
 
+    /// Of `(1≤n)(1≤n),`.
+    fn single_bracket(&self, word: &str) -> String {
+        let core = word.trim_end_matches([',', '.', ';', ':']);
+        let single = if core.starts_with('(') { self.single(core) } else { core };
+        [single, &word[core.len()..]].concat()
+    }
+
     fn mark(&self, text: &str) -> String {
         Vec::from_iter(text.lines().map(|line| self.mark_line(line))).join("\n")
     }
 
     fn mark_line(&self, line: &str) -> String {
         let (bullet, line) = line.split_at(if line.starts_with("- ") { 2 } else { 0 });
+        let line = Vec::from_iter(line.split(' ').map(|word| self.single_bracket(word))).join(" ");
         let words = Vec::from_iter(line.split(' ').map(parts));
         let is_sign = |it| RELATIONS.contains(it) || OPERATORS.contains(it);
         let is_dots = |word: &str| matches!(word, "..." | "…") || word.ends_with("dots");
@@ -166,7 +177,8 @@ impl Style {
     }
 
     fn is_name(&self, word: &str) -> bool {
-        self.names.contains(word) || pattern!(r"^[A-Za-z]([0-9]|_[^ ]+)?$").is_match(word)
+        let name = pattern!(r"^[A-Za-z]([0-9]|_[^ ]+)?$");
+        word.split(',').all(|word| self.names.contains(word) || name.is_match(word))
     }
 
     /// Puts the scripts back where they most likely were.
@@ -175,6 +187,8 @@ impl Style {
         if !self.is_flat {
             return formula.into_owned();
         }
+        let formula =
+            pattern!(r"([≤<] ?2)([236]0|3[12]|6[1-4])(?-u:\b)").replace_all(&formula, "$1^{$2}");
         let last = pattern!(r"((?:…|\.\.\.),? ?[A-Za-z])([A-Za-z0-9][A-Za-z0-9+−-]*)$");
         let formula = last.replace(&formula, "${1}_{$2}");
         let index = pattern!(r"(?-u:\b)([A-Za-z])(i,j|ij|[ij0-9])(?-u:\b)");

@@ -1,6 +1,6 @@
 //! Text without markup, as a browser copies it.
 
-use super::sections::{Half, Section};
+use super::sections::Section;
 use super::{Block, squeezed};
 
 pub(super) fn blocks(text: &str) -> Vec<Block> {
@@ -26,16 +26,21 @@ pub(super) fn blocks(text: &str) -> Vec<Block> {
     blocks
 }
 
-/// Parts a sample from what follows it. Only the words show where an explanation starts.
-pub(super) fn sample(text: &str, half: Half) -> (&str, &str) {
+/// Parts a sample from the rest of the page. If it `may_be_explained`, as AtCoder's answers are,
+/// only a blank line or the look of a sentence shows where the explanation starts.
+pub(super) fn sample(text: &str, may_be_explained: bool) -> (&str, &str) {
     let text = text.trim_start_matches('\n');
-    let explanation = pattern!(
-        r"\n(?:[A-Z][a-z]*,?(?: [^ \n]+)* \n[^\n]*[^0-9A-Za-z \n]|.*[A-Za-z]{2,},? [a-z]+ .*[a-z]{2}.*[.:] *\n|Codeforces \(c\))"
-    );
-    match explanation.find(text) {
-        Some(found) if half == Half::Answer => text.split_at(found.start()),
-        _ => (text, ""),
-    }
+    let prose =
+        pattern!(r"[^ -~\t]|[A-Za-z]{2}(?: [a-z]| $|[,.:] *$)|[=(].*[,.] *$|^[A-Z] [a-z]{2}");
+    let may_be_explained =
+        may_be_explained && !text.lines().take(1).any(|it| prose.is_match(it.trim_end()));
+    let is_sample = |line: &&str| {
+        let line = line.trim_end_matches('\n');
+        let line = if text.starts_with(line) { line.trim_end() } else { line };
+        let is_explanation = may_be_explained && (line.trim().is_empty() || prose.is_match(line));
+        !is_explanation && !line.starts_with("Codeforces (c)")
+    };
+    text.split_at(text.split_inclusive('\n').take_while(is_sample).map(str::len).sum())
 }
 
 /// Joins the lines that formulas or a narrow page have broken.

@@ -1,6 +1,6 @@
 //! Sorts blocks into the parts of a statement, by their headings.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -79,6 +79,8 @@ struct Sorter {
     level: u8,
     has_output: bool,
     has_examples: bool,
+    /// Whether the last title was "Sample Output", which has no title of notes after it.
+    may_be_explained: bool,
     /// The samples whose titles have come. A table has a row of titles, and then a row of texts.
     announced: VecDeque<Half>,
     inputs: Vec<String>,
@@ -113,6 +115,12 @@ pub(super) fn sort(blocks: Vec<Block>) -> Result<Document> {
     document.is_interactive |=
         pattern!(r"(?i-u)is an interactive (problem|task)|(problem|task) is interactive")
             .is_match(&all);
+    // Some archives have the whole statement in the description, and then its sections again.
+    let input = document.input.iter().map(|(Passage::Prose(it) | Passage::Format(it))| it);
+    let repeated: HashSet<&str> =
+        input.chain([&document.output]).flat_map(|it| it.lines()).collect();
+    let own = document.legend.lines().filter(|line| !repeated.contains(line));
+    document.legend = Vec::from_iter(own).join("\n");
     // Otherwise nothing says which belong together.
     if inputs.len() == answers.len() && !document.is_interactive {
         let pairs = inputs.into_iter().zip(answers);
@@ -156,7 +164,7 @@ impl Sorter {
             }
             Block::Copied(text) => match self.announced.pop_front() {
                 Some(half) => {
-                    let (sample, rest) = copied::sample(&text, half);
+                    let (sample, rest) = copied::sample(&text, self.may_be_explained);
                     self.add_sample(half, sample);
                     self.all += rest;
                 }
@@ -180,6 +188,7 @@ impl Sorter {
             section => section,
         };
         self.level = level;
+        self.may_be_explained = section == Section::Sample(Half::Answer);
         match self.section {
             Section::Output => self.has_output = true,
             Section::Interaction => self.document.is_interactive = true,

@@ -120,6 +120,19 @@ fn a_copy_of_katex_keeps_its_scripts_and_its_samples_lose_their_explanations() {
 }
 
 #[test]
+fn a_copied_answer_ends_where_words_begin() {
+    for (copy, answer) in [
+        ("Yes\nNo\nLet \nx be 2.", "Yes\nNo\n"),
+        ("1 2\n(x,y)=(1,2) is best.", "1 2\n"),
+        ("4\n\n2 2", "4\n"),
+        ("no way out\nno way in", "no way out\nno way in\n"),
+    ] {
+        let document = read(&format!("Sample Input 1\n0\nSample Output 1\n{copy}\n"));
+        assert_eq!(document.samples, [sample("0\n", answer)]);
+    }
+}
+
+#[test]
 fn what_is_no_statement_is_refused_with_the_cause() {
     let problem = "<div>time limit per test</div><div>1 second</div>";
     for (text, cause) in [

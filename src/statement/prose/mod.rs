@@ -9,6 +9,7 @@ mod lines;
 mod names;
 mod numbers;
 mod queries;
+mod remarks;
 mod sentence;
 mod strings;
 mod subject;
@@ -69,7 +70,7 @@ pub(super) fn read(document: &Document) -> Option<Layout> {
     let mut reader = Reader::default();
     for (at, sentence) in sentences.iter().enumerate() {
         let later = sentences[at + 1..].iter().map(Sentence::phrase).take(3);
-        let sequel = later.take_while(|it| !it.has(pattern!("^([^ ]+ ){0,6}lines? ")));
+        let sequel = later.take_while(|it| !subject::starts_a_line(*it));
         reader.sequel = Vec::from_iter(sequel.map(Phrase::source)).join(" ");
         reader.sentence(sentence);
     }
@@ -120,7 +121,7 @@ impl Reader {
         }
         for clause in subject::clauses(phrase) {
             if !(self.lays_out(clause) || self.is_about_blocks(clause) || clause.is_empty()) {
-                self.hand_on(clause.source().to_owned());
+                remarks::restated(clause).into_iter().for_each(|it| self.hand_on(it));
             }
         }
     }
@@ -177,6 +178,7 @@ impl Reader {
             }
             self.nodes().push(Node::Repeat(Indices::up_to(count), body));
         }
+        remarks::add_lengths(&mut self.layout.nodes);
         let mut tags = 0;
         for_each_line(&mut self.layout.nodes, &mut |line| {
             tags += usize::from(matches!(line.items[0], Item::Literal(_)));

@@ -13,6 +13,9 @@ impl Reader<'_, '_> {
         };
         let early = self.rest.take(pattern!("^(B )(?:: )?")).map(|[it]| it);
         early.into_iter().for_each(|it| self.brackets(it));
+        let order = self
+            .rest
+            .take(pattern!("^(?:, )?(?:given |sorted )?(in (?:strictly )?[a-z-]+ order )"));
         let start = self.rest.key().len();
         let mut named = self.names();
         if named.is_none() && self.rest.key().len() < start {
@@ -58,6 +61,11 @@ impl Reader<'_, '_> {
             {
                 return false;
             }
+            None if head.count.is_none()
+                && self.rest.has(pattern!("^[—,:] a (binary )?string ")) =>
+            {
+                return false;
+            }
             None if fixed.is_none() && (head.count.is_some() || head.is_sequence) => {
                 (Vec::new(), Some((self.array_name(), count)))
             }
@@ -82,6 +90,9 @@ impl Reader<'_, '_> {
             None => self.missing = fixed.unwrap_or(self.missing).saturating_sub(names.len()),
         }
         self.qualities(&head.words, &names);
+        if let Some([order]) = order {
+            self.say(format!("${}$ is {}", names.join(", "), order.source()));
+        }
         self.number_tail(&names);
         true
     }
@@ -146,7 +157,7 @@ impl Reader<'_, '_> {
             "^{EACH}(?:not exceeding|(?:do|does) not exceed|at most|not? (?:greater|more|larger) than) ([VEN] )"
         ));
         let other = pattern!(
-            "^(?:, )?(?:each (?:of (?:them|which) )?(?:is |are |being |equals? )+|(?:given |written |listed )?(?:in|without|with|sorted|such|not|having) )"
+            "^(?:, )?(?:each (?:of (?:them|which) )?(?:is |are |being |equals? )+|(?:given |written |listed |provided )?(?:in|without|with|sorted|such|not|having) )"
         );
         let all = names.join(", ");
         loop {
@@ -154,12 +165,12 @@ impl Reader<'_, '_> {
                 self.say(format!("${} \\le {all} \\le {}$", least.formula(), most.formula()));
             } else if let Some([most]) = self.rest.take(most) {
                 self.say(format!("${all} \\le {}$", most.formula()));
-            } else if self.limits() {
+            } else if self.limits() || self.rest.skip(pattern!("^(?:, )?(satisfying|such that) ")) {
             } else if self.rest.has(other)
                 && !self.rest.has(pattern!("^(, )?in (each|a single|one) "))
             {
                 self.rest.skip(pattern!(
-                    "^(?:, )?(?:each (?:of (?:them|which) )?(?:is |are |being )?)?"
+                    "^(?:, )?(?:each (?:of (?:them|which) )?(?:is |are |being )?|given |written |listed |provided )?"
                 ));
                 let claim = self.rest.until(pattern!(&format!(
                     "^(?:{GLOSS}|and (?:an?|N) (?:integer|real|string))"

@@ -40,6 +40,7 @@ pub(super) struct Phrase<'a> {
 
 pub(super) fn sentences(paragraph: &str) -> Vec<Sentence> {
     let text = with_brackets_outside(paragraph.strip_prefix("- ").unwrap_or(paragraph));
+    let text = pattern!(r#"`['"]([^ ])['"]`"#).replace_all(&text, "`$1`").replace(", 000", " 000");
     let mut sentences = Vec::new();
     let mut rest = text.trim();
     while !rest.is_empty() {
@@ -66,7 +67,7 @@ fn word(text: &str) -> (String, usize) {
         (?<case>(?i-u:(?:input\ )?(?:test[\ -]?cases?|data\ ?sets?)|sets?\ of\ input\ data)(?-u:\b))
         | (?<silent>\ |['’]s(?-u:\b)|(?i-u:the|will|also|exactly|itself|respectively|correspondingly
             |(?:of|in)\ (?:the\ )?input(?:\ data|\ file)?
-            |(?:single[\ -])?(?:white)?spaces?[\ -]+(?:sepa|sepe|deli)[a-z]+
+            |(?:single[\ -])?(?:white)?spaced?s?[\ -]+(?:sepa|sepe|deli)[a-z]+|spaced
             )(?-u:\b)
             |(?:,\ )?\(?(?:sepa|sepe|deli|divi)[a-z]+\ (?:by|with)\ (?:a\ |one\ |single\ |exactly\ )*(?:white)?spaces?\)?
             |\(without\ (?:the\ )?quotes\))
@@ -170,18 +171,19 @@ impl<'a> Phrase<'a> {
         self.start == self.end
     }
 
-    /// As it was written, with the silent words before it.
+    /// As it was written, with the silent words before it, and those that end the sentence.
     pub fn source(self) -> &'a str {
         self.spaced_source().trim()
     }
 
     pub fn spaced_source(self) -> &'a str {
-        let Sentence { source, words, .. } = self.sentence;
+        let Sentence { source, words, key, .. } = self.sentence;
         let end_before = |offset| {
             let count = words.partition_point(|(start, _)| *start < offset);
             count.checked_sub(1).map_or(0, |last| words[last].1.end)
         };
-        &source[end_before(self.start)..end_before(self.end)]
+        let is_last = self.end == key.len() && !self.is_empty();
+        &source[end_before(self.start)..if is_last { source.len() } else { end_before(self.end) }]
     }
 
     pub fn whole_source(self) -> &'a str {

@@ -9,7 +9,10 @@ impl Reader<'_, '_> {
     pub(super) fn text(&mut self, head: &Head) -> bool {
         let is_string = pattern!("string|word|sequence").is_match(&head.words);
         let noun = self.rest;
-        let alphabet = self.rest.until(pattern!("^[^C,oa]|^(of|a|an|on) |^, [^Coa]"));
+        let alphabet = self
+            .rest
+            .take::<1>(pattern!("^((?:C (?:P )?(?:(?:, )?(?:and |or |and / or )?C (?:P )?)*)?)"))
+            .unwrap()[0];
         let named =
             if is_string || !self.rest.has(pattern!("^(, |— )V ")) { self.names() } else { None };
         let is_spaced = noun.whole_source().contains("separated") && !is_string;
@@ -121,14 +124,16 @@ impl Reader<'_, '_> {
              (?:only )?(?:(?:{AT_MOST}|(?:from|between) ([VEN] )(?:to|and) )?([VEN] )(B )?(?:(?:characters|symbols) (?:each )?(?:$|(?:, )?(?:which|that) are ))?)?"
         ));
         let each = pattern!(
-            "^(?:, |; |— )?(?:and |where )?(?:each|every|all) (?:of (?:them|which) |one |characters? |symbols? )?(?:of (?:which|V) )?(?:is|are|being|be|can be|equals?) "
+            "^(?:, |; |— )?(?:and |where )?(?:each|every|all) (?:of (?:them|which|these characters) |one |characters? |symbols? )?(?:of (?:which|V) )?(?:is|are|being|be|can be|equals?) "
         );
         let end = pattern!(&format!(
-            "^(?:{GLOSS}|(?:, )?(?:and )?(?:(?:of|with|having|whose|its) (?:a )?length|each|consisting|containing|followed|then) |, [^Coa]|, and [^Cdclus]|: [^C])"
+            "^(?:{GLOSS}|(?:, )?(?:and )?(?:(?:of|with|having|whose|its) (?:a )?length|each|consisting|containing|followed|then) |, [^Coad]|, one |, and [^Cdclus]|: [^C])"
         ));
         loop {
             let is_length = self.rest.has(length);
-            let alphabet = if let Some([most, least, size, limit]) =
+            let alphabet = if self.rest.skip(each) {
+                self.rest.until(end)
+            } else if let Some([most, least, size, limit]) =
                 self.rest.take(if is_length { length } else { made })
             {
                 // The `0` of "consisting of $0$ and $1$" is no length.
@@ -149,8 +154,6 @@ impl Reader<'_, '_> {
                 }
                 self.brackets(limit);
                 if is_length { continue } else { self.rest.until(end) }
-            } else if self.rest.skip(each) {
-                self.rest.until(end)
             } else if self.limits() {
                 continue;
             } else {

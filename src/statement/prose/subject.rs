@@ -80,6 +80,10 @@ pub(super) fn read(phrase: Phrase<'_>) -> Option<Opening<'_>> {
     Some(Opening { subject, verb, rest })
 }
 
+pub(super) fn starts_a_line(phrase: Phrase) -> bool {
+    read(phrase).is_some_and(|it| !matches!(it.subject, Subject::Each { .. }))
+}
+
 /// Cuts a sentence before each later subject: "Then $n$ lines follow, each containing…".
 pub(super) fn clauses(mut phrase: Phrase<'_>) -> Vec<Phrase<'_>> {
     let mut clauses = Vec::new();

@@ -139,3 +139,32 @@ fn lines_whose_contents_are_never_told_are_unread() {
     let layout = layout(&format!("{N} The next $n$ lines describe the moves."));
     assert_eq!(layout.unread, ["The next $n$ lines describe the moves"]);
 }
+
+#[test]
+fn conventions_are_dropped_and_limits_beside_them_are_not() {
+    for (remark, expected) in [
+        ("The numbers on a line are separated by single spaces.", &[][..]),
+        ("Assume that the huts are numbered from $1$ to $n$. Vertex 1 is the root.", &[]),
+        ("Mind that $k$ needs a 64-bit type.", &[]),
+        (
+            "It is guaranteed that the sum fits a 32-bit type.",
+            &["It is guaranteed that the sum fits a 32-bit type"],
+        ),
+        ("The $i$-th integer is $a_i$ ($a_i < 5$), the toll.", &["$a_i < 5$", "— the toll"]),
+    ] {
+        assert_eq!(
+            last_sentences(&format!("{N} The next line has $n$ integers. {remark}")),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_gloss_can_give_a_string_its_length() {
+    let start =
+        "The first line has two integers $k$ and $m$ — the number of cuts and the length of";
+    let sentences =
+        |of| last_sentences(&format!("{start} {of}. The second line has a string $s$."));
+    assert_eq!(sentences("the string"), ["$|s| = m$"]);
+    assert!(sentences("each piece").is_empty() && sentences("the string $t$").is_empty());
+}
