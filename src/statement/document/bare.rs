@@ -160,6 +160,7 @@ impl Style {
             let is_formula = !is_article
                 && (end > at
                     || self.is_name(formula)
+                    || formula.contains(",...,")
                     || formula.contains(|it| RELATIONS.contains(it) || "^_⋅·×−…+\\".contains(it))
                     || pattern!("^([0-9]+[a-z]?|[a-z]-[0-9])$").is_match(formula));
             result += words[at].0;

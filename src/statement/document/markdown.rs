@@ -29,7 +29,7 @@ pub(super) fn to_html(text: &str) -> String {
 /// Writes what Markdown or HTML would take for markup in a formula as character references. The
 /// parser's own rule for formulas misses `$ n $`, and all those inside HTML.
 fn protect_formulas(line: &str) -> String {
-    let formula = pattern!(r"`[^`]*`|\\\$|\$+[^$]+\$+|\\\(.+?\\\)");
+    let formula = pattern!(r"`[^`]*`|\\\$|\$+[^$]+\$+|\\\([^$`]+?\\\)");
     let protect = |found: &regex::Captures| {
         if found[0].starts_with('`') || found[0].contains("</") {
             return found[0].to_owned();

@@ -228,7 +228,9 @@ impl Sorter {
         let text = lines.flat_map(|line| [line, "\n"]).collect();
         match half {
             Half::Input => self.inputs.push(text),
-            Half::Answer => self.answers.push(text),
+            Half::Answer if self.answers.len() < self.inputs.len() => self.answers.push(text),
+            // An explanation can have a block that is marked like one.
+            Half::Answer => {}
         }
     }
 }
