@@ -11,7 +11,6 @@ use crate::spec::anatomy::RandomStream;
 use crate::spec::{CaseSeed, Mutator, Spec};
 
 const QUERIES: &[&str] = &[
-    "1 x | 0 <= x <= 2; add(S, x)",
     "2 x | 0 <= x <= n; x not in S; add(S, x)",
     "3 x | 0 <= x <= 2; x in S; remove(S, x)",
     "4 | len(S) >= 1; remove(S, first(S))",
@@ -44,13 +43,14 @@ const HIDDEN: &[&str] = &[
 fn random_spec() -> impl Strategy<Value = String> {
     let parts = (
         select(&["set", "multiset"][..]),
-        subsequence(QUERIES, 0..=3),
+        subsequence(QUERIES, 0..=2),
         subsequence(LINES, 0..=1),
         subsequence(HIDDEN, 0..=1),
     );
     parts.prop_map(|(set, queries, lines, hidden)| {
         let mut text = format!("n | 1 <= n <= 2\nhidden {set} S\n");
         if !queries.is_empty() {
+            let queries = [&["1 x | 0 <= x <= 2; add(S, x)"], &queries[..]].concat();
             text += &format!("repeat n\n    either\n        {}\n", queries.join("\n        "));
         }
         let hidden = hidden.join("").replace(" / ", "\n");

@@ -54,6 +54,7 @@ impl Guide for Exactly<'_> {
         let (rest, own) = (&self.0[walk.written.len()..], &walk.model.vars[var]);
         let ahead = rest.strip_prefix(b" ").unwrap_or(rest);
         let token = ahead.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+        let line = ahead.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let number = |text: &[u8]| String::from_utf8_lossy(text).replace('.', "").parse().ok();
         match &own.format {
             Format::Char if own.is_hidden() => (32..127).collect(),
@@ -68,12 +69,15 @@ impl Guide for Exactly<'_> {
             }
             Format::Length if own.presence == Presence::Part => up_to(token.len() + 1),
             Format::Length if own.presence == Presence::RestOfLine => {
-                vec![ahead.iter().take_while(|&&byte| byte != b'\n').count() as i128]
+                vec![line.len() as i128]
             }
             Format::Integer | Format::Real(_) => number(token).into_iter().collect(),
             Format::Char => rest.first().map(|&letter| letter.into()).into_iter().collect(),
             Format::Length => vec![token.len() as i128, 0],
-            Format::Rounds(_) => up_to(rest.iter().filter(|&&byte| byte <= b' ').count() + 1),
+            Format::Rounds(list) if walk.model.blocks[*list].kind == BlockKind::Array => {
+                up_to(super::token_count(line) + 1)
+            }
+            Format::Rounds(_) => up_to(rest.iter().filter(|&&byte| byte == b'\n').count() + 1),
             Format::Word(words) => up_to(words.len()),
             Format::Selector(branches) => up_to(branches.len()),
         }

@@ -3,6 +3,8 @@
 use super::{assert_valid, cases, narrowed, spec};
 use crate::spec::Spec;
 
+type Relation = fn(&usize, &usize) -> bool;
+
 const TIME: &str = "h:m | 0 <= h < 24; 0 <= m < 60; padded(h, m, 2)";
 
 pub(super) fn listed(spec: &Spec) -> Vec<String> {
@@ -154,7 +156,7 @@ fn long_integers_compare_as_numbers_do() {
         assert!(["-0", "01", "-", "+1"].iter().all(|it| spec.read(it.as_bytes()).is_err()));
         cases(&spec, 100, 99).iter().for_each(|input| assert_valid(&spec, input.as_bytes()));
     }
-    let relations: [(_, fn(&usize, &usize) -> bool); 5] = [
+    let relations: [(_, Relation); 5] = [
         ("<", usize::lt),
         ("<=", usize::le),
         (">", usize::gt),
