@@ -24,7 +24,7 @@ pub(crate) use shaped::{Recipe, Shaped, beyond_oracle};
 
 use crate::program::Cancel;
 use crate::shrink::{self, Reduction, Step};
-use crate::spec::scramble;
+use crate::spec::{InputError, Spec, scramble};
 use crate::task::{Fault, Pace, Task};
 use crate::vocabulary::{Origin, Seed};
 
@@ -197,10 +197,19 @@ pub(crate) enum Fit {
 }
 
 pub(crate) fn fit(task: &Task, input: &[u8]) -> Fit {
-    let Some(Err(error)) = task.spec.as_ref().map(|spec| spec.recover(input)) else {
+    fit_by(task, |spec| spec.recover(input))
+}
+
+/// The same with no search for hidden values, which is too slow for every case of a generator.
+pub(crate) fn fit_as_written(task: &Task, input: &[u8]) -> Fit {
+    fit_by(task, |spec| spec.read(input))
+}
+
+fn fit_by<T>(task: &Task, read: impl Fn(&Spec) -> Result<T, InputError>) -> Fit {
+    let Some(Err(error)) = task.spec.as_ref().map(&read) else {
         return Fit::Valid;
     };
-    match task.whole_spec.as_ref().map_or(Err(error), |whole| whole.recover(input)) {
+    match task.whole_spec.as_ref().map_or(Err(error), read) {
         Ok(_) => Fit::Excluded,
         Err(error) => Fit::Invalid(Fault::new(format!("the spec refuses it: {error}"))),
     }

@@ -44,9 +44,18 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Result<Exit> {
     }
     let mut exit = Exit::Success;
     for path in &arguments.input {
-        if let Some(objection) = objection(&task, path, arguments.strict)? {
+        let bytes = read_input(path)?;
+        let proof = task.spec.as_ref().filter(|it| it.has_hidden_values());
+        let proof = proof.map(|spec| spec.recover(&tidy(&bytes)));
+        let objection = objection(&task, path, bytes, arguments.strict)?;
+        if let Some(objection) =
+            objection.or_else(|| Some(proof.as_ref()?.as_ref().err()?.to_string()))
+        {
             remark(&format!("{} is invalid: {objection}", path.display()));
             exit = Exit::Failure;
+        } else if let Some(Ok(None)) = proof {
+            let open = "hidden values that give it were neither found nor ruled out";
+            print(format!("{} may be valid: {open}\n", path.display()).as_bytes())?;
         } else {
             print(format!("{} is valid\n", path.display()).as_bytes())?;
         }
@@ -54,8 +63,7 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Result<Exit> {
     Ok(exit)
 }
 
-fn objection(task: &Task, path: &Path, strict: bool) -> Result<Option<String>> {
-    let bytes = read_input(path)?;
+fn objection(task: &Task, path: &Path, bytes: Vec<u8>, strict: bool) -> Result<Option<String>> {
     let mut input = if strict { bytes } else { tidy(&bytes) };
     if let Some(spec) = &task.spec {
         match if strict { spec.read_strictly(&input) } else { spec.read(&input) } {

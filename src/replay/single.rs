@@ -73,6 +73,16 @@ pub(super) fn run(session: &mut Session, single: &Single) -> Result<()> {
         let what = format!("the input is not valid: {}", refusal.what);
         return Err(Fault { what, ..refusal }.on(&case.origin, &case.input));
     }
+    if let (Single::Shrink(path), Some(spec)) = (single, &task.spec)
+        && spec.has_hidden_values()
+        && spec.recover(&case.input) == Ok(None)
+    {
+        session.warn(format!(
+            "no hidden values that give {} were found, so it is taken on trust, and only new cases \
+             can replace it",
+            path.display()
+        ));
+    }
     let hasty = Policy { oracle_time: policy.oracle_time.min(FIRST_ORACLE_TIME), ..policy.clone() };
     if let Some((spec, budget)) = task.spec.as_ref().zip(session.plan.shrink_time)
         && !matches!(single, Single::Seed(_))

@@ -17,13 +17,19 @@ pub(crate) fn input_size(input: &[u8]) -> InputSize {
     size
 }
 
-/// A number's digits as a whole number; for any other token, the sum of its bytes.
+/// A number's digits as a whole number. For any other token, the sum of the numbers in it, as in
+/// `07:30`, and of its other bytes.
 fn magnitude(token: &[u8]) -> u128 {
-    let number =
-        token.iter().filter(|byte| !b"-.".contains(byte)).try_fold(0, |sum: u128, byte| {
-            (byte.is_ascii_digit() && sum < 1 << 96).then(|| sum * 10 + u128::from(byte - b'0'))
-        });
-    number
-        .filter(|_| token.iter().any(u8::is_ascii_digit))
-        .unwrap_or_else(|| token.iter().map(|&byte| u128::from(byte)).sum())
+    number(token).unwrap_or_else(|| {
+        let runs = token.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+        runs.map(|run| number(run).unwrap_or_else(|| run.iter().map(|&it| u128::from(it)).sum()))
+            .sum()
+    })
+}
+
+fn number(text: &[u8]) -> Option<u128> {
+    let number = text.iter().filter(|byte| !b"-.".contains(byte)).try_fold(0, |sum: u128, byte| {
+        (byte.is_ascii_digit() && sum < 1 << 96).then(|| sum * 10 + u128::from(byte - b'0'))
+    });
+    number.filter(|_| text.iter().any(u8::is_ascii_digit))
 }

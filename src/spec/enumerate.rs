@@ -10,8 +10,9 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::Spec;
 use super::analysis::Analysis;
 use super::domain::{Domain, Range};
+use super::expr::{Expr, INFINITY};
 use super::model::{BlockId, BlockKind, Format, Model, NodeKind, Presence, ROOT, Var, VarId};
-use super::solve::Intervals;
+use super::solve::{Intervals, Linear};
 use super::source::{Cause, ValueSource, Walked};
 use super::state::State;
 use super::steer::Steering;
@@ -41,6 +42,8 @@ struct Cost {
 struct Odometer {
     /// The fewest tokens in a round of each block, and its fewest rounds.
     least: Vec<(i128, i128)>,
+    /// For each variable, the loops of its block whose count is it plus this.
+    counted: Vec<Vec<(BlockId, i128)>>,
     /// The value at each choice on the path, and the one to try after it.
     choices: Vec<(i128, Option<i128>)>,
     depth: usize,
@@ -57,8 +60,10 @@ impl<'s> Enumerator<'s> {
         let least = least_tokens(spec.model(), spec.analysis());
         let target = Cost { tokens: least[ROOT].0, extra: 0 };
         let (choices, depth, floor, next_tokens, cut_for_bytes) = Default::default();
+        let counted =
+            (0..spec.model().vars.len()).map(|var| counted_by(spec.model(), var)).collect();
         let odometer =
-            Odometer { least, choices, depth, target, floor, next_tokens, cut_for_bytes };
+            Odometer { least, counted, choices, depth, target, floor, next_tokens, cut_for_bytes };
         Self { spec, state: spec.state(), odometer, finished: false, listed: FxHashSet::default() }
     }
 
@@ -124,6 +129,15 @@ fn least_tokens(model: &Model, analysis: &Analysis) -> Vec<(i128, i128)> {
     least
 }
 
+fn counted_by(model: &Model, var: VarId) -> Vec<(BlockId, i128)> {
+    let shifted = |block: BlockId| {
+        let count = Linear::of(&model.blocks[block].count);
+        let (_, shift) = count.as_shifted().filter(|(atom, _)| **atom == Expr::Var(var))?;
+        Some((block, shift))
+    };
+    model.children(model.vars[var].block).filter_map(shifted).collect()
+}
+
 fn cheapest_branch(model: &Model, selector: VarId, least: &[(i128, i128)]) -> i128 {
     let Format::Selector(branches) = &model.vars[selector].format else { return 0 };
     branches.iter().map(|&branch| least[branch].0).min().unwrap_or(0)
@@ -186,9 +200,29 @@ impl Odometer {
         if self.floor.tokens <= self.target.tokens {
             return Ok(());
         }
-        self.next_tokens =
-            Some(self.next_tokens.map_or(self.floor.tokens, |next| next.min(self.floor.tokens)));
+        self.put_off(self.floor.tokens);
         Err(self.stop(Cause::TooLarge))
+    }
+
+    fn put_off(&mut self, tokens: i128) {
+        self.next_tokens = Some(self.next_tokens.map_or(tokens, |next| next.min(tokens)));
+    }
+
+    /// The values whose loops this pass has the tokens for. Finding that out only at the loops
+    /// would take a path for every pair of two large sizes.
+    fn short_enough(&mut self, var: VarId, domain: &Domain) -> Domain {
+        let mut short = domain.clone();
+        for at in 0..self.counted[var].len() {
+            let (block, shift) = self.counted[var][at];
+            let (tokens @ 1.., rounds) = self.least[block] else { continue };
+            let most = (self.target.tokens - self.floor.tokens) / tokens + rounds - shift;
+            if let Some(next) = short.ceiling(most + 1) {
+                let more = (next + shift - rounds).saturating_mul(tokens);
+                self.put_off(self.floor.tokens.saturating_add(more));
+                short.keep(Range::new(-INFINITY, most));
+            }
+        }
+        short
     }
 }
 
@@ -198,6 +232,7 @@ impl ValueSource for Odometer {
 
     fn value(&mut self, state: &State, var: VarId, domain: &Domain, _attempt: u32) -> Walked<i128> {
         let own @ Var { format, .. } = &state.model.vars[var];
+        let domain = &self.short_enough(var, domain);
         let mut open = domain.clone();
         open.keep(affordable(own, self.target.extra - self.floor.extra));
         self.cut_for_bytes |= open != *domain;

@@ -19,6 +19,7 @@ mod examples;
 mod folder;
 mod generators;
 mod habits;
+mod hidden;
 mod init;
 mod interactors;
 mod kattis;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Next, Round, Screener, Screening, Slot};
-use crate::cases::{Fate, Fit, fit};
+use crate::cases::{Fate, Fit, fit_as_written};
 use crate::judge::confirm::MISMATCH;
 use crate::judge::executors::Validity;
 
@@ -46,7 +46,7 @@ impl Screener<'_> {
             (Validity::Valid, None) => Fit::Valid,
             (Validity::Refused(_), None) => Fit::Excluded,
             (Validity::Refused(refusal), Some(author)) => Fit::Invalid(refusal.blaming(author)),
-            (Validity::Valid, Some(author)) => match fit(self.task, input) {
+            (Validity::Valid, Some(author)) => match fit_as_written(self.task, input) {
                 Fit::Invalid(refusal) => Fit::Invalid(refusal.blaming(author)),
                 fit => fit,
             },

@@ -53,3 +53,10 @@ fn huge_limits_do_not_delay_the_first_inputs() {
     let first: Vec<_> = spec.enumerate().take(2).collect();
     assert_eq!(first, [Some(b"1 1\n1\n".to_vec()), Some(b"1 1\n2\n".to_vec())]);
 }
+
+#[test]
+fn two_large_sizes_do_not_delay_the_longer_inputs() {
+    let spec = spec("n m | 1 <= n, m <= 2e5 / a[n] | a == 1 / b[m] | b == 1");
+    let tokens = spec.enumerate().take(6).map(|input| input.as_deref().map(token_count));
+    assert_eq!(Vec::from_iter(tokens), [4, 5, 5, 6, 6, 6].map(Some));
+}

@@ -187,3 +187,15 @@ fn each_reaches_its_largest_size() {
     assert_eq!(largest(&spec("s | s in [a-z ]; len(s) <= 1e4")).len(), 10_001);
     assert_eq!(largest(&spec("a[hidden k] | k <= 1e4; 1 <= a <= 9")).len(), 20_000);
 }
+
+#[test]
+fn the_shapes_of_a_long_integer_are_not_all_its_limit() {
+    let (spec, mut inputs) = (spec("x | 1 <= x <= 10^100"), std::collections::BTreeSet::new());
+    for shape in spec.shapes() {
+        let mut input = Vec::new();
+        spec.generator().write_shaped(spec.top_size(), shape, None, 1, &mut input).unwrap();
+        assert!(input.len() > 100, "{shape}");
+        inputs.insert(input);
+    }
+    assert!(inputs.len() > 8, "{}", inputs.len());
+}

@@ -1,6 +1,7 @@
 //! Draws the variables that set how long things are.
 
 use super::motif::Motif;
+use super::pattern::Pattern;
 use super::request::Aim;
 use super::sampler::ValueSampler;
 use super::shape::Split;
@@ -10,6 +11,10 @@ use crate::spec::expr::Expr;
 use crate::spec::generate::held::HELD_SIZE;
 use crate::spec::model::VarId;
 use crate::spec::state::State;
+
+fn is_long_integer(state: &State, length: VarId) -> bool {
+    state.model.vars.get(length + 1).is_some_and(|digit| digit.sign.is_some())
+}
 
 impl ValueSampler<'_, '_> {
     pub(super) fn size(&mut self, state: &State, var: VarId, domain: &Domain) -> i128 {
@@ -26,6 +31,10 @@ impl ValueSampler<'_, '_> {
             Aim::Full(shape) if about.counts_rows && shape.split == Split::Inner => low.max(1),
             Aim::Full(shape) if shape.detours.is_some() => {
                 self.leaving_detours(state, var).max(low)
+            }
+            // Of the longest numbers up to 10^100 there is only one, which shows no pattern.
+            Aim::Full(shape) if shape.pattern != Pattern::Random && is_long_integer(state, var) => {
+                self.request.size.min(high - 1).max(low)
             }
             Aim::Full(_) => self.request.size.max(low),
             // One size that must be at least another, as edges are, gets room to be dense.
