@@ -305,3 +305,22 @@ impl<T: Take> Take for Option<T> {
         (found != Found::Absent).then(|| T::take(named, found)).transpose()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spec::tests::spec;
+
+    #[test]
+    fn parts_lines_and_long_integers_are_read_by_name_and_hidden_values_are_not() {
+        let spec = spec(
+            "h:m | 0 <= h, m < 60; padded(h, m, 2) / x[hidden k] | k <= 3; |x| <= 1e50 / \
+             hidden p | 1 <= p <= 9 / s | s in [a ]; len(s) <= p",
+        );
+        let input = Input::new(Some(spec), b"07:30\n5 -12 0\na  a\n");
+        assert_eq!(["h", "m", "k"].map(|name| input.get::<u8>(name)), [7, 30, 3]);
+        assert_eq!(input.get::<Vec<String>>("x"), ["5", "-12", "0"]);
+        assert_eq!(input.get::<String>("s"), "a  a");
+        assert_eq!(input.find::<u8>("p"), Err("it is hidden, so no input shows it".to_owned()));
+    }
+}

@@ -137,3 +137,37 @@ fn arithmetic(model: &Model, expr: &Expr) -> Option<String> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::spec::tests::spec;
+    use crate::starter::{Language, READING_HINT, Starter};
+
+    fn source(text: &str) -> String {
+        Starter::Solution.source(Language::Cpp, Some(&spec(text)))
+    }
+
+    #[test]
+    fn a_starter_reads_only_what_is_written_and_each_token_whole() {
+        let written = source(
+            "n | 1 <= n <= 9 / hidden p[n] | permutation(p) / hidden set S / \
+             x[n] | 1 <= x <= 1e99 / h:m | 0 <= h, m < 60; len(S) == 0 / \
+             c[k in 1..n] | c == sum(p[i] for i in 1..k)",
+        );
+        let plain = source(
+            "n | 1 <= n <= 9 / x[n] | x in [1]; len(x) == 1 / h_m | h_m in [1]; len(h_m) == 1 / \
+             c[k in 1..n] | c == 1",
+        );
+        assert!(written == plain && !plain.contains(READING_HINT), "{written}");
+    }
+
+    #[test]
+    fn what_takes_more_than_tokens_is_left_to_the_user() {
+        let specs = [
+            "s | s in [a ]; len(s) <= 9",
+            "a[hidden k] | k <= 9; a == 1",
+            "n/m | 1 <= n, m <= 9 / a[n] | a == 1",
+        ];
+        specs.iter().for_each(|text| assert!(source(text).contains(READING_HINT), "{text}"));
+    }
+}

@@ -186,10 +186,8 @@ impl<'t> Lowering<'t> {
         self.model.vars[var].sign = is_long.then_some(first);
         if letters.contains(&b' ') {
             // Readers drop blanks at both ends of a line.
-            let inside = Cond::All(vec![
-                Expr::Index(block).at_least(1),
-                Expr::Index(block).at_most(Expr::Var(var - 1).minus(2)),
-            ]);
+            let inside =
+                Cond::All(vec![Expr::Index(block).at_least(1), Expr::Remaining(block).at_least(1)]);
             let visible = Expr::Var(var).at_least(i128::from(b'!'));
             self.require(Cond::Any(vec![inside, visible]), block, name.span)?;
         }

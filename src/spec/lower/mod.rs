@@ -34,7 +34,8 @@ pub(crate) fn lower(statements: &[Statement], extra: &[Term]) -> Result<Lowered,
         lowering.any_clause(&lowering.sites[site].clone(), clause)?;
     }
     lowering.default_lengths()?;
-    for clause in extra.iter().flat_map(conjuncts) {
+    let has_longs = lowering.model.vars.iter().any(|var| var.sign.is_some());
+    for clause in extra.iter().flat_map(|it| if has_longs { conjuncts(it) } else { vec![it] }) {
         if !lowering.long_clause_at(&lowering.sites_for(ROOT, clause), clause)? {
             lowering.extra_clause(clause)?;
         }

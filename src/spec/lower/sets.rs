@@ -145,7 +145,7 @@ impl Lowering<'_> {
                 span.fault(format!("write `{verb}(S, x)`, or `{verb}(S, (x, y))` for a tuple"))
             );
         };
-        let set = site.set_named(name)?;
+        let (set, line) = (site.set_named(name)?, line()?);
         let end = match &subject.kind {
             TermKind::Call(end, of)
                 if verb == "remove" && of.len() == 1 && of[0].name() == name.name() =>
@@ -163,7 +163,7 @@ impl Lowering<'_> {
             let change = if verb == "add" { Change::Add } else { Change::Remove };
             (change(parts), self.loops_of(site, spot))
         };
-        let spot = Spot { block: site.block, node: line()?.end, over };
+        let spot = Spot { block: site.block, node: line.end, over };
         self.attach(spot, ActionKind::Change(set, change), span).map(|()| true)
     }
 

@@ -67,6 +67,12 @@ impl Lowering<'_> {
                         .try_for_each(|branch| self.avoid_terminator(branch, terminator, span));
                 }
                 NodeKind::Loop(inner) if differences.is_empty() => {
+                    // After an empty list, the round would start with whatever ends that.
+                    if let Expr::Var(length) = self.model.blocks[inner].count
+                        && self.model.vars[length].format == Format::Rounds(inner)
+                    {
+                        self.require(Expr::Var(length).at_least(1), block, span)?;
+                    }
                     return self.avoid_terminator(inner, terminator, span);
                 }
                 _ => break,

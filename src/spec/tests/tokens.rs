@@ -40,6 +40,7 @@ fn there_are_as_many_inputs_as_there_should_be() {
         ("{c r} | c in [ab]; len(c) <= 2; -1 <= r <= 10", 6 * 12),
         ("{a op b} | 0 <= a <= 1; op in {\"+\", \"-\"}; -1 <= b <= 1", 2 * 2 * 3),
         ("x/y | decimals(x, 1); -1 <= x <= 1; y in [a]; 0 <= len(y) <= 2", 21 * 2),
+        ("repeat hidden t | t <= 2 /     a[hidden k] 0 | 0 <= k <= 1; 0 <= a <= 2 / 0", 2 + 4),
         // Only the letters inside can be spaces.
         ("s | s in [a ]; 0 <= len(s) <= 5", 1 + 1 + 1 + 2 + 4 + 8),
         ("a[hidden k] | 0 <= k <= 3; 1 <= a <= 2", 1 + 2 + 4 + 8),
