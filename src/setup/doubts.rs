@@ -61,7 +61,7 @@ impl Setup {
 }
 
 /// What a draft has left for the user to do.
-fn unfinished(spec: &Spec, name: &str) -> Vec<String> {
+pub(crate) fn unfinished(spec: &Spec, name: &str) -> Vec<String> {
     let lines = |has_mark: fn(&str) -> bool| {
         let marked = spec.text().lines().filter(|line| has_mark(line.trim())).count();
         (marked > 0).then(|| count(marked as u64, "line"))

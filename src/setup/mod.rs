@@ -29,6 +29,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 pub(crate) use companion::{CompanionProblem, Saved};
 pub(crate) use config::Config;
+pub(crate) use doubts::unfinished;
 pub(crate) use folder::Unmarked;
 pub(crate) use places::{Places, create};
 pub(crate) use settings::{FailureSettings, Settings, TaskSettings};

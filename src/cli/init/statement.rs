@@ -7,13 +7,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::create;
-use crate::setup::Places;
-use crate::spec::GUESSED;
+use crate::setup::{Places, unfinished};
+use crate::spec::Spec;
 use crate::statement::{self, Example, MAX_BYTES, Statement};
 use crate::task::CompareMode;
-use crate::text::count;
-
-const UNREAD: &str = "# unread:";
 
 pub(super) fn read(path: &Path) -> Result<Statement> {
     let mut bytes = Vec::new();
@@ -70,17 +67,8 @@ pub(super) fn settings(statement: &Statement) -> String {
 
 /// What the user has to see to. `place` is the task as a command's argument.
 pub(super) fn doubts(statement: &Statement, place: &str) -> String {
-    let lines = |has_mark: fn(&str) -> bool| {
-        let marked = statement.spec.lines().filter(|line| has_mark(line.trim())).count();
-        (marked > 0).then(|| count(marked as u64, "line"))
-    };
+    let marks = Spec::new(&statement.spec).map(|spec| unfinished(&spec, "the new spec"));
     let notes = [
-        lines(|line| line.ends_with(GUESSED)).map(|lines| {
-            format!("{lines} marked `{GUESSED}`: correct the limits, and remove the marks")
-        }),
-        lines(|line| line.starts_with(UNREAD)).map(|lines| {
-            format!("{lines} marked `{UNREAD}`: write each as a clause, or delete it")
-        }),
         statement.has_several_answers.then(|| {
             format!(
                 "the statement allows several answers: `gainsay init{place} --checker` starts a \
@@ -93,5 +81,10 @@ pub(super) fn doubts(statement: &Statement, place: &str) -> String {
         (statement.samples.is_empty() && !statement.is_interactive)
             .then(|| "no samples were found, so the spec is checked against none".into()),
     ];
-    notes.into_iter().flatten().map(|note| format!("note: {note}\n")).collect()
+    marks
+        .into_iter()
+        .flatten()
+        .chain(notes.into_iter().flatten())
+        .map(|note| format!("note: {note}\n"))
+        .collect()
 }
