@@ -4,7 +4,7 @@ use super::document::{Document, Passage};
 use super::formula::has;
 use super::formula::token::Token;
 use super::reading::Sentence;
-use super::sentence::{self, Claim, Fact};
+use super::sentence::{self, Claim};
 use super::sheet::Sheet;
 
 pub(super) struct Story {
@@ -12,6 +12,8 @@ pub(super) struct Story {
     pub is_directed: bool,
     /// Whether it speaks of what n-1 edges would make a tree.
     pub has_tree: bool,
+    /// Whether a section of constraints follows, which is meant to be complete.
+    has_constraints: bool,
 }
 
 pub(super) struct Told {
@@ -24,57 +26,60 @@ pub(super) struct Told {
 /// Words of a sentence that is about an aim, a step or an example, and not about what is given.
 const NOT_GIVEN: &str = "if|want|need|should|must|so_that|such_that|after|call|called|example|find|\
     determine|count|calculate|compute|print|output|whether|task|make|construct|choose|operation|define|\
-    defined|consider|suppose|let|how|help|recall|become|obtain|each_move|would|build|restore|check";
+    defined|consider|considered|let|how|help|recall|become|obtain|would|build|restore|check|when|hidden|\
+    can|may|iff|reminder|remind|decide|decided|asked|ask";
+
+const INTRODUCTIONS: &str =
+    "given|you_have|we_have|there_is|there_are|has|had|have|got|found|received";
 
 /// A word that gives the input a structure, and the clauses of which any one says it.
-const STRUCTURES: [(&str, &[&str]); 9] = [
-    ("permutation", &["permutation("]),
+const STRUCTURES: [(&str, &[&str]); 11] = [
+    ("permutation", &["permutation(", "distinct("]),
     (
-        "distinct|pairwise_different",
-        &[
-            "distinct(",
-            "permutation(",
-            "increasing(",
-            "decreasing(",
-            "!=",
-            " < ",
-            "simple",
-            "tree(",
-        ],
+        "distinct|pairwise_different|are_different|no_two",
+        &["distinct(", "permutation(", "creasing(", "!=", " < ", "simple", "tree("],
     ),
     (
         "non_decreasing|non_increasing|increasing|decreasing|sorted",
-        &["sorted(", "increasing(", "decreasing(", "prev(", "[i"],
+        &["sorted(", "creasing(", "prev(", "[i"],
     ),
     ("convex", &["convex("]),
-    ("connected ~? ~? graph", &["connected", "tree("]),
-    ("simple ~? ~? graph", &["simple", "tree("]),
+    ("no_three|collinear|degenerate", &["convex("]),
+    ("connected ~? ~? graph|network", &["connected", "tree("]),
+    ("graph is connected", &["connected", "tree("]),
+    ("simple ~? ~? graph", &["simple", "tree(", "distinct(("]),
     ("acyclic|dag|forest|cactus", &["acyclic", "tree(", " < "]),
-    ("tree", &["tree(", " < i", "<= i", " < j"]),
+    ("tree with|of|consisting|on|rooted|#", &["tree(", " < i", "<= i", " < j"]),
     ("regular|balanced|correct bracket|parentheses", &["balanced("]),
 ];
 
 pub(super) fn read(document: &Document, sheet: &Sheet) -> Story {
+    let input =
+        Vec::from_iter(document.input.iter().map(|(Passage::Prose(it) | Passage::Format(it))| it));
     let mut sentences = Vec::new();
     for line in document.legend.lines() {
         for text in sentence::split(line) {
             let tokens = sentence::tokens(&text, sheet);
-            let is_promise = has(&tokens, "guaranteed|guarantee_that|may_assume|can_assume")
-                && !has(&tokens, "not guaranteed")
-                && !follows_from_limits(&tokens);
-            let is_given = !line.starts_with("- ") && !has(&tokens, NOT_GIVEN);
-            if is_promise || is_given {
+            let is_promise = is_promise(&tokens);
+            let is_given =
+                !line.starts_with("- ") && !has(&tokens, NOT_GIVEN) && !has(&tokens, "guaranteed");
+            if is_promise
+                || is_given
+                || has(&tokens, "you are given")
+                || has(&tokens, "from any|every|each")
+            {
                 sentences.push(Told { text, is_tentative: !is_promise, tokens });
             }
         }
     }
-    let input = document.input.iter().map(|(Passage::Prose(it) | Passage::Format(it))| it);
-    let whole = String::from_iter(
-        [&document.legend, &document.constraints]
-            .into_iter()
-            .chain(input)
-            .map(|it| it.to_lowercase() + " "),
-    );
+    for text in sentence::split(&document.output) {
+        let tokens = sentence::tokens(&text, sheet);
+        if is_promise(&tokens) {
+            sentences.push(Told { text, is_tentative: false, tokens });
+        }
+    }
+    let whole = [&document.legend, &document.constraints].into_iter().chain(input);
+    let whole = String::from_iter(whole.map(|it| it.to_lowercase() + " "));
     let says = |words: &[&str]| words.iter().any(|word| whole.contains(word));
     Story {
         sentences,
@@ -93,23 +98,56 @@ pub(super) fn read(document: &Document, sheet: &Sheet) -> Story {
             "not directed",
         ]),
         has_tree: says(&["tree", "reach", "connected", " path", "travel"]),
+        has_constraints: !document.constraints.trim().is_empty(),
     }
 }
 
-/// Whether a guarantee is a theorem, which holds for every input within the limits.
-fn follows_from_limits(tokens: &[Token]) -> bool {
-    has(tokens, "under given|these|above? constraint")
-        || has(tokens, "constraint of_this_problem|of_problem? guarantee")
-        || has(tokens, "proved|proven|shown|irreducible")
+fn is_promise(tokens: &[Token]) -> bool {
+    let is_assured =
+        has(tokens, "is|are|be guaranteed that|to|,|:") || has(tokens, "guarantee that");
+    is_assured && !follows_from_limits(tokens)
 }
 
-/// A sentence that is no guarantee is trusted only about graphs and strings, and what is "given".
-pub(super) fn claims(text: &str, is_tentative: bool, sheet: &Sheet) -> Option<Vec<Claim>> {
-    let claims = sentence::read_demand(text, sheet)?;
-    let is_given = has(&sentence::tokens(text, sheet), "you_are_given|given_is|given_are|you_have");
-    let is_trusted =
-        |claim: &Claim| is_given || !matches!(claim.fact, Fact::Holds(_) | Fact::Real(..));
-    (!is_tentative || claims.iter().all(is_trusted)).then_some(claims)
+/// Whether a guarantee is a theorem, which holds for every input within the limits.
+pub(super) fn follows_from_limits(tokens: &[Token]) -> bool {
+    has(tokens, "under|within given|these|above? constraint")
+        || has(tokens, "constraint of_this_problem|of_problem? guarantee")
+        || has(tokens, "proved|proven|shown|irreducible|which_guarantees")
+        || has(tokens, "guaranteed that if there is|exist ~* , then there is|exist")
+}
+
+impl Told {
+    pub fn claims(&self, sheet: &Sheet) -> Option<Vec<Claim>> {
+        if !self.is_tentative {
+            return sentence::read_demand(&self.text, sheet, None);
+        }
+        // A formula on a line of its own belongs to some definition.
+        let has_words = has(&self.tokens, "~ ~");
+        let is_whole =
+            has_words && !has(&self.tokens, "if|want|need|should|must|so_that|such_that|after|way");
+        let whole = is_whole.then(|| sentence::read_demand(&self.text, sheet, None)).flatten();
+        whole.or_else(|| {
+            has(&self.tokens, INTRODUCTIONS)
+                .then(|| sentence::read_introductions(self.introduction(), sheet))
+        })
+    }
+
+    /// "You are given a string $s$, and must find a string $t$ that…" brings in `s` alone.
+    fn introduction(&self) -> &str {
+        let aims = [
+            " find",
+            " want",
+            " need",
+            " must",
+            " should",
+            " such that",
+            " so that",
+            " task",
+            " if ",
+        ];
+        &self.text
+            [..aims.iter().filter_map(|aim| self.text.find(aim)).min().unwrap_or(self.text.len())]
+    }
 }
 
 /// The sentences that seem to give the input a structure which no clause has.
@@ -119,14 +157,15 @@ pub(super) fn uncovered(story: &Story, sheet: &Sheet, sentences: &[Sentence]) ->
     let has_sequence =
         (0..sheet.vars.len()).any(|var| sheet.is_many(var) || sheet.vars[var].is_text());
     let is_uncovered = |told: &&Told| {
-        let is_introduction = has(
-            &told.tokens,
-            "given|you_have|we_have|there_is|there_are|has|had|got|found|received",
-        );
+        let tokens = &sentence::tokens(told.introduction(), sheet);
+        let is_about_input = has(tokens, "you are given")
+            || (!story.has_constraints
+                && !has(tokens, NOT_GIVEN)
+                && (has(tokens, INTRODUCTIONS) || has(tokens, "all|no_two|no_three")));
         let is_missing = |(words, clauses): &(&str, &[&str])| {
-            has(&told.tokens, words) && !clauses.iter().any(|clause| spec.contains(clause))
+            has(tokens, words) && !clauses.iter().any(|clause| spec.contains(clause))
         };
-        told.is_tentative && has_sequence && is_introduction && STRUCTURES.iter().any(is_missing)
+        told.is_tentative && has_sequence && is_about_input && STRUCTURES.iter().any(is_missing)
     };
     story.sentences.iter().filter(is_uncovered).map(|told| told.text.clone()).collect()
 }

@@ -1,7 +1,8 @@
 //! Reads all of a statement's sentences against its layout.
 
-use super::clause::{self, Aspect, Clause, Graphs};
+use super::clause::{self, Aspect, Clause, Form, Graphs};
 use super::document::Document;
+use super::formula::Term;
 use super::layout::{Kind, Layout};
 use super::legend::{self, Story};
 use super::sentence::{self, Claim, Fact, Trait};
@@ -34,15 +35,24 @@ impl Parsed {
 pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> Vec<Sentence> {
     let mut parsed = parse(document, layout, sheet);
     let story = legend::read(document, sheet);
-    let told = story.sentences.iter().map(|it| (it.text.clone(), it.is_tentative));
-    parsed.extend(told.take(MOST_SENTENCES).map(|(text, is_tentative)| Parsed {
-        claims: legend::claims(&text, is_tentative, sheet),
-        text,
-        row: None,
-        is_tentative,
-    }));
-    for fact in parsed.iter().filter(|it| !it.is_tentative).flat_map(Parsed::facts) {
-        clause::learn_kinds(sheet, fact);
+    for told in story.sentences.iter().take(MOST_SENTENCES) {
+        let parsed_as = |claims| Parsed {
+            text: told.text.clone(),
+            row: None,
+            claims,
+            is_tentative: told.is_tentative,
+        };
+        match told.claims(sheet) {
+            // Each may fail alone.
+            Some(claims) if told.is_tentative => {
+                parsed.extend(claims.into_iter().map(|it| parsed_as(Some(vec![it]))))
+            }
+            claims => parsed.push(parsed_as(claims)),
+        }
+    }
+    name_lengths(sheet, &mut parsed);
+    for parsed in &parsed {
+        parsed.facts().for_each(|fact| clause::learn_kinds(sheet, fact, parsed.is_tentative));
     }
     let lower = |parsed: &Parsed| {
         let each =
@@ -56,6 +66,7 @@ pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> V
     };
     let mut sentences: Vec<Sentence> = parsed.iter().map(sentence).collect();
     add_graphs(sheet, &story, &parsed, &mut sentences);
+    drop_repetitions(&mut sentences);
     let implied = explained_alphabets(sheet, &parsed, &sentences);
     sentences.push(Sentence { text: String::new(), clauses: Some(implied), is_tentative: true });
     let unread = layout.unread.iter().cloned().chain(legend::uncovered(&story, sheet, &sentences));
@@ -66,7 +77,8 @@ pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> V
 }
 
 fn parse(document: &Document, layout: &Layout, sheet: &Sheet) -> Vec<Parsed> {
-    let general = sentence::split(&document.constraints).into_iter().map(|text| (text, None));
+    let constraints = sentence::split(&document.constraints);
+    let general = constraints.iter().map(|text| (text.clone(), None));
     let of_rows = sheet
         .rows
         .iter()
@@ -76,15 +88,69 @@ fn parse(document: &Document, layout: &Layout, sheet: &Sheet) -> Vec<Parsed> {
     let mut parsed: Vec<Parsed> = Vec::new();
     for (text, row) in general.chain(of_rows).chain(others) {
         let is_within_limit = parsed.len() < MOST_SENTENCES;
-        let mut claims = is_within_limit.then(|| sentence::read(&text, sheet, row)).flatten();
+        let read =
+            if parsed.len() < constraints.len() { sentence::read_demand } else { sentence::read };
+        let mut claims = is_within_limit.then(|| read(&text, sheet, row)).flatten();
+        let is_theorem = || legend::follows_from_limits(&sentence::tokens(&text, sheet));
         let follows_demand =
             parsed.last().is_some_and(|it| it.facts().any(|it| !matches!(it, Fact::Legend(_))));
-        if claims.is_none() && follows_demand && sentence::is_restatement(&text) {
+        if claims.is_none() && ((follows_demand && sentence::is_restatement(&text)) || is_theorem())
+        {
             claims = Some(Vec::new());
         }
         parsed.push(Parsed { text, row, claims, is_tentative: false });
     }
     parsed
+}
+
+/// In "$S$ has length $N$", an `N` that is not in the input is only a name for the length.
+fn name_lengths(sheet: &Sheet, parsed: &mut [Parsed]) {
+    let alias = |fact: &Fact| {
+        let Fact::Holds(condition) = fact else { return None };
+        let (length @ Term::Call("len" | "|", _), size) = condition.sides('=')? else {
+            return None;
+        };
+        let [name] = size.symbols()[..] else { return None };
+        let name = (!sheet.is_name(&name.base)).then(|| Term::Symbol(name.clone()))?;
+        let value = match size.excess_over(&name)? {
+            0 => length.clone(),
+            excess => length
+                .clone()
+                .with(if excess < 0 { '+' } else { '-' }, Term::number(excess.unsigned_abs())),
+        };
+        Some((fact.clone(), name, value))
+    };
+    let Some((definition, name, value)) = parsed.iter().flat_map(Parsed::facts).find_map(alias)
+    else {
+        return;
+    };
+    for claims in parsed.iter_mut().filter_map(|it| it.claims.as_mut()) {
+        claims.retain(|claim| claim.fact != definition);
+        for claim in claims {
+            if let Fact::Holds(condition) = &mut claim.fact {
+                condition.replace(&name, &value);
+            }
+        }
+    }
+}
+
+/// Drops what the story says less exactly than the constraints do, such as "a positive integer".
+fn drop_repetitions(sentences: &mut [Sentence]) {
+    let mut told = Vec::new();
+    for sentence in sentences {
+        let is_known = |clause: &Clause| {
+            let is_limit = matches!(clause.form, Form::Chain(..))
+                || clause.tells.iter().any(|it| it.1 == Aspect::Alphabet);
+            let mut tells = clause.tells.iter().filter(|it| it.1 != Aspect::Floor).peekable();
+            let is_exact =
+                matches!(&clause.form, Form::Chain(_, relations) if relations.contains(&'='));
+            is_limit && !is_exact && tells.peek().is_some() && tells.all(|it| told.contains(it))
+        };
+        if let Some(clauses) = sentence.clauses.as_mut().filter(|_| sentence.is_tentative) {
+            clauses.retain(|clause| !is_known(clause));
+        }
+        told.extend(sentence.clauses.iter().flatten().flat_map(|it| it.tells.clone()));
+    }
 }
 
 fn clauses_of(sentences: &[Sentence]) -> Vec<&Clause> {
@@ -100,7 +166,7 @@ fn add_graphs(sheet: &Sheet, story: &Story, parsed: &[Parsed], sentences: &mut V
         for fact in parsed.facts() {
             if let Fact::Graph(said) = fact {
                 let both = sentence.clauses.take().zip(graphs.lower(said, parsed.row));
-                sentence.clauses = both.map(|(old, new)| [old, vec![new]].concat());
+                sentence.clauses = both.map(|(old, new)| [old, new].concat());
             }
         }
     }

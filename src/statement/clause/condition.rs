@@ -36,7 +36,7 @@ impl Lowering<'_> {
         let mut chains = vec![Vec::new()];
         let mut families = 0;
         for link in links {
-            let link = self.as_array(link);
+            let link = self.as_arrays(link);
             let members: Vec<Term> = link.iter().flat_map(|term| self.members(term)).collect();
             families += usize::from(members.len() > link.len());
             let longer = |chain: Vec<Term>| {
@@ -51,10 +51,16 @@ impl Lowering<'_> {
     }
 
     /// One term for `a_1, a_2, a_3`, if that is all of an array.
-    pub(super) fn as_array(&self, terms: &[Term]) -> Vec<Term> {
-        let run =
-            run_of(terms).filter(|run| self.everywhere(&[run], |_| Some(Vec::new())).is_some());
-        run.map_or(terms.to_vec(), |run| vec![run])
+    pub(super) fn as_arrays(&self, terms: &[Term]) -> Vec<Term> {
+        let is_whole = |run: &Term| {
+            self.members(run) == [run.clone()]
+                && self.everywhere(&[run], |_| Some(Vec::new())).is_some()
+        };
+        let runs = terms.chunk_by(|one, other| one.running_to(other).is_some());
+        runs.flat_map(|terms| {
+            run_of(terms).filter(is_whole).map_or(terms.to_vec(), |run| vec![run])
+        })
+        .collect()
     }
 
     /// `0 < a_1 < a_2 < … < a_n < L`
@@ -149,7 +155,11 @@ impl Site<'_> {
             let between: Option<Vec<char>> =
                 part.windows(2).map(|it| combined(&relations[it[0]..it[1]])).collect();
             let Some(between) = between.filter(|it| !it.is_empty()) else { continue };
-            part.windows(2).filter(|it| it[1] == it[0] + 1).for_each(|it| is_told[it[0]] = true);
+            let pairs = Vec::from_iter(part.windows(2).filter(|it| it[1] == it[0] + 1));
+            if pairs.is_empty() {
+                continue;
+            }
+            pairs.iter().for_each(|it| is_told[it[0]] = true);
             let part: Vec<&Term> = part.iter().map(|&at| &terms[at]).collect();
             let links =
                 part.iter().map(|term| Some(vec![self.spell(term)?])).collect::<Option<_>>()?;
@@ -167,6 +177,11 @@ impl Site<'_> {
         for (at, &relation) in relations.iter().enumerate() {
             let sides = [(at, "≥>=", "≤<="), (at + 1, "≤<=", "≥>=")];
             for (side, lower, upper) in sides {
+                if lower.contains(relation) {
+                    let vars =
+                        terms[side].symbols().into_iter().filter_map(|it| self.reference(it, true));
+                    tells.extend(vars.map(|it| (it.var, Aspect::Floor)));
+                }
                 let is_size = matches!(terms[side], Term::Call("|" | "abs" | "len", _));
                 let inner = if is_size { terms[side].parts()[0] } else { terms[side] };
                 let reference = inner.symbol().and_then(|symbol| self.reference(symbol, false));
@@ -175,9 +190,10 @@ impl Site<'_> {
                     continue;
                 };
                 // `a ≤ b` alone gives neither its limit, unless the other one came before.
-                let is_earlier = |term: &&Term| self.row(term) < self.row(terms[side]);
+                let is_earlier =
+                    |it: &&Symbol| self.reference(it, true).is_none_or(|it| it.var < reference.var);
                 let beyond = if side == at { &terms[at + 1..] } else { &terms[..=at] };
-                if !beyond.iter().any(|term| is_earlier(term) || self.is_index(term)) {
+                if !beyond.iter().any(|term| term.symbols().iter().all(is_earlier)) {
                     continue;
                 }
                 let (is_lower, is_upper) = (lower.contains(relation), upper.contains(relation));
@@ -189,10 +205,6 @@ impl Site<'_> {
             }
         }
         tells
-    }
-
-    fn is_index(&self, term: &Term) -> bool {
-        term.symbols().iter().all(|it| self.letter(&it.base).is_some())
     }
 
     /// `0 ≤ s_i ≤ 9`, of a string's characters.
@@ -294,7 +306,7 @@ impl Site<'_> {
         Some(if matches!(condition, Condition::Any(_)) { format!("({text})") } else { text })
     }
 
-    fn text(&self, condition: &Condition) -> Option<String> {
+    pub fn text(&self, condition: &Condition) -> Option<String> {
         let list = |terms: &[Term]| {
             let spell = |term: &Term| self.spell(term).filter(|_| is_exact(term, false));
             terms.iter().map(spell).collect::<Option<Vec<_>>>()

@@ -13,6 +13,8 @@ pub(in crate::statement) struct Graphs<'a> {
     all: Vec<Edges>,
     is_directed: bool,
     may_have_loops: bool,
+    /// Whether each vertex names an earlier one, which makes a tree.
+    has_parents: bool,
 }
 
 /// A repeat of one line, with two values that have the same limits.
@@ -36,7 +38,12 @@ impl<'a> Graphs<'a> {
             (0..sheet.rows.len()).filter_map(|repeat| Edges::of(sheet, clauses, repeat)).collect();
         let ends_differ =
             all.first().is_some_and(|edges| clauses.iter().any(|it| edges.ends_differ(sheet, it)));
-        Self { sheet, all, is_directed, may_have_loops: !has_no_loops && !ends_differ }
+        let has_parents = clauses.iter().any(|it| {
+            [" < i", " <= i"]
+                .iter()
+                .any(|end| it.form.to_string().trim_end_matches("-1").ends_with(end))
+        });
+        Self { sheet, all, is_directed, has_parents, may_have_loops: !has_no_loops && !ends_differ }
     }
 
     /// A clause for each list of edges that could be a tree.
@@ -45,14 +52,25 @@ impl<'a> Graphs<'a> {
     }
 
     /// `row` is the line that the sentence came with.
-    pub fn lower(&self, said: &Trait, row: Option<RowId>) -> Option<Clause> {
+    pub fn lower(&self, said: &Trait, row: Option<RowId>) -> Option<Vec<Clause>> {
+        if self.all.is_empty() && *said == Trait::Tree && self.has_parents {
+            return Some(Vec::new());
+        }
+        self.of_edges(said, row).map(|clause| vec![clause])
+    }
+
+    fn of_edges(&self, said: &Trait, row: Option<RowId>) -> Option<Clause> {
         let trees: Vec<&Edges> = self.all.iter().filter(|it| it.could_be_tree).collect();
         let is_own =
             |it: &&&Edges| row.is_some_and(|row| self.sheet.rows[row].parent == Some(it.repeat));
         let edges = match (said, &trees[..]) {
             (Trait::Tree, [only]) => only,
             (Trait::Tree, _) => *trees.iter().find(is_own)?,
-            _ => self.all.first()?,
+            _ => self
+                .all
+                .iter()
+                .find(|it| it.vertices.parse::<u8>().is_err())
+                .or(self.all.first())?,
         };
         let [u, v] = edges.ends.map(|var| self.sheet.vars[var].name.clone());
         let flag = match said {
@@ -158,6 +176,8 @@ fn labels(sheet: &Sheet, clauses: &[&Clause], var: VarId) -> Option<(String, boo
                 ("0", '≤', '≤') => (last.strip_suffix("-1")?, true),
                 _ => return None,
             };
-        sheet.vars.iter().any(|it| it.name == vertices).then(|| (vertices.to_owned(), is_from_zero))
+        let is_count =
+            vertices.parse::<u8>().is_ok() || sheet.vars.iter().any(|it| it.name == vertices);
+        is_count.then(|| (vertices.to_owned(), is_from_zero))
     })
 }

@@ -5,12 +5,13 @@ use crate::statement::layout::Kind;
 use crate::statement::sentence::Fact;
 use crate::statement::sheet::{Sheet, VarId};
 
-pub(in crate::statement) fn learn_kinds(sheet: &mut Sheet, fact: &Fact) {
+pub(in crate::statement) fn learn_kinds(sheet: &mut Sheet, fact: &Fact, is_tentative: bool) {
     let (terms, kind) = match fact {
         Fact::Text(term) | Fact::Alphabet(term, _) | Fact::Property("balanced", term) => {
             (vec![term], Kind::Text)
         }
         Fact::Real(term, _) => (vec![term], Kind::Real),
+        Fact::Holds(_) if is_tentative => return,
         Fact::Holds(condition) => {
             let mut texts = Vec::new();
             condition.terms().into_iter().for_each(|term| strings_in(sheet, term, &mut texts));
@@ -23,7 +24,8 @@ pub(in crate::statement) fn learn_kinds(sheet: &mut Sheet, fact: &Fact) {
             let var = &mut sheet.vars[var];
             // "a_i is a digit" leaves numbers as they are.
             let is_digits = var.is_array() && var.seen.iter().all(|token| token.len() == 1);
-            if !var.is_text() && (kind == Kind::Real || !is_digits) {
+            let is_open = !is_tentative || (var.kind == Kind::Unknown && !var.is_array());
+            if is_open && !var.is_text() && (kind == Kind::Real || !is_digits) {
                 var.kind = kind;
             }
         }

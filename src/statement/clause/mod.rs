@@ -1,6 +1,7 @@
 //! Turns what the sentences claim into clauses of a spec, each on its row.
 
 mod condition;
+mod count;
 mod extent;
 mod graph;
 mod kinds;
@@ -43,6 +44,8 @@ pub(super) enum Aspect {
     Upper,
     Alphabet,
     Decimals,
+    /// It is on the greater side of a comparison, from which a lower limit may follow.
+    Floor,
 }
 
 impl Clause {
@@ -96,6 +99,13 @@ pub(super) fn clauses(sheet: &Sheet, claim: &Claim, row: Option<RowId>) -> Optio
         Fact::Alphabet(term, letters) => {
             lowering.each(term, |site, term| site.alphabet(term, letters))
         }
+        Fact::Rearranged(copy, model) => {
+            lowering.everywhere(&[copy, model], |site| site.rearranged(copy, model))
+        }
+        Fact::Count(condition, limits) => {
+            lowering.everywhere(&condition.terms(), |site| site.count(condition, limits))
+        }
+        Fact::Queries(key, limits) => lowering.queries(key, limits),
         Fact::Distinct(terms) => lowering.distinct(terms),
         Fact::Property(name, term) => lowering.each(term, |site, term| site.property(name, term)),
         Fact::Permutation(term, ends) => {
@@ -180,8 +190,33 @@ impl Lowering<'_> {
             [symbol] if !family(symbol).is_empty() && !matches!(term, Term::Call("sum", _)) => {
                 family(symbol).into_iter().map(|member| term.map(&mut |_| member.clone())).collect()
             }
+            [symbol] => {
+                let before = self.set_apart(symbol).map(|first| term.map(&mut |_| first.clone()));
+                before
+                    .filter(|_| !matches!(term, Term::Call("sum", _)))
+                    .into_iter()
+                    .chain([term.clone()])
+                    .collect()
+            }
             _ => vec![term.clone()],
         }
+    }
+
+    /// `a_1`, where it stands apart from `a_2, …, a_n`.
+    fn set_apart(&self, symbol: &Symbol) -> Option<Symbol> {
+        let [letter] = &symbol.subscripts[..] else { return None };
+        let var = self
+            .sheet
+            .named(symbol)
+            .pop()
+            .filter(|&it| self.sheet.vars[it].symbol.subscripts.is_empty())?;
+        let before =
+            self.sheet.ends(*self.sheet.axes(var).last()?)?.0.constant()?.checked_sub(1)?;
+        let first = Symbol { subscripts: vec![before.to_string()], ..symbol.clone() };
+        let is_left_out =
+            self.scope.ranges.iter().any(|(_, first, _)| first.constant() > Some(before));
+        (letter == "i" && !is_left_out && self.sheet.vars.iter().any(|it| it.symbol == first))
+            .then_some(first)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::statement::sheet::Axis;
 impl Lowering<'_> {
     pub(super) fn distinct(&self, terms: &[Term]) -> Option<Vec<Clause>> {
         let members: Vec<Term> =
-            self.as_array(terms).iter().flat_map(|term| self.members(term)).collect();
+            self.as_arrays(terms).iter().flat_map(|term| self.members(term)).collect();
         self.everywhere(&Vec::from_iter(&members), |site| site.distinct(&members))
     }
 
@@ -187,6 +187,14 @@ impl Site<'_> {
             Clause::other(self.sheet.row_of(axis), text)
                 .telling(var, &[Aspect::Lower, Aspect::Upper]),
         ])
+    }
+
+    pub fn rearranged(&self, copy: &Term, model: &Term) -> Option<Vec<Clause>> {
+        let var = |term: &Term| Some(self.reference(term.symbol()?, false)?.var);
+        let (copy, model) = (var(copy)?.max(var(model)?), var(copy)?.min(var(model)?));
+        let [own, other] = [copy, model].map(|var| &self.sheet.vars[var]);
+        let clause = Clause::other(own.row, format!("permutation({}, {})", own.name, other.name));
+        (!self.is_conditional()).then(|| vec![clause.telling(copy, &[Aspect::Floor])])
     }
 
     fn distinct(&self, terms: &[Term]) -> Option<Vec<Clause>> {

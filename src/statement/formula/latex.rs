@@ -15,7 +15,7 @@ const SPELLINGS: &[(&str, &str)] = &[
     ("<=", "≤"), (">=", "≥"), ("!=", "≠"), ("==", "="), ("≦", "≤"), ("⩽", "≤"), ("≧", "≥"),
     ("⩾", "≥"), ("＜", "<"), ("×", "*"), ("·", "*"), ("⋅", "*"), ("∗", "*"), ("−", "-"), ("–", "-"),
     ("⋯", "…"), ("⋮", "…"), ("∑", "Σ"), ("’", "'"), ("′", "'"), ("~", " "), ("，", ","),
-    ("^{'}", "'"), ("^'", "'"),
+    ("^{th}", ""), ("^{'}", "'"), ("^'", "'"),
 ];
 
 fn command(name: &str) -> &str {
@@ -53,8 +53,8 @@ fn command(name: &str) -> &str {
         "lor" | "vee" => " or ",
         "forall" => " for all ",
         "alpha" | "beta" | "gamma" | "delta" | "theta" | "lambda" | "sigma" | "#" => name,
-        "left" | "right" | "big" | "Big" | "bigl" | "bigr" | "displaystyle" | "limits" | "rm"
-        | "it" | "bf" | "!" | "textstyle" => "",
+        "left" | "right" | "bigg" | "Bigg" | "Bigl" | "Bigr" | "big" | "Big" | "bigl" | "bigr"
+        | "displaystyle" | "limits" | "rm" | "it" | "bf" | "!" | "textstyle" => "",
         "," | ";" | ":" | " " | "quad" | "qquad" | "space" | "\\" => " ",
         _ => UNKNOWN,
     }
@@ -69,7 +69,7 @@ pub(super) fn plain(latex: &str) -> String {
             r"\\(?:math(?:rm|it|bf|sf)|text(?:rm|it|bf)?|operatorname|boldsymbol|bm) *\{([^{}]*)\}|\{ *\\(?:rm|it|bf) ([^{}]*)\}",
             r"\\([a-zA-Z]+|.)",
             r"\.( ?\.)+|…( *…)+",
-            r"(^|[^0-9_^.])([0-9]{1,3}(?:(?: +|,|\{,\})[0-9]{3})+)([^0-9]|$)",
+            r"(^|[^0-9_^.])([0-9]{1,3}(?:(?: +|, ?|\{,\})[0-9]{3})+)([^0-9]|$)",
             r"^ *\{([^{}]*)\} *$",
         ]
         .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
@@ -89,7 +89,8 @@ pub(super) fn plain(latex: &str) -> String {
     let text = dots.replace_all(&text, "…");
     let text = thousands.replace_all(&text, |found: &Captures| {
         // `{1,100}` is two numbers, and `200,000` is one.
-        let is_list = found[2].contains(',') && !found[2].contains("000");
+        let is_list =
+            found[2].contains(',') && !found[2].replace([' ', '{', '}'], "").contains(",000");
         let digits = found[2].replace(|c: char| !is_list && !c.is_ascii_digit(), "");
         format!("{}{digits}{}", &found[1], &found[3])
     });

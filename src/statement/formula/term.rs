@@ -87,6 +87,17 @@ impl Term {
         }
     }
 
+    fn replace(&mut self, name: &Term, value: &Term) {
+        match self {
+            _ if self == name => self.clone_from(value),
+            Self::Binary(left, _, right) => {
+                [left, right].into_iter().for_each(|it| it.replace(name, value))
+            }
+            Self::Call(_, parts) => parts.iter_mut().for_each(|it| it.replace(name, value)),
+            _ => {}
+        }
+    }
+
     pub fn constant(&self) -> Option<i128> {
         self.value(&|_| None)
     }
@@ -189,6 +200,19 @@ impl Condition {
             Self::Chain(links, _) => links.iter().flatten().collect(),
             Self::In(term, members) => [term].into_iter().chain(members).collect(),
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::terms).collect(),
+        }
+    }
+
+    /// With `value` in the place of each `name`.
+    pub fn replace(&mut self, name: &Term, value: &Term) {
+        match self {
+            Self::Chain(links, _) => {
+                links.iter_mut().flatten().for_each(|it| it.replace(name, value))
+            }
+            Self::In(term, _) => term.replace(name, value),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter_mut().for_each(|it| it.replace(name, value))
+            }
         }
     }
 

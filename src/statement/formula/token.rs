@@ -39,6 +39,7 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("upper case", "uppercase"),
     ("upper-case", "uppercase"),
     ("**", ""),
+    ("$ $000", "000"),
     ("...", "…"),
 ];
 
@@ -65,7 +66,10 @@ pub(in crate::statement) fn sentence(text: &str, is_name: IsName) -> Vec<Token> 
         } else if let Some((inner, after)) =
             quotation(first, after).filter(|_| first == '`' || !is_after_word)
         {
-            tokens.push(Token::Quoted(inner.to_owned()));
+            let is_quoted_twice =
+                inner.len() == 3 && inner.starts_with('\'') && inner.ends_with('\'');
+            tokens
+                .push(Token::Quoted(if is_quoted_twice { &inner[1..2] } else { inner }.to_owned()));
             after
         } else if first.is_alphabetic() {
             let (word, after) = split_while(rest, char::is_alphabetic);
@@ -83,6 +87,7 @@ pub(in crate::statement) fn sentence(text: &str, is_name: IsName) -> Vec<Token> 
             after
         } else {
             match first {
+                '-' if after.starts_with('`') => tokens.push(Token::Sign('-')),
                 '-' if after.starts_with(char::is_alphabetic) || is_after_word => {}
                 '—' | '–' => tokens.push(Token::Word("—".into())),
                 '-' if after.starts_with(' ') => tokens.push(Token::Word("—".into())),

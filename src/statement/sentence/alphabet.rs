@@ -63,7 +63,8 @@ impl Reader<'_> {
         };
         one(self)?;
         while self.maybe(|this| this.expect(",_and|,|and").and_then(|()| one(this))).is_some() {}
-        if is_whole {
+        // "A string containing exactly N `0`s and M `1`s" has nothing else either.
+        if is_whole || (letters.len() > 1 && has(&self.tokens, "string containing exactly")) {
             (letters.len() > 1).then_some(())?;
             self.facts
                 .extend(subjects.iter().map(|it| Fact::Alphabet(it.clone(), letters.clone())));
@@ -133,6 +134,7 @@ impl Reader<'_> {
     fn class(&mut self) -> Option<String> {
         if let Some(letters) = self.maybe(Self::span) {
             self.maybe(Self::gloss);
+            self.eat("( ascii code? # )");
             return Some(letters);
         }
         let named =
@@ -163,7 +165,7 @@ impl Reader<'_> {
                 letters += UPPER;
             } else if self.eat("english|latin") {
                 is_latin = true;
-            } else if !(self.sees("and|or lowercase|small|uppercase|capital|large|big")
+            } else if !(self.sees("and|or lowercase|small|uppercase|capital|large|big|upper")
                 && self.eat("~"))
             {
                 break;

@@ -1,8 +1,9 @@
 //! Reads what a sentence says of a graph.
 
+use super::remark::without;
 use super::{Fact, Reader};
 use crate::statement::formula::token::Token;
-use crate::statement::formula::{Term, has};
+use crate::statement::formula::{Cursor, Term, has};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::statement) enum Trait {
@@ -86,10 +87,18 @@ impl Reader<'_> {
         );
         if let Some((_, traits)) = ADJECTIVES.iter().find(|(phrase, _)| self.eat(phrase)) {
             self.facts.extend(traits.iter().map(|it| Fact::Graph(it.clone())));
+            self.definition();
             return Some(());
         }
-        let is_sized = self.eat("with|of|on|consisting_of|has|having? # vertices|node|edge");
+        let is_sized = self.eat("with|of|on|consisting_of|has|having? # vertices|node|edge")
+            || self.eat("of size #")
+            || self.eat("numbered from? 1 to #");
         is_sized.then_some(()).or_else(|| self.absences())
+    }
+
+    /// Passes over the words in brackets that say what a term means.
+    fn definition(&mut self) {
+        self.eat("( ~ ~|,* )");
     }
 
     /// "no loops or multiple edges"
@@ -98,6 +107,7 @@ impl Reader<'_> {
         let one = |this: &mut Self| {
             let (_, absent) = ABSENCES.iter().find(|(phrase, _)| this.eat(phrase))?;
             this.facts.push(Fact::Graph(absent.clone()));
+            this.definition();
             Some(())
         };
         one(self)?;
@@ -114,7 +124,21 @@ impl Reader<'_> {
         let rest = &self.tokens[self.at..];
         let is_end =
             |token: &Token| matches!(token, Token::Word(word) if word == "and" || word == ";");
-        let words = &rest[..rest.iter().position(is_end).unwrap_or(rest.len())];
+        // "These $n$ cities and $n-1$ roads form a tree."
+        let mut whole = Cursor::new(rest.to_vec());
+        if whole.eat("~|#|-* form|is|are|define|make valid? tree structure?")
+            && whole.is_done()
+            && !has(rest, "no|not|both|if|each|subgraph")
+        {
+            self.cursor.at = self.tokens.len();
+            self.facts.push(Fact::Graph(Trait::Tree));
+            return Some(());
+        }
+        let end = rest.iter().position(is_end).unwrap_or(rest.len());
+        let words = &without(
+            &rest[..end],
+            &["one or more", "directly or indirectly", "only these|given", "( unordered )"],
+        );
         let has = |phrase| has(words, phrase);
         let is_plain = words.iter().all(|token| matches!(token, Token::Word(_)));
         let is_negative = has("no|not|never|none");
@@ -132,19 +156,27 @@ impl Reader<'_> {
             return None;
         } else if is_link && is_once {
             Trait::NoMultipleEdges
+        } else if is_any_pair
+            && has("exactly_one|unique simple? path|way|route")
+            && !is_negative
+            && !has("if|shortest")
+        {
+            Trait::Tree
+        } else if has("no edge|road|pair ~* more_than_once|twice") && !has("of") {
+            Trait::NoMultipleEdges
         } else if has(TWISTS) || has("most") {
             return None;
         } else if is_negative && has("itself") && has("edge|road|connect|connecting|lead") {
             Trait::NoLoops
         } else if !is_negative
             && is_any_pair
-            && has("reach|reached|reachable|get|travel|go|path|move|walk")
+            && has("reach|reached|reachable|get|travel|go|path|move|walk|sequence_of")
         {
             Trait::Reachable
         } else {
             return None;
         };
-        self.cursor.at += words.len();
+        self.cursor.at += end;
         self.facts.push(Fact::Graph(found));
         Some(())
     }

@@ -6,7 +6,7 @@ use crate::statement::formula::{Condition, Term, counting};
 
 const RELATIONS: [(&str, char); 10] = [
     ("at_most|up_to|not_exceed|not_exceeding|≤|bounded_by", '≤'),
-    ("no|not be? more|greater|larger|longer|bigger|higher than", '≤'),
+    ("no|not be? more|greater|larger|longer|bigger|higher than|that", '≤'),
     ("less|smaller than? or equal to?", '≤'),
     ("at_least|≥", '≥'),
     ("no|not be? less|smaller|shorter|fewer than", '≥'),
@@ -21,7 +21,7 @@ const COUNTS: [&str; 11] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
 /// A relation, and the term on its right.
-pub(super) type Limit = (char, Term);
+pub(in crate::statement) type Limit = (char, Term);
 
 impl Reader<'_> {
     /// A term, or a number in words.
@@ -85,9 +85,15 @@ impl Reader<'_> {
             return self.holds(Condition::Chain(links, vec![flipped(*low), *high]));
         }
         for (relation, term) in limits {
+            let mut links = vec![subjects.clone(), vec![term.clone()]];
+            let is_lower = "≥>".contains(*relation)
+                && !matches!(subjects[..], [Term::Call("count" | "total", _), ..]);
+            if is_lower {
+                links.reverse();
+            }
             self.holds(Condition::Chain(
-                vec![subjects.clone(), vec![term.clone()]],
-                vec![*relation],
+                links,
+                vec![if is_lower { flipped(*relation) } else { *relation }],
             ));
         }
     }
@@ -101,13 +107,13 @@ impl Reader<'_> {
         let is_listed = self.eat(
             "one of following? two|three|four? character|letter|value|integer|string|word? :?",
         );
-        self.eat("equal_to? either? equal_to? character|letter|string|word?");
+        self.eat("equal_to|equal? either? equal_to|to? character|letter|string|word?");
         let mut members = Vec::new();
         loop {
             members.push(self.amount().or_else(|| self.eat("…").then_some(Term::Dots))?);
             self.maybe(Self::gloss);
             let start = self.at;
-            self.eat(if is_listed { ",? or|and?" } else { ",? or? character|letter?" });
+            self.eat(if is_listed { ",? or|and?" } else { ",? or? to|character|letter?" });
             let is_by_dots = members.last() == Some(&Term::Dots);
             let is_member = matches!(
                 self.peek(),
@@ -118,6 +124,7 @@ impl Reader<'_> {
                 break;
             }
         }
+        let members = spelled_out(members);
         if let Some((first, last)) = counting(&members) {
             self.bound(subjects, &[('≥', first), ('≤', last)]);
             return Some(());
@@ -146,4 +153,17 @@ impl Reader<'_> {
 
 pub(super) fn lengths(subjects: &[Term]) -> Vec<Term> {
     subjects.iter().map(|subject| subject.clone().inside("len")).collect()
+}
+
+/// With the characters that dots leave out.
+fn spelled_out(mut members: Vec<Term>) -> Vec<Term> {
+    let letter =
+        |term: &Term| if let Term::Quoted(text) = term { text.parse::<char>().ok() } else { None };
+    if let Some(at) = members.iter().position(|it| *it == Term::Dots).filter(|&at| at > 0)
+        && let Some((first, last)) =
+            letter(&members[at - 1]).zip(members.get(at + 1).and_then(letter))
+    {
+        members.splice(at..=at, (first..last).skip(1).take(128).map(|it| Term::Quoted(it.into())));
+    }
+    members
 }

@@ -14,6 +14,7 @@ use super::formula::token::{self, Token};
 use super::formula::{Condition, Cursor, MOST_TOKENS, Term};
 use super::sheet::{RowId, Sheet};
 pub(super) use graph::Trait;
+pub(super) use measure::Limit;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Fact {
@@ -29,6 +30,13 @@ pub(super) enum Fact {
     Property(&'static str, Term),
     /// Of these numbers, if they are told.
     Permutation(Term, Option<(Term, Term)>),
+    /// The first has the values of the second.
+    Rearranged(Term, Term),
+    /// How many elements or rounds meet a condition.
+    Count(Condition, Vec<Limit>),
+    /// How many queries start with this.
+    Queries(String, Vec<Limit>),
+
     Graph(Trait),
 }
 
@@ -48,6 +56,12 @@ pub(super) struct Scope {
 pub(super) struct Claim {
     pub fact: Fact,
     pub scope: Scope,
+}
+
+impl Claim {
+    fn everywhere(fact: Fact) -> Self {
+        Self { fact, scope: Scope::default() }
+    }
 }
 
 /// The sentences of a text, without the marks of lists.
@@ -92,16 +106,21 @@ pub(super) fn tokens(text: &str, sheet: &Sheet) -> Vec<Token> {
 
 /// All that the sentence demands, which may be nothing. `row` is the line that it came with.
 pub(super) fn read(text: &str, sheet: &Sheet, row: Option<RowId>) -> Option<Vec<Claim>> {
-    let mut reader = Reader::new(text, sheet, row)?;
-    reader.sentence().or_else(|| {
-        let facts = reader.remark(0)?;
-        Some(facts.into_iter().map(|fact| Claim { fact, scope: Scope::default() }).collect())
-    })
+    read_demand(text, sheet, row).or_else(|| Reader::new(text, sheet, row)?.explanation())
 }
 
-/// The same for a sentence of the story, where a mere remark is not told from a demand.
-pub(super) fn read_demand(text: &str, sheet: &Sheet) -> Option<Vec<Claim>> {
-    Reader::new(text, sheet, None)?.sentence()
+/// The same for a sentence that is known to demand something.
+pub(super) fn read_demand(text: &str, sheet: &Sheet, row: Option<RowId>) -> Option<Vec<Claim>> {
+    Reader::new(text, sheet, row)?.sentence()
+}
+
+/// What a story says as it brings in a variable: "Bob has a binary string $s$ of length $n$".
+pub(super) fn read_introductions(text: &str, sheet: &Sheet) -> Vec<Claim> {
+    let Some(mut reader) = Reader::new(text, sheet, None) else { return Vec::new() };
+    for at in 0..reader.tokens.len() {
+        reader.maybe(|this| this.introduction(at));
+    }
+    reader.facts.into_iter().map(Claim::everywhere).collect()
 }
 
 /// Whether the sentence only puts the one before it another way.
@@ -161,9 +180,14 @@ impl<'a> Reader<'a> {
         let mut claims = Vec::new();
         self.openings();
         let mut shared = self.scope.clone();
-        let mut brackets = 0;
+        let (first, mut brackets) = (self.at, 0);
         while !self.is_done() {
-            self.statement()?;
+            if self.statement().is_none() {
+                // "They are distinct and denote the cities."
+                let mut facts = self.remark(self.at).filter(|_| self.at > first)?;
+                self.facts.append(&mut facts);
+                self.at = self.tokens.len();
+            }
             let mut is_qualified = false;
             while self.maybe(Self::qualifier).is_some() {
                 is_qualified = true;
@@ -206,7 +230,7 @@ impl<'a> Reader<'a> {
             "you|we can|may? assume|guarantee that?",
             "input|constraints|problem of_this_problem? guarantee|ensure that",
             "please? note that",
-            "here|and|additionally|moreover|furthermore|besides|similarly|in_addition|where|in_given_input ,?",
+            "here|and|that|in_this_version_of_problem|in_this_version|in_this_problem|additional_constraint_on_input_:|additionally|moreover|furthermore|besides|similarly|in_addition|where|in_given_input ,?",
         ];
         while ASSURANCES.iter().any(|phrase| self.eat(phrase))
             || self.eat("that_is|in_other_words|more_formally|formally|namely ,|:?")
@@ -216,7 +240,9 @@ impl<'a> Reader<'a> {
 
     fn statement(&mut self) -> Option<()> {
         self.maybe(|this| {
+            this.eat("condition|inequality|constraint|satisfying");
             let condition = this.condition()?;
+            this.eat("hold|is_satisfied|will_be_satisfied|is_true|is_met");
             this.last_subjects.clear();
             this.holds(condition);
             Some(())
@@ -226,6 +252,7 @@ impl<'a> Reader<'a> {
         .or_else(|| self.maybe(Self::description))
         .or_else(|| self.maybe(Self::no_two_alike))
         .or_else(|| self.maybe(Self::occurrence))
+        .or_else(|| self.maybe(Self::existence))
     }
 
     fn either_or(&mut self) -> Option<()> {
@@ -248,7 +275,13 @@ impl<'a> Reader<'a> {
 
     /// Words that explain, and demand nothing.
     fn aside(&mut self) -> Option<()> {
-        if self.eat("( = # *? #? ^? {? #? }? )") || self.eat(",? inclusive") {
+        if self.eat("( = # *? #? ^? {? #? }? )")
+            || self.eat(",? inclusive")
+            || self.eat("( added|fixed|corrected at? # : # jst )")
+        {
+            return Some(());
+        }
+        if self.eat("( ⌈|⌊ # ⌉|⌋ ~ ~* # )") {
             return Some(());
         }
         // ", where |S| is the length of S"

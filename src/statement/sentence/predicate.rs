@@ -1,10 +1,12 @@
 //! Reads what a sentence says of its subject.
 
-use super::measure::lengths;
+use super::measure::{Limit, lengths};
 use super::{Fact, Reader};
+use crate::statement::formula::token::Token;
 use crate::statement::formula::{Condition, Term, counting};
 
-const VERB: &str = "is|are|will|does|do|be|guaranteed_to|always|all|each|both|given_as|written_as*";
+const VERB: &str =
+    "is|are|will|does|do|be|guaranteed_to|always|all|each|both|given_as|written_as|follow|go*";
 const DISTINCT: &str = "pairwise|pairwisely|mutually? distinct|different|unique from_each_other?";
 
 const PROPERTIES: [(&str, &str); 8] = [
@@ -37,7 +39,37 @@ impl Reader<'_> {
         is_said.then_some(())
     }
 
-    fn linked_predicate(&mut self, subjects: &[Term], is_first: bool) -> Option<()> {
+    /// Reads the words before and after the name at `at`.
+    pub(super) fn introduction(&mut self, at: usize) -> Option<()> {
+        const NOUNS: &str = "string|permutation|array|sequence|integer|number #|(";
+        self.at = at.checked_sub(1)?;
+        self.expect(NOUNS)?;
+        self.at = at;
+        let mut subjects = self.list()?;
+        subjects.extend(self.attempt(|it| it.eat("and").then(|| it.list())?).into_iter().flatten());
+        self.attempt(|it| it.eat("=").then(|| it.term())?);
+        let is_input =
+            |term: &Term| term.symbol().is_some_and(|it| !self.sheet.named(it).is_empty());
+        subjects.iter().all(is_input).then_some(())?;
+        let end = self.at;
+        // As many adjectives as can be read, with the name taken out of their way.
+        let name: Vec<Token> = self.tokens.drain(at..end).collect();
+        let found = (at.saturating_sub(5)..at).find_map(|start| {
+            self.maybe(|this| {
+                this.at = start;
+                (this.sees("~") && !this.sees("of|is|are|has|have|with|between|from|at|contain"))
+                    .then_some(())?;
+                while this.maybe(|this| this.linked_predicate(&subjects, false)).is_some() {}
+                let is_cut_short =
+                    this.sees(",? and|or") && matches!(this.facts.last(), Some(Fact::Alphabet(..)));
+                (this.at >= at && !is_cut_short).then_some(())
+            })
+        });
+        self.tokens.splice(at..at, name);
+        found
+    }
+
+    pub(super) fn linked_predicate(&mut self, subjects: &[Term], is_first: bool) -> Option<()> {
         if !is_first {
             self.eat(",? and|but? that|which|each_of_which?");
         }
@@ -49,7 +81,12 @@ impl Reader<'_> {
             .or_else(|| self.maybe(|this| this.structure(subjects)))
             .or_else(|| self.maybe(|this| this.length(subjects)))
             .or_else(|| self.maybe(|this| this.contents(subjects)))
-            .or_else(|| self.maybe(|this| this.choice(subjects).filter(|()| has_verb)))
+            .or_else(|| {
+                self.maybe(|this| {
+                    this.choice(subjects)
+                        .filter(|()| has_verb || this.tokens[start] == Token::Word("equals".into()))
+                })
+            })
             .or_else(|| self.maybe(|this| this.value(subjects)))
     }
 
@@ -62,6 +99,8 @@ impl Reader<'_> {
             self.each(subjects, |it| Fact::Real(it, None));
         } else if self.eat("binary string") {
             self.each(subjects, |it| Fact::Alphabet(it, "01".into()));
+        } else if self.eat("array|sequence|list of?") {
+            self.maybe(|this| this.sees("# ~").then(|| this.term())?);
         } else if self.eat("string|word") {
             self.each(subjects, Fact::Text);
             self.maybe(|this| this.expect("of").and_then(|()| this.makeup(subjects)));
@@ -123,6 +162,11 @@ impl Reader<'_> {
             self.facts.push(Fact::Distinct(subjects.to_vec()));
         } else if self.eat("form? valid? permutation") {
             let ends = self.maybe(Self::permuted);
+            if ends.is_none() && self.eat("of array|string|sequence?") {
+                let model = self.term()?;
+                self.each(subjects, |it| Fact::Rearranged(it, model.clone()));
+                return Some(());
+            }
             self.each(subjects, |it| Fact::Permutation(it, ends.clone()));
         } else {
             let (_, name) = PROPERTIES.iter().find(|(phrase, _)| self.eat(phrase))?;
@@ -134,6 +178,9 @@ impl Reader<'_> {
     /// The first and the last of the numbers in a permutation.
     fn permuted(&mut self) -> Option<(Term, Term)> {
         self.expect("of integer|number|sequence?")?;
+        if self.sees("# integer|number|element from|#") {
+            self.at += 2;
+        }
         if let Some([('≥', first), ('≤', last)]) =
             self.maybe(|this| this.size().filter(|it| it.len() == 2)).as_deref()
         {
@@ -152,6 +199,12 @@ impl Reader<'_> {
     fn length(&mut self, subjects: &[Term]) -> Option<()> {
         if self.eat("non|not empty") {
             self.each(subjects, Fact::Text);
+        } else if self.eat("of|has|have|with? even length") {
+            self.each(subjects, |it| {
+                Fact::Holds(
+                    it.inside("len").with('%', Term::number(2)).related('=', Term::number(0)),
+                )
+            });
         } else if self.eat("of|has|have|with same|equal length") {
             let links = lengths(subjects).into_iter().map(|length| vec![length]).collect();
             let relations = vec!['='; subjects.len().checked_sub(1).filter(|&it| it > 0)?];
@@ -185,6 +238,21 @@ impl Reader<'_> {
             return Some(());
         }
         self.expect("contain|containing|has|have")?;
+        if self.eat("each of") {
+            let start = self.facts.len();
+            self.letters(subjects)?;
+            let Some(Fact::Alphabet(_, letters)) = self.facts.drain(start..).next() else {
+                return None;
+            };
+            self.expect("exactly once")?;
+            for (subject, letter) in
+                subjects.iter().flat_map(|it| letters.chars().map(move |letter| (it, letter)))
+            {
+                let count = Term::Call("count", vec![subject.clone(), Term::Quoted(letter.into())]);
+                self.holds(count.related('=', Term::number(1)));
+            }
+            return Some(());
+        }
         self.maybe(|this| this.counted_characters(subjects, false)).or_else(|| {
             // Without "only", it takes a length to say that there is nothing else.
             let start = self.at;
@@ -214,11 +282,41 @@ impl Reader<'_> {
         Some(())
     }
 
+    /// "There is at least one $i$ such that $a_i = 0$", "… one query of the first type"
+    pub(super) fn existence(&mut self) -> Option<()> {
+        self.expect("there is|are|will_be|exist")?;
+        let limits =
+            if self.eat("one or more") { vec![('≥', Term::number(1))] } else { self.counts()? };
+        if self.maybe(Self::query_kinds).is_some() {
+            let [key] = &std::mem::take(&mut self.scope.queries)[..] else { return None };
+            self.facts.push(Fact::Queries(key.clone(), limits));
+            return Some(());
+        }
+        self.expect("index|integer? #")?;
+        self.maybe(Self::qualifier);
+        let condition =
+            self.expect("such_that|with|satisfying|for_which").and_then(|()| self.condition())?;
+        self.facts.push(Fact::Count(condition, limits));
+        Some(())
+    }
+
+    /// The "one" of "one $i$" is no factor.
+    fn counts(&mut self) -> Option<Vec<Limit>> {
+        self.limits().filter(|limits| {
+            limits.iter().all(|(_, it)| it.symbols().iter().all(|it| self.sheet.is_name(&it.base)))
+        })
+    }
+
     /// "No two points coincide."
     pub(super) fn no_two_alike(&mut self) -> Option<()> {
         self.expect("there_are? no two of?")?;
-        let subjects = self.subjects()?;
-        self.expect("coincide|are_equal|are_same|are_identical")?;
+        let subjects = self
+            .maybe(Self::subjects)
+            .or_else(|| self.eat("given? ~").then(|| self.position())?)?;
+        let is_placed = |this: &mut Self| {
+            this.eat("is|are|lie|stand|located|placed|situated|share|occupy|have* at|in|on? same|one point|position|cell|place|location|square|coordinate")
+        };
+        (self.eat("coincide|are_equal|are_same|are_identical") || is_placed(self)).then_some(())?;
         self.facts.push(Fact::Distinct(subjects));
         Some(())
     }

@@ -43,14 +43,15 @@ impl Reader<'_> {
         if self.over_tests() || self.maybe(Self::queries).is_some() {
             return Some(());
         }
-        if self.eat("for|in each|every|all|any test_case|query|operation|line") {
+        if self.eat("for|in|within each|every|all|any|single|one test_case|query|operation|line") {
             return Some(());
         }
         self.expect("for each|every|all|any? valid? pair_of? integer|index|indices|pair?")?;
         if self.maybe(Self::index_conditions).is_some() {
             return Some(());
         }
-        let letters = self.list()?;
+        let mut letters = self.list()?;
+        letters.extend(self.attempt(|it| it.eat("and").then(|| it.term())?));
         let symbols: Vec<_> = letters.iter().flat_map(Term::symbols).collect();
         symbols.iter().all(|symbol| self.sheet.named(symbol).is_empty()).then_some(())?;
         if let ([letter], true) = (&symbols[..], self.eat("from")) {
@@ -73,20 +74,24 @@ impl Reader<'_> {
         let start = self.at;
         let is_all = self.eat(
             "over|across|for|in|among|from|on|of|through|amongst all? of? given? t|#? \
-             test_cases|tests|cases|sets_of_input_data|input_data_sets|data_sets|sets|scenarios",
+             test_cases|tests|cases|sets_of_input_data|input_data|input_data_sets|data_sets|sets|scenarios",
         );
         let is_file = !self.sees("~ ~? test case") && self.eat(FILE);
         if is_file {
             self.eat("data");
         }
+        self.eat("combined");
         self.scope.is_over_tests |= is_all || is_file;
         self.at > start
     }
 
     /// "for queries of type 1 and 2", "in the second type of query"
     fn queries(&mut self) -> Option<()> {
-        const QUERY: &str = "query|queries|operation|event";
-        self.expect("for|in each|every|all|any?")?;
+        self.expect("for|in each|every|all|any?").and_then(|()| self.query_kinds())
+    }
+
+    pub(super) fn query_kinds(&mut self) -> Option<()> {
+        const QUERY: &str = "query|queries|operation|event|command";
         let mut is_named = self.eat(&format!("{QUERY} of|in|with?"));
         self.eat("type|kind|format");
         loop {
@@ -98,7 +103,7 @@ impl Reader<'_> {
             self.scope.queries.push(number);
             self.at += 1;
             self.eat("st|nd|rd|th");
-            if !self.eat(",? and|or") && !(self.sees(", # ,|and|or") && self.eat(",")) {
+            if !(self.eat(",? and|or") || (self.sees(", # ,|and|or") && self.eat(","))) {
                 break;
             }
         }

@@ -1,37 +1,58 @@
 //! Tells a sentence that only explains from one that may restrict the input.
 
-use super::{Fact, Reader};
-use crate::statement::formula::has;
+use super::{Claim, Fact, Reader};
 use crate::statement::formula::token::Token;
+use crate::statement::formula::{Cursor, has};
+use crate::statement::sheet::Var;
 
 /// Words that restrict even where they only describe a value.
 const STRUCTURES: &str = "guaranteed|guarantee|distinct|unique|pairwise|sorted|increasing|decreasing|\
     ascending|descending|permutation|even|odd|prime|convex|clockwise|counterclockwise|regular|\
     balanced|exactly|exceed|exceeding|divisible|once|picture|binary|positive|negative|palindrome|\
-    chronological|lowercase|uppercase|alphabetical|lexicographical|non|degenerate|sorting";
+    chronological|lowercase|uppercase|alphabetical|lexicographical|non|degenerate";
 
 /// Words that restrict in a sentence of their own.
 const DEMANDS: &str = "different|no|not|never|none|nor|neither|only|least|most|less|greater|more|\
     larger|smaller|fewer|valid|correct|must|always|same|exist|unless|except|all|every|any|between_#|\
-    tree|connected|multiple_of|equal|sum|total|will|order|zero|possible|assume|cannot|within";
+    tree|connected|multiple_of|equal|sum|total|will|order|zero|possible|assume|within|can|either";
 
 const EXPLANATIONS: &str = "denote|denoting|mean|meaning|represent|representing|describe|described|\
     describing|description|indicate|indicating|stand_for|correspond|corresponding|numbered|indexed|\
-    enumerated|follow|following|format|th|separated|respectively|—";
+    enumerated|follow|following|format|th|separated|respectively|—|is_number_of|define|show";
 
-const PERMISSIONS: &str = "not_necessarily|not_guaranteed|may|might|can|could|allowed|arbitrary|\
-    any_order|possible_that|no_particular_order";
+/// These widen what may come, which a spec allows unless it is told otherwise.
+const PERMISSIONS: [&str; 6] = [
+    "not necessarily|guaranteed",
+    "there may|might|can|could be|exist",
+    "may|might|can|could be equal|same|arbitrary|negative|zero|disconnected|repeated|duplicate",
+    "may|might|can|could coincide|repeat|share|overlap|intersect|appear|occur|touch",
+    "may|might|can|could contain|have|lie ~? multiple|self|loop|cycle|duplicate|same|equal|several",
+    "in arbitrary|any|no_particular order",
+];
 
-const HARMLESS: [&str; 9] = [
+/// These say nothing of the values, whatever else they have.
+const HARMLESS: [&str; 11] = [
     "input|test|file consist|contain of? multiple|several|one_or_more|many independent? test_case|test|sets|queries",
     "input is given|read from|in|on",
-    "lld|cin|cout|scanf|printf|fast_input|faster_input",
-    "see|refer|look at|to? sample|example|note|notes",
-    "hack",
-    "first line of? input? is|as",
-    "all|each? road|edge|street|railway|flight is|are bidirectional|undirected|two_way|bidirected",
-    "all|each|every? number|integer|value in|on? ~? ~? is|are separated|space_separated",
-    "in? following ~? format|form",
+    "cin|cout|scanf|printf|specifier|specificator|fast_input|faster_input",
+    "see|refer|look at|to? sample|example|note|illustration|picture",
+    "first line of? input? is as? follows",
+    "road|edge|street|railway|flight|them is|are bidirectional|undirected|two_way|bidirected",
+    "is|are separated|space_separated",
+    "following ~? format|form",
+    "empty|blank line",
+    "input consist|contain of? only? one|single line",
+    "pretest",
+];
+
+/// Turns of phrase in which a demanding word demands nothing.
+const IDIOMS: [&str; 6] = [
+    "connected by|with|to",
+    "between # and # ~",
+    "will be? given|follow|contain",
+    "of|in tree",
+    "in same way|format|manner",
+    "numbered|indexed|enumerated ~? from # to #",
 ];
 
 pub(super) fn is_harmless(tokens: &[Token]) -> bool {
@@ -42,39 +63,69 @@ fn has_relation(tokens: &[Token]) -> bool {
     tokens.iter().any(|token| matches!(token, Token::Sign(sign) if "≤<≥>≠∈∉≡¿".contains(*sign)))
 }
 
+/// "$a_1 = 0$" restricts, unless it stands after an "if" or before a "means".
+fn fixes_value(tokens: &[Token]) -> bool {
+    has(tokens, "# =") && !has(tokens, "if|mean|denote|indicate|correspond|—")
+}
+
 impl Reader<'_> {
+    /// A sentence that explains, and has at most some limits in brackets.
+    pub(super) fn explanation(&mut self) -> Option<Vec<Claim>> {
+        let mut claims = Vec::new();
+        // After an "if", limits may hold for one case alone.
+        let is_plain = !has(&self.tokens, "if|otherwise|when|not|example|type");
+        while let Some(open) =
+            self.tokens.iter().rposition(|it| *it == Token::Sign('(')).filter(|_| is_plain)
+            && let Some(length) = self.tokens[open..].iter().position(|it| *it == Token::Sign(')'))
+            && has_relation(&self.tokens[open..open + length])
+        {
+            let mut inner: Vec<Token> = self.tokens.drain(open..=open + length).skip(1).collect();
+            inner.pop();
+            let outer = std::mem::replace(&mut self.cursor, Cursor::new(inner));
+            claims.extend(self.sentence()?);
+            self.cursor = outer;
+        }
+        claims.extend(self.remark(0)?.into_iter().map(Claim::everywhere));
+        Some(claims)
+    }
+
     /// The little that the tokens from `start` say, if they do not restrict the input.
     pub(super) fn remark(&self, start: usize) -> Option<Vec<Fact>> {
         let tokens = &self.tokens[start..];
-        let is_gloss = tokens.first() == Some(&Token::Word("—".into()));
-        if is_gloss {
+        if tokens.first() == Some(&Token::Word("—".into())) {
             return self.gloss_facts(tokens);
         }
-        let is_permission = has(tokens, PERMISSIONS)
-            && !has(tokens, "can|could|may not|only")
-            && !has(
-                tokens,
-                "guaranteed_that|only|most|least|exactly|but|reach|reached|get|travel|assume|no_two|always",
-            ) | has(tokens, "not guaranteed");
-        let is_known =
-            HARMLESS.iter().any(|phrase| has(tokens, phrase)) && !has(tokens, "guaranteed");
-        let is_about_hacks = has(tokens, "hack");
-        if is_about_hacks || (!has_relation(tokens) && is_permission) {
+        if has(tokens, "in|for hacks") {
             return Some(Vec::new());
         }
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| has(tokens, phrase));
+        let is_promised = has(&without(&self.tokens, &["not guaranteed"]), "guaranteed");
+        let is_narrowed =
+            has(&without(tokens, &PERMISSIONS), "not|no|only|most|least|exactly|but|always|never");
+        let is_permission = says(&PERMISSIONS) && !is_narrowed;
+        let is_known = says(&HARMLESS)
+            && !has(&without(tokens, &["exactly one space", "picture"]), STRUCTURES);
+        let is_case = has(tokens, "if") && has(tokens, "then|otherwise");
+        let plain =
+            without(&without(tokens, &IDIOMS), if is_case { &["equal|not|no|zero"] } else { &[] });
         let is_explanation =
-            has(tokens, EXPLANATIONS) || has(tokens, "if") && has(tokens, "then|otherwise");
-        let has_limit = has_relation(tokens) || has(tokens, STRUCTURES);
+            (has(tokens, EXPLANATIONS) || is_case) && is_harmless(&plain) && !fixes_value(tokens);
         let is_idle =
-            (is_known && !has_limit) || (is_explanation && is_harmless(&without_idioms(tokens)));
+            !is_promised && !has_relation(tokens) && (is_permission || is_known || is_explanation);
         is_idle.then(|| legend(tokens))
     }
 
     /// What follows a dash says what the values of a line mean.
     fn gloss_facts(&self, tokens: &[Token]) -> Option<Vec<Fact>> {
+        const ORDERS: [(&str, &str); 4] = [
+            ("in strictly increasing|ascending order", "increasing"),
+            ("in non decreasing|descending order", "sorted"),
+            ("in strictly decreasing|descending order", "decreasing"),
+            ("in non increasing|ascending order", "non_increasing"),
+        ];
         let mut facts = legend(tokens);
         let vars = self.line_vars();
-        let is_single = |var: &&crate::statement::sheet::Var| {
+        let is_single = |var: &&Var| {
             var.indices.is_none()
                 && !var.is_text()
                 && self.sheet.repeats(var.row).all(|it| self.sheet.is_tests(it))
@@ -82,12 +133,17 @@ impl Reader<'_> {
         // "The length of the permutation" says nothing of the length.
         let is_size = vars.iter().all(is_single) && has(tokens, "length|size|number|amount of");
         let mut rest = tokens.to_vec();
-        if let ([var], true) = (&vars[..], has(tokens, "permutation"))
+        if let [var] = vars[..]
             && var.is_array()
-            && !has(tokens, "of|in|for|after ~? permutation ~ ~")
         {
-            facts.push(Fact::Permutation(var.term(), None));
-            rest.retain(|token| *token != Token::Word("permutation".into()));
+            if has(tokens, "permutation") && !has(tokens, "of|in|for|after ~? permutation ~ ~") {
+                facts.push(Fact::Permutation(var.term(), None));
+                rest = without(&rest, &["permutation"]);
+            }
+            if let Some((phrase, name)) = ORDERS.iter().find(|(phrase, _)| has(tokens, phrase)) {
+                facts.push(Fact::Property(name, var.term()));
+                rest = without(&rest, &["sorted", phrase]);
+            }
         }
         let has_structure =
             has(&rest, STRUCTURES) || has(&rest, "different ~? integer|number|value");
@@ -95,19 +151,11 @@ impl Reader<'_> {
     }
 }
 
-/// Without the turns of phrase in which a demanding word demands nothing.
-fn without_idioms(tokens: &[Token]) -> Vec<Token> {
-    const IDIOMS: [&str; 4] = [
-        "connected by|with|to",
-        "between # and # ~",
-        "will be? given|follow|contain",
-        "of|in tree",
-    ];
-    let mut cursor = crate::statement::formula::Cursor::new(tokens.to_vec());
+pub(super) fn without(tokens: &[Token], phrases: &[&str]) -> Vec<Token> {
+    let mut cursor = Cursor::new(tokens.to_vec());
     let mut kept = Vec::new();
     while let Some(token) = cursor.peek().cloned() {
-        let is_case = has(tokens, "if") && cursor.eat("equal|not|no");
-        if !is_case && !IDIOMS.iter().any(|idiom| cursor.eat(idiom)) {
+        if !phrases.iter().any(|phrase| cursor.eat(phrase)) {
             kept.push(token);
             cursor.at += 1;
         }

@@ -5,7 +5,7 @@ use crate::statement::formula::token::Token;
 use crate::statement::formula::{Term, folded};
 use crate::statement::sheet::Var;
 
-pub(super) const TEXTS: &str = "string|word|name|row|line|grid";
+pub(super) const TEXTS: &str = "string|word|name|row|line|grid|field|maze|board|map";
 const CHARACTERS: &str = "character|letter|symbol|digit|char";
 const NUMBERS: &str = "integer|number|value|element|input|array|sequence|parameter";
 const TUPLES: &str = "pair|point|tuple|coordinate|cell|triple|position";
@@ -13,18 +13,25 @@ const TUPLES: &str = "pair|point|tuple|coordinate|cell|triple|position";
 impl Reader<'_> {
     pub(super) fn subjects(&mut self) -> Option<Vec<Term>> {
         self.eat("each|every|all|both|any one? of?");
+        if self.sees("these|those character") {
+            self.at += 1;
+        }
         let inside = |terms: Vec<Term>, name| terms.into_iter().map(|it| it.inside(name)).collect();
         let subjects = if self.eat("total|overall? sum of") {
             let mut sums: Vec<Term> = inside(self.subjects()?, "sum");
-            while let Some(more) =
-                self.maybe(|this| this.expect(",? and sum of").and_then(|()| this.subjects()))
-            {
+            let next = |this: &mut Self| {
+                this.over_tests();
+                this.expect(",? and sum of").and_then(|()| this.subjects())
+            };
+            while let Some(more) = self.maybe(next) {
                 sums.extend(inside(more, "sum"));
             }
             sums
-        } else if self.eat("total|summary|overall length|size of") {
+        } else if self.eat("total|summary|overall|combined length|size of")
+            || self.eat("total number of character|letter in")
+        {
             inside(inside(self.subjects()?, "len"), "sum")
-        } else if self.eat("length of") {
+        } else if self.eat("length of") || self.eat("number of character|letter|symbol in") {
             inside(self.subjects()?, "len")
         } else if self.eat("its|their length") {
             inside(self.pronoun(true)?, "len")
@@ -46,7 +53,11 @@ impl Reader<'_> {
         let place = self.attempt(|it| it.power().filter(|_| it.eat("st|nd|rd|th")));
         let place = place.or(is_first.then(|| Term::number(1)));
         self.expect(CHARACTERS)?;
-        let strings = if self.eat("of|in") { self.subjects()? } else { self.texts()? };
+        let is_owned = self.eat("of|in");
+        let named = is_owned.then(|| self.maybe(Self::subjects)).flatten();
+        // "Each character of the maze"
+        let strings = named
+            .or_else(|| self.texts().filter(|_| !is_owned || self.eat("this|these|given? ~")))?;
         let pick = |string: Term| {
             let is_any =
                 |place: &Term| place.symbol().is_some_and(|it| self.sheet.named(it).is_empty());
@@ -59,7 +70,7 @@ impl Reader<'_> {
     }
 
     fn named(&mut self) -> Option<Vec<Term>> {
-        const FILLERS: &str = "given|these|those|all|input|of|in|each";
+        const FILLERS: &str = "given|these|those|all|input|of|in|each|both";
         let nouns = format!("{TEXTS}|{CHARACTERS}|{NUMBERS}|{TUPLES}");
         self.eat(&format!("{FILLERS}*"));
         if self.sees(&format!("# {nouns} #|(")) {
@@ -73,6 +84,7 @@ impl Reader<'_> {
             let Some(more) = more else { break };
             terms.extend(more);
         }
+        self.eat("value");
         let terms = folded(terms);
         terms.iter().all(|term| !term.symbols().is_empty()).then_some(terms)
     }
@@ -88,8 +100,7 @@ impl Reader<'_> {
         let terms = if self.eat(TEXTS) {
             self.texts()
         } else if self.eat(TUPLES) {
-            let parts = self.line_terms().filter(|parts| parts.len() == 2);
-            parts.map(|parts| vec![Term::Tuple(parts)]).or_else(|| self.only_variable())
+            self.position()
         } else if self.eat(NUMBERS) || is_everything {
             let is_everything =
                 self.eat("given? in|of|from given? input data|file?") || is_everything;
@@ -98,9 +109,10 @@ impl Reader<'_> {
         } else {
             // "All heights are distinct."
             let is_noun = matches!(self.peek(), Some(Token::Word(word)) if word.ends_with('s'));
-            (is_noun && self.sees("~ are") && self.eat("~")).then(|| self.only_variable())?
+            let is_noun = is_noun && self.sees("~ are all? pairwise? distinct|different|unique");
+            (is_noun && self.eat("~")).then(|| self.only_variable())?
         };
-        self.eat("in input");
+        self.eat("in input|line|this_line");
         terms
     }
 
@@ -122,6 +134,28 @@ impl Reader<'_> {
 
     pub(super) fn only_variable(&self) -> Option<Vec<Term>> {
         self.line_terms().filter(|terms| terms.len() == 1)
+    }
+
+    /// What tells the rounds of a repeat apart: its one value, its two, or its `x` and `y`.
+    pub(super) fn position(&self) -> Option<Vec<Term>> {
+        let is_listed =
+            |var: &&Var| self.sheet.repeats(var.row).any(|row| !self.sheet.is_tests(row));
+        let mut vars = self.line_vars();
+        if self.row.is_none() {
+            vars = self.sheet.vars.iter().filter(is_listed).collect();
+        }
+        if vars.len() > 2 && vars.iter().all(|var| var.row == vars[0].row) {
+            vars.retain(|var| ["x", "y", "z"].contains(&&*var.symbol.base.to_lowercase()));
+            return (vars.len() > 1 && vars.iter().all(|var| var.symbol.subscripts.is_empty()))
+                .then(|| vec![Term::Tuple(vars.into_iter().map(Var::term).collect())]);
+        }
+        match vars[..] {
+            [only] => Some(vec![only.term()]),
+            [x, y] if x.row == y.row && is_listed(&x) && !y.is_array() => {
+                Some(vec![Term::Tuple(vec![x.term(), y.term()])])
+            }
+            _ => None,
+        }
     }
 
     fn numbers(&self) -> Option<Vec<Term>> {

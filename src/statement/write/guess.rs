@@ -30,7 +30,7 @@ fn guess(var: &Var, aspect: Aspect) -> String {
             let digits = var.seen.iter().filter_map(|token| Some(token.split_once('.')?.1.len()));
             format!("decimals({name}, {})", digits.max().unwrap_or(6))
         }
-        Aspect::Lower => match values().fold(1.0, f64::min) {
+        Aspect::Lower | Aspect::Floor => match values().fold(1.0, f64::min) {
             1.0.. => format!("1 <= {name}"),
             0.0.. => format!("0 <= {name}"),
             least => format!("-{} <= {name}", round_up(-least)),

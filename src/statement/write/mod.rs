@@ -3,6 +3,8 @@
 mod guess;
 mod page;
 
+use std::time::{Duration, Instant};
+
 use super::clause::{Aspect, Clause};
 use super::reading::{Sentence, joined_lengths};
 use super::sheet::Sheet;
@@ -10,8 +12,8 @@ use crate::spec::Spec;
 use crate::text;
 
 const UNREAD: &str = "# unread:";
-/// How many specs are compiled for one statement, at most. What is left then stays unread.
-const MOST_TRIALS: usize = 80;
+/// Clauses that no input meets are slow to refuse. After this long, what is left stays unread.
+const PATIENCE: Duration = Duration::from_secs(20);
 const MOST_UNREAD: usize = 60;
 const LONGEST_QUOTE: usize = 300;
 
@@ -19,7 +21,9 @@ struct Writer<'a> {
     sheet: &'a Sheet,
     samples: &'a [&'a str],
     lengths: Vec<Clause>,
-    trials: usize,
+    start: Instant,
+    /// The specs that were refused.
+    refused: Vec<String>,
 }
 
 /// None if no spec with this layout accepts the samples. With `is_doubtful`, all is marked guessed.
@@ -29,7 +33,13 @@ pub(super) fn spec(
     samples: &[&str],
     is_doubtful: bool,
 ) -> Option<String> {
-    let mut writer = Writer { sheet, samples, lengths: joined_lengths(sheet), trials: 0 };
+    let mut writer = Writer {
+        sheet,
+        samples,
+        lengths: joined_lengths(sheet),
+        start: Instant::now(),
+        refused: Vec::new(),
+    };
     let mut kept: Vec<&Sentence> = sentences.iter().filter(|it| it.clauses.is_some()).collect();
     let guesses = match writer.least_guesses(&kept) {
         Some(guesses) => guesses,
@@ -78,27 +88,38 @@ impl Writer<'_> {
     }
 
     fn accepts(&mut self, sentences: &[&Sentence], guesses: &[Clause]) -> bool {
-        self.trials += 1;
         let text = page::page(self.sheet, &self.clauses(sentences), guesses, false);
-        let spec = text.and_then(|text| Spec::compile("input.spec", &text, "").ok());
-        spec.is_some_and(|spec| {
-            self.samples.iter().all(|sample| spec.read(sample.as_bytes()).is_ok())
-        })
+        let Some(text) = text.filter(|text| !self.refused.contains(text)) else { return false };
+        let spec = Spec::compile("input.spec", &text, "");
+        let is_accepted =
+            spec.is_ok_and(|spec| self.samples.iter().all(|it| spec.read(it.as_bytes()).is_ok()));
+        self.refused.extend((!is_accepted).then_some(text));
+        is_accepted
     }
 
-    /// An upper limit may follow from other clauses, as from `n * m <= 1e6`. The compiler knows.
+    fn has_time(&self) -> bool {
+        self.start.elapsed() < PATIENCE
+    }
+
+    /// A limit may follow from other clauses, as from `n * m <= 1e6`. The compiler knows.
     fn least_guesses(&mut self, sentences: &[&Sentence]) -> Option<Vec<Clause>> {
-        let mut guesses = guess::missing(self.sheet, &self.clauses(sentences));
-        let is_upper = |guess: &Clause| guess.tells[0].1 == Aspect::Upper;
-        let needed: Vec<Clause> = guesses.iter().filter(|it| !is_upper(it)).cloned().collect();
+        let clauses = self.clauses(sentences);
+        let mut guesses = guess::missing(self.sheet, &clauses);
+        let told: Vec<_> = clauses.iter().flat_map(|it| it.tells.clone()).collect();
+        // A count has a lower limit in any case, but 0 is seldom the one that is meant.
+        let may_follow = |guess: &Clause| match guess.tells[0] {
+            (var, Aspect::Lower) => told.contains(&(var, Aspect::Floor)),
+            (_, aspect) => aspect == Aspect::Upper,
+        };
+        let needed: Vec<Clause> = guesses.iter().filter(|it| !may_follow(it)).cloned().collect();
         if self.accepts(sentences, &needed) {
             return Some(needed);
         }
         (needed.len() < guesses.len() && self.accepts(sentences, &guesses)).then_some(())?;
         for at in (0..guesses.len()).rev() {
             let others = [&guesses[..at], &guesses[at + 1..]].concat();
-            let is_open = is_upper(&guesses[at]) && others.len() > needed.len();
-            if is_open && self.trials < MOST_TRIALS && self.accepts(sentences, &others) {
+            let is_open = may_follow(&guesses[at]) && others.len() > needed.len();
+            if is_open && self.has_time() && self.accepts(sentences, &others) {
                 guesses = others;
             }
         }
@@ -114,7 +135,7 @@ impl Writer<'_> {
                 kept.push(sentence);
                 let guesses = guess::missing(self.sheet, &self.clauses(&kept));
                 let is_idle = sentence.clauses.iter().all(Vec::is_empty);
-                let fits = is_idle || (self.trials < MOST_TRIALS && self.accepts(&kept, &guesses));
+                let fits = is_idle || (self.has_time() && self.accepts(&kept, &guesses));
                 kept.truncate(kept.len() - usize::from(!fits));
                 !fits
             });

@@ -92,8 +92,10 @@ fn absorb(form: &mut Form, more: &Form) -> bool {
         {
             let mut differing =
                 links.iter_mut().zip(other).enumerate().filter(|(_, (link, other))| link != other);
-            let is_value =
-                |link: &[String]| link.iter().all(|it| it.starts_with(char::is_alphabetic));
+            let is_value = |link: &[String]| {
+                link.iter()
+                    .all(|it| it.starts_with(char::is_alphabetic) && !it.contains(['(', ' ']))
+            };
             match (differing.next(), differing.next()) {
                 (Some((at, (link, other))), None)
                     if is_value(link) && is_value(other) && at + 1 == same.len() && at < 2 =>
