@@ -48,10 +48,21 @@ const STRUCTURES: [(&str, &[&str]); 11] = [
     ("connected ~? ~? graph|network", &["connected", "tree("]),
     ("graph is connected", &["connected", "tree("]),
     ("simple ~? ~? graph", &["simple", "tree(", "distinct(("]),
-    ("acyclic|dag|forest|cactus", &["acyclic", "tree(", " < "]),
+    ("acyclic|dag|forest_of|forest_with|cactus_with|cactus_graph", &["acyclic", "tree(", " < "]),
     ("tree with|of|consisting|on|rooted|#", &["tree(", " < i", "<= i", " < j"]),
     ("regular|balanced|correct bracket|parentheses", &["balanced("]),
 ];
+
+/// The same for the ways in which a story speaks of its roads.
+const GRAPHS: [(&str, &[&str]); 5] = [
+    ("get|reach|reached|reachable|travel|go|path ~* any|every|each other|two|pair|another", &["connected", "tree("]),
+    ("any|every|each other|two|pair ~* reached|reachable|path", &["connected", "tree("]),
+    ("at_most_one|no_more_than_one|no_two|no_multiple|no_parallel ~? road|edge|route|flight|street|bridge", &["simple", "tree(", "distinct(("]),
+    ("no ~* itself", &["simple", "tree(", "!=", " < "]),
+    ("no|not ~? ~? cycle", &["acyclic", "tree(", " < "]),
+];
+
+const AIMS: &str = "want|need|should|must|so_that|such_that|find|whether|if|task|call|called|determine";
 
 pub(super) fn read(document: &Document, sheet: &Sheet) -> Story {
     let input =
@@ -66,7 +77,7 @@ pub(super) fn read(document: &Document, sheet: &Sheet) -> Story {
             if is_promise
                 || is_given
                 || has(&tokens, "you are given")
-                || has(&tokens, "from any|every|each")
+                || GRAPHS.iter().any(|(words, _)| has(&tokens, words))
             {
                 sentences.push(Told { text, is_tentative: !is_promise, tokens });
             }
@@ -110,10 +121,10 @@ fn is_promise(tokens: &[Token]) -> bool {
 
 /// Whether a guarantee is a theorem, which holds for every input within the limits.
 pub(super) fn follows_from_limits(tokens: &[Token]) -> bool {
-    has(tokens, "under|within given|these|above? constraint")
+    has(tokens, "under|within given|these|above? constraint|restriction")
         || has(tokens, "constraint of_this_problem|of_problem? guarantee")
         || has(tokens, "proved|proven|shown|irreducible|which_guarantees")
-        || has(tokens, "guaranteed that if there is|exist ~* , then there is|exist")
+        || has(tokens, "guaranteed that if there is|exist ~* , then|there|you")
 }
 
 impl Told {
@@ -124,7 +135,7 @@ impl Told {
         // A formula on a line of its own belongs to some definition.
         let has_words = has(&self.tokens, "~ ~");
         let is_whole =
-            has_words && !has(&self.tokens, "if|want|need|should|must|so_that|such_that|after|way");
+            has_words && !has(&self.tokens, AIMS) && !has(&self.tokens, "after|way");
         let whole = is_whole.then(|| sentence::read_demand(&self.text, sheet, None)).flatten();
         whole.or_else(|| {
             has(&self.tokens, INTRODUCTIONS)
@@ -151,7 +162,7 @@ impl Told {
 }
 
 /// The sentences that seem to give the input a structure which no clause has.
-pub(super) fn uncovered(story: &Story, sheet: &Sheet, sentences: &[Sentence]) -> Vec<String> {
+pub(super) fn uncovered(story: &Story, sheet: &Sheet, sentences: &[Sentence], has_edges: bool) -> Vec<String> {
     let clauses = sentences.iter().flat_map(|it| it.clauses.iter().flatten());
     let spec = String::from_iter(clauses.map(|clause| format!("{}; ", clause.form)));
     let has_sequence =
@@ -165,7 +176,8 @@ pub(super) fn uncovered(story: &Story, sheet: &Sheet, sentences: &[Sentence]) ->
         let is_missing = |(words, clauses): &(&str, &[&str])| {
             has(tokens, words) && !clauses.iter().any(|clause| spec.contains(clause))
         };
-        told.is_tentative && has_sequence && is_about_input && STRUCTURES.iter().any(is_missing)
+        let is_about_graph = has_edges && !story.has_constraints && !has(tokens, AIMS) && GRAPHS.iter().any(is_missing);
+        told.is_tentative && has_sequence && (is_about_graph || (is_about_input && STRUCTURES.iter().any(is_missing)))
     };
     story.sentences.iter().filter(is_uncovered).map(|told| told.text.clone()).collect()
 }

@@ -18,6 +18,8 @@ mod reading;
 mod sampled;
 mod sentence;
 mod sheet;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use std::time::Duration;

@@ -51,9 +51,8 @@ pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> V
         }
     }
     name_lengths(sheet, &mut parsed);
-    for parsed in &parsed {
-        parsed.facts().for_each(|fact| clause::learn_kinds(sheet, fact, parsed.is_tentative));
-    }
+    let facts = |is_tentative| Vec::from_iter(parsed.iter().filter(|it| it.is_tentative == is_tentative).flat_map(Parsed::facts));
+    clause::learn_kinds(sheet, &facts(false), &facts(true));
     let lower = |parsed: &Parsed| {
         let each =
             parsed.claims.as_ref()?.iter().map(|claim| clause::clauses(sheet, claim, parsed.row));
@@ -65,11 +64,11 @@ pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> V
         is_tentative: it.is_tentative,
     };
     let mut sentences: Vec<Sentence> = parsed.iter().map(sentence).collect();
-    add_graphs(sheet, &story, &parsed, &mut sentences);
-    drop_repetitions(&mut sentences);
+    let has_edges = add_graphs(sheet, &story, &parsed, &mut sentences);
+    drop_repetitions(sheet, &mut sentences);
     let implied = explained_alphabets(sheet, &parsed, &sentences);
     sentences.push(Sentence { text: String::new(), clauses: Some(implied), is_tentative: true });
-    let unread = layout.unread.iter().cloned().chain(legend::uncovered(&story, sheet, &sentences));
+    let unread = legend::uncovered(&story, sheet, &sentences, has_edges).into_iter();
     let unread: Vec<_> =
         unread.map(|text| Sentence { text, clauses: None, is_tentative: false }).collect();
     sentences.extend(unread);
@@ -86,10 +85,10 @@ fn parse(document: &Document, layout: &Layout, sheet: &Sheet) -> Vec<Parsed> {
         .flat_map(|(row, it)| it.sentences.iter().map(move |text| (text.clone(), Some(row))));
     let others = layout.sentences.iter().map(|text| (text.clone(), None));
     let mut parsed: Vec<Parsed> = Vec::new();
-    for (text, row) in general.chain(of_rows).chain(others) {
-        let is_within_limit = parsed.len() < MOST_SENTENCES;
+    for (at, (text, row)) in general.chain(of_rows).chain(others).enumerate() {
+let is_within_limit = at < MOST_SENTENCES;
         let read =
-            if parsed.len() < constraints.len() { sentence::read_demand } else { sentence::read };
+            if at < constraints.len() { sentence::read_demand } else { sentence::read };
         let mut claims = is_within_limit.then(|| read(&text, sheet, row)).flatten();
         let is_theorem = || legend::follows_from_limits(&sentence::tokens(&text, sheet));
         let follows_demand =
@@ -98,8 +97,16 @@ fn parse(document: &Document, layout: &Layout, sheet: &Sheet) -> Vec<Parsed> {
         {
             claims = Some(Vec::new());
         }
+        if claims.is_none() && is_within_limit {
+            let limits = sentence::read_limits(&text, sheet, row).into_iter();
+            parsed.extend(limits.map(|it| Parsed { text: String::new(), row, claims: Some(vec![it]), is_tentative: true }));
+        }
         parsed.push(Parsed { text, row, claims, is_tentative: false });
     }
+    parsed.extend(layout.unread.iter().enumerate().map(|(at, text)| {
+        let claims = (at < MOST_SENTENCES).then(|| sentence::read_demand(text, sheet, None)).flatten();
+        Parsed { text: text.clone(), row: None, claims, is_tentative: false }
+    }));
     parsed
 }
 
@@ -135,7 +142,7 @@ fn name_lengths(sheet: &Sheet, parsed: &mut [Parsed]) {
 }
 
 /// Drops what the story says less exactly than the constraints do, such as "a positive integer".
-fn drop_repetitions(sentences: &mut [Sentence]) {
+fn drop_repetitions(sheet: &Sheet, sentences: &mut [Sentence]) {
     let mut told = Vec::new();
     for sentence in sentences {
         let is_known = |clause: &Clause| {
@@ -144,7 +151,8 @@ fn drop_repetitions(sentences: &mut [Sentence]) {
             let mut tells = clause.tells.iter().filter(|it| it.1 != Aspect::Floor).peekable();
             let is_exact =
                 matches!(&clause.form, Form::Chain(_, relations) if relations.contains(&'='));
-            is_limit && !is_exact && tells.peek().is_some() && tells.all(|it| told.contains(it))
+            let is_array_length = is_exact && clause.tells.iter().any(|it| sheet.vars[it.0].is_array()) && clause.form.to_string().starts_with("len(");
+            is_array_length || (is_limit && !is_exact && tells.peek().is_some() && tells.all(|it| told.contains(it)))
         };
         if let Some(clauses) = sentence.clauses.as_mut().filter(|_| sentence.is_tentative) {
             clauses.retain(|clause| !is_known(clause));
@@ -157,8 +165,9 @@ fn clauses_of(sentences: &[Sentence]) -> Vec<&Clause> {
     sentences.iter().flat_map(|it| it.clauses.iter().flatten()).collect()
 }
 
-/// Graphs come last, since the limits of their ends tell which lines are edges.
-fn add_graphs(sheet: &Sheet, story: &Story, parsed: &[Parsed], sentences: &mut Vec<Sentence>) {
+/// Graphs come last, since the limits of their ends tell which lines are edges. Gives whether
+/// there are any.
+fn add_graphs(sheet: &Sheet, story: &Story, parsed: &[Parsed], sentences: &mut Vec<Sentence>) -> bool {
     let has_no_loops =
         parsed.iter().flat_map(Parsed::facts).any(|it| *it == Fact::Graph(Trait::NoLoops));
     let graphs = Graphs::new(sheet, &clauses_of(sentences), story.is_directed, has_no_loops);
@@ -173,6 +182,7 @@ fn add_graphs(sheet: &Sheet, story: &Story, parsed: &[Parsed], sentences: &mut V
     let tentative =
         |tree| Sentence { text: String::new(), clauses: Some(vec![tree]), is_tentative: true };
     sentences.extend(graphs.trees().filter(|_| story.has_tree).map(tentative));
+    graphs.has_edges()
 }
 
 /// "`.` is an empty cell and `#` is a wall" gives an alphabet, if the samples have nothing else.

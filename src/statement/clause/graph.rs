@@ -46,7 +46,11 @@ impl<'a> Graphs<'a> {
         Self { sheet, all, is_directed, has_parents, may_have_loops: !has_no_loops && !ends_differ }
     }
 
-    /// A clause for each list of edges that could be a tree.
+    pub fn has_edges(&self) -> bool {
+        !self.all.is_empty()
+    }
+
+/// A clause for each list of edges that could be a tree.
     pub fn trees(&self) -> impl Iterator<Item = Clause> {
         self.all.iter().filter(|it| it.could_be_tree).map(|edges| self.clause(edges, "tree", None))
     }

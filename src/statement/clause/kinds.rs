@@ -5,7 +5,21 @@ use crate::statement::layout::Kind;
 use crate::statement::sentence::Fact;
 use crate::statement::sheet::{Sheet, VarId};
 
-pub(in crate::statement) fn learn_kinds(sheet: &mut Sheet, fact: &Fact, is_tentative: bool) {
+/// What is only likely does not make a string of what is certainly compared as a number.
+pub(in crate::statement) fn learn_kinds(sheet: &mut Sheet, certain: &[&Fact], likely: &[&Fact]) {
+    certain.iter().for_each(|fact| learn(sheet, fact, false));
+    let conditions = certain.iter().filter_map(|fact| if let Fact::Holds(it) = fact { Some(it) } else { None });
+    for symbol in conditions.flat_map(|it| it.terms()).filter_map(Term::symbol) {
+        for var in sheet.named(symbol) {
+            if sheet.vars[var].kind == Kind::Unknown && symbol.subscripts.is_empty() {
+                sheet.vars[var].kind = Kind::Integer;
+            }
+        }
+    }
+    likely.iter().for_each(|fact| learn(sheet, fact, true));
+}
+
+fn learn(sheet: &mut Sheet, fact: &Fact, is_tentative: bool) {
     let (terms, kind) = match fact {
         Fact::Text(term) | Fact::Alphabet(term, _) | Fact::Property("balanced", term) => {
             (vec![term], Kind::Text)

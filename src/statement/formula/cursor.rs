@@ -47,7 +47,8 @@ impl Cursor {
 
     /// Takes a phrase. Its slots are separated by blanks, the choices in a slot by `|`, and the
     /// words of a choice by `_`. A slot that ends in `?` may be left out, and one in `*` may also
-    /// repeat. A word may have a plural's ending. `~` is any word, and `#` any name or number.
+    /// repeat. A word may have a plural's ending. `~` is any word, `#` any name or number,
+    /// `‖` a bar and `×` a product's sign.
     pub fn eat(&mut self, phrase: &str) -> bool {
         let end = end_of(phrase, &self.tokens, self.at);
         self.at = end.unwrap_or(self.at);
@@ -91,6 +92,8 @@ fn is_word(token: &Token, wanted: &str) -> bool {
         Token::Word(word) => matches!(word.strip_prefix(wanted), Some("" | "s" | "es")),
         Token::Number(digits) => wanted == "#" || digits == wanted,
         Token::Symbol(_) => wanted == "#",
+        Token::Sign('|') => wanted == "‖",
+        Token::Sign('*') => wanted == "×",
         Token::Sign(sign) => wanted.chars().eq([*sign]),
         Token::Quoted(_) => false,
     }

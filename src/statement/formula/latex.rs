@@ -55,7 +55,7 @@ fn command(name: &str) -> &str {
         "alpha" | "beta" | "gamma" | "delta" | "theta" | "lambda" | "sigma" | "#" => name,
         "left" | "right" | "bigg" | "Bigg" | "Bigl" | "Bigr" | "big" | "Big" | "bigl" | "bigr"
         | "displaystyle" | "limits" | "rm" | "it" | "bf" | "!" | "textstyle" => "",
-        "," | ";" | ":" | " " | "quad" | "qquad" | "space" | "\\" => " ",
+        "," | ";" | ":" | " " | "enspace" | "thinspace" | "quad" | "qquad" | "space" | "\\" => " ",
         _ => UNKNOWN,
     }
 }

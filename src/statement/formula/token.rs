@@ -1,7 +1,8 @@
 //! Cuts a sentence, with its formulas, into one run of tokens.
 
 use super::latex::plain;
-use super::term::Symbol;
+use super::term::{RUNNING, Symbol};
+use crate::statement::layout::Indices;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::statement) enum Token {
@@ -29,6 +30,9 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("won't", "will not"),
     ("n't", " not"),
     ("t's", "t is"),
+("ere's", "ere is"),
+("ou're", "ou are"),
+("ou've got", "ou have"),
     ("i.e.", "that is"),
     ("i. e.", "that is"),
     ("testcase", "test case"),
@@ -169,6 +173,13 @@ fn symbol<'a>(text: &'a str, run: &str, is_name: IsName) -> (Symbol, &'a str) {
             rest = after;
         } else if let Some((inner, after)) = script(rest, '_').or(bracketed) {
             symbol.subscripts.extend(parts(inner));
+            // `p_{1..n}`
+            if let Some(subscript) = symbol.subscripts.last_mut()
+                && let Some((first, last)) = subscript.split_once('…')
+            {
+                symbol.range = Some(Indices { first: first.into(), last: last.into() });
+                *subscript = RUNNING.into();
+            }
             rest = after;
         } else {
             return (symbol, rest);

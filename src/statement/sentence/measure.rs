@@ -32,7 +32,7 @@ impl Reader<'_> {
             self.at += 1;
             return Some(Term::number(count));
         }
-        self.term().filter(|term| *term != Term::Dots)
+        self.attempt(|it| it.term().filter(|term| *term != Term::Dots))
     }
 
     /// "between 1 and 9", "at least 1 and at most 9"

@@ -1,7 +1,9 @@
 //! Reads what a sentence demands of the input. It is understood whole, or not at all.
 
 mod alphabet;
+mod existence;
 mod graph;
+mod introduction;
 mod measure;
 mod predicate;
 mod qualifier;
@@ -11,7 +13,7 @@ mod subject;
 use std::ops::{Deref, DerefMut};
 
 use super::formula::token::{self, Token};
-use super::formula::{Condition, Cursor, MOST_TOKENS, Term};
+use super::formula::{Condition, Cursor, MOST_TOKENS, Term, has};
 use super::sheet::{RowId, Sheet};
 pub(super) use graph::Trait;
 pub(super) use measure::Limit;
@@ -112,6 +114,15 @@ pub(super) fn read(text: &str, sheet: &Sheet, row: Option<RowId>) -> Option<Vec<
 /// The same for a sentence that is known to demand something.
 pub(super) fn read_demand(text: &str, sheet: &Sheet, row: Option<RowId>) -> Option<Vec<Claim>> {
     Reader::new(text, sheet, row)?.sentence()
+}
+
+/// The plain limits in a sentence that is not understood whole.
+pub(super) fn read_limits(text: &str, sheet: &Sheet, row: Option<RowId>) -> Vec<Claim> {
+    let is_plain = !has(&tokens(text, sheet), "if|or|for|when|not|no|such|mean|otherwise|example|⇒");
+    let formulas = text.split('$').skip(1).step_by(2).filter(|_| is_plain).take(8);
+    let claims = formulas.filter_map(|formula| read_demand(&format!("${formula}$"), sheet, row));
+    let is_limit = |it: &Claim| matches!(&it.fact, Fact::Holds(Condition::Chain(links, _)) if links.len() > 2);
+    claims.flatten().filter(is_limit).collect()
 }
 
 /// What a story says as it brings in a variable: "Bob has a binary string $s$ of length $n$".
@@ -225,12 +236,13 @@ impl<'a> Reader<'a> {
     }
 
     fn openings(&mut self) {
-        const ASSURANCES: [&str; 5] = [
+        const ASSURANCES: [&str; 6] = [
+"additional|following constraint hold? on_input? :",
             "it is|will_be? additionally|further? guaranteed|known|given|ensured|assured ,|:? that? ,|:?",
             "you|we can|may? assume|guarantee that?",
             "input|constraints|problem of_this_problem? guarantee|ensure that",
             "please? note that",
-            "here|and|that|in_this_version_of_problem|in_this_version|in_this_problem|additional_constraint_on_input_:|additionally|moreover|furthermore|besides|similarly|in_addition|where|in_given_input ,?",
+            "here|and|that|in_this_version_of_problem|in_this_version|in_this_problem|additionally|moreover|furthermore|besides|similarly|in_addition|where|in_given_input ,?",
         ];
         while ASSURANCES.iter().any(|phrase| self.eat(phrase))
             || self.eat("that_is|in_other_words|more_formally|formally|namely ,|:?")
@@ -253,6 +265,8 @@ impl<'a> Reader<'a> {
         .or_else(|| self.maybe(Self::no_two_alike))
         .or_else(|| self.maybe(Self::occurrence))
         .or_else(|| self.maybe(Self::existence))
+        .or_else(|| self.maybe(Self::no_such_pair))
+        .or_else(|| self.maybe(Self::at_least_one))
     }
 
     fn either_or(&mut self) -> Option<()> {
@@ -275,7 +289,7 @@ impl<'a> Reader<'a> {
 
     /// Words that explain, and demand nothing.
     fn aside(&mut self) -> Option<()> {
-        if self.eat("( = # *? #? ^? {? #? }? )")
+        if self.eat("( = #|×|^|{|}* )")
             || self.eat(",? inclusive")
             || self.eat("( added|fixed|corrected at? # : # jst )")
         {
@@ -285,8 +299,8 @@ impl<'a> Reader<'a> {
             return Some(());
         }
         // ", where |S| is the length of S"
-        self.expect(",|( where? | # |")?;
-        while self.eat(",? and? | # |") {}
+        self.expect(",|( where? ‖ # ‖")?;
+        while self.eat(",? and? ‖ # ‖") {}
         self.expect("is|are|denote|mean|represent length of string? #")?;
         while self.eat(",? and? #") {}
         self.eat(",? respectively");

@@ -1,6 +1,6 @@
 //! Reads what a sentence says of its subject.
 
-use super::measure::{Limit, lengths};
+use super::measure::lengths;
 use super::{Fact, Reader};
 use crate::statement::formula::token::Token;
 use crate::statement::formula::{Condition, Term, counting};
@@ -26,6 +26,8 @@ impl Reader<'_> {
         let is_given = self.eat("you_are_given|given_is|given_are");
         let subjects = self.subjects()?;
         self.last_subjects.clone_from(&subjects);
+        // "The length of S, |S|, is…", "the sum of |s| (length of s)"
+        let _ = self.eat(", ‖ # ‖ ,") || self.eat("( length of # )");
         if subjects.iter().any(|subject| matches!(subject, Term::Call("sum", _))) {
             self.eat("(");
             let _ = self.over_tests()
@@ -37,36 +39,6 @@ impl Reader<'_> {
             is_said = true;
         }
         is_said.then_some(())
-    }
-
-    /// Reads the words before and after the name at `at`.
-    pub(super) fn introduction(&mut self, at: usize) -> Option<()> {
-        const NOUNS: &str = "string|permutation|array|sequence|integer|number #|(";
-        self.at = at.checked_sub(1)?;
-        self.expect(NOUNS)?;
-        self.at = at;
-        let mut subjects = self.list()?;
-        subjects.extend(self.attempt(|it| it.eat("and").then(|| it.list())?).into_iter().flatten());
-        self.attempt(|it| it.eat("=").then(|| it.term())?);
-        let is_input =
-            |term: &Term| term.symbol().is_some_and(|it| !self.sheet.named(it).is_empty());
-        subjects.iter().all(is_input).then_some(())?;
-        let end = self.at;
-        // As many adjectives as can be read, with the name taken out of their way.
-        let name: Vec<Token> = self.tokens.drain(at..end).collect();
-        let found = (at.saturating_sub(5)..at).find_map(|start| {
-            self.maybe(|this| {
-                this.at = start;
-                (this.sees("~") && !this.sees("of|is|are|has|have|with|between|from|at|contain"))
-                    .then_some(())?;
-                while this.maybe(|this| this.linked_predicate(&subjects, false)).is_some() {}
-                let is_cut_short =
-                    this.sees(",? and|or") && matches!(this.facts.last(), Some(Fact::Alphabet(..)));
-                (this.at >= at && !is_cut_short).then_some(())
-            })
-        });
-        self.tokens.splice(at..at, name);
-        found
     }
 
     pub(super) fn linked_predicate(&mut self, subjects: &[Term], is_first: bool) -> Option<()> {
@@ -125,7 +97,7 @@ impl Reader<'_> {
             ("strictly? positive", '>', 0),
             ("non negative", '≥', 0),
             ("negative", '<', 0),
-            ("non_zero|nonzero", '≠', 0),
+            ("non_zero|nonzero|not_zero",  '≠', 0),
             ("non positive", '≤', 0),
         ];
         if let Some((_, relation, limit)) = SIGNS.iter().find(|(phrase, ..)| self.eat(phrase)) {
@@ -146,7 +118,7 @@ impl Reader<'_> {
             let gcd = Term::Call("gcd", subjects.to_vec());
             return (subjects.len() == 2).then(|| self.holds(gcd.related('=', Term::number(1))));
         } else {
-            let relation = if self.eat("not") { '≠' } else { '=' };
+            let relation = if self.eat("not|neither|nor") { '≠' } else { '=' };
             (self.expect("multiple_of|divisible_by").and_then(|()| self.amount())?, relation)
         };
         let is_odd = relation == '≠' && modulus == Term::number(2);
@@ -158,7 +130,9 @@ impl Reader<'_> {
     }
 
     fn structure(&mut self, subjects: &[Term]) -> Option<()> {
-        if !self.sees("different from #") && self.eat(DISTINCT) {
+        if self.eat("at|in|on|have|has distinct|different point|position|cell|square|coordinate|location") {
+            self.facts.push(Fact::Distinct(subjects.to_vec()));
+        } else if !self.sees("different from #") && self.eat(DISTINCT) {
             self.facts.push(Fact::Distinct(subjects.to_vec()));
         } else if self.eat("form? valid? permutation") {
             let ends = self.maybe(Self::permuted);
@@ -268,7 +242,7 @@ impl Reader<'_> {
             self.holds(condition);
             return Some(());
         }
-        let is_absolute = self.eat("with|whose? absolute value is|does?");
+        let is_absolute = self.eat("with|whose|has|have? absolute value that? is|does?");
         let limits = self.limits()?;
         if is_absolute || self.eat("by|in their|its? absolute value") {
             let sizes: Vec<Term> = subjects.iter().map(|it| it.clone().inside("abs")).collect();
@@ -279,45 +253,6 @@ impl Reader<'_> {
                 self.eat("character|letter|symbol");
             }
         }
-        Some(())
-    }
-
-    /// "There is at least one $i$ such that $a_i = 0$", "… one query of the first type"
-    pub(super) fn existence(&mut self) -> Option<()> {
-        self.expect("there is|are|will_be|exist")?;
-        let limits =
-            if self.eat("one or more") { vec![('≥', Term::number(1))] } else { self.counts()? };
-        if self.maybe(Self::query_kinds).is_some() {
-            let [key] = &std::mem::take(&mut self.scope.queries)[..] else { return None };
-            self.facts.push(Fact::Queries(key.clone(), limits));
-            return Some(());
-        }
-        self.expect("index|integer? #")?;
-        self.maybe(Self::qualifier);
-        let condition =
-            self.expect("such_that|with|satisfying|for_which").and_then(|()| self.condition())?;
-        self.facts.push(Fact::Count(condition, limits));
-        Some(())
-    }
-
-    /// The "one" of "one $i$" is no factor.
-    fn counts(&mut self) -> Option<Vec<Limit>> {
-        self.limits().filter(|limits| {
-            limits.iter().all(|(_, it)| it.symbols().iter().all(|it| self.sheet.is_name(&it.base)))
-        })
-    }
-
-    /// "No two points coincide."
-    pub(super) fn no_two_alike(&mut self) -> Option<()> {
-        self.expect("there_are? no two of?")?;
-        let subjects = self
-            .maybe(Self::subjects)
-            .or_else(|| self.eat("given? ~").then(|| self.position())?)?;
-        let is_placed = |this: &mut Self| {
-            this.eat("is|are|lie|stand|located|placed|situated|share|occupy|have* at|in|on? same|one point|position|cell|place|location|square|coordinate")
-        };
-        (self.eat("coincide|are_equal|are_same|are_identical") || is_placed(self)).then_some(())?;
-        self.facts.push(Fact::Distinct(subjects));
         Some(())
     }
 }

@@ -1,6 +1,6 @@
 //! Tells a sentence that only explains from one that may restrict the input.
 
-use super::{Claim, Fact, Reader};
+use super::{Claim, Fact, Reader, Scope};
 use crate::statement::formula::token::Token;
 use crate::statement::formula::{Cursor, has};
 use crate::statement::sheet::Var;
@@ -31,18 +31,20 @@ const PERMISSIONS: [&str; 6] = [
 ];
 
 /// These say nothing of the values, whatever else they have.
-const HARMLESS: [&str; 11] = [
+const HARMLESS: [&str; 13] = [
     "input|test|file consist|contain of? multiple|several|one_or_more|many independent? test_case|test|sets|queries",
     "input is given|read from|in|on",
     "cin|cout|scanf|printf|specifier|specificator|fast_input|faster_input",
     "see|refer|look at|to? sample|example|note|illustration|picture",
-    "first line of? input? is as? follows",
+    "first line of input is",
     "road|edge|street|railway|flight|them is|are bidirectional|undirected|two_way|bidirected",
     "is|are separated|space_separated",
     "following ~? format|form",
     "empty|blank line",
     "input consist|contain of? only? one|single line",
     "pretest",
+"no bound|limit|constraint|restriction on sum",
+"where # is value of # in # th",
 ];
 
 /// Turns of phrase in which a demanding word demands nothing.
@@ -72,6 +74,7 @@ impl Reader<'_> {
     /// A sentence that explains, and has at most some limits in brackets.
     pub(super) fn explanation(&mut self) -> Option<Vec<Claim>> {
         let mut claims = Vec::new();
+        self.tokens = without(&self.tokens, &["( 1 ≤ i ≤ # )"]);
         // After an "if", limits may hold for one case alone.
         let is_plain = !has(&self.tokens, "if|otherwise|when|not|example|type");
         while let Some(open) =
@@ -93,7 +96,10 @@ impl Reader<'_> {
     pub(super) fn remark(&self, start: usize) -> Option<Vec<Fact>> {
         let tokens = &self.tokens[start..];
         if tokens.first() == Some(&Token::Word("—".into())) {
-            return self.gloss_facts(tokens);
+            let mut demand = Reader { cursor: Cursor::new(tokens[1..].to_vec()), facts: Vec::new(), scope: Scope::default(), last_subjects: Vec::new(), ..*self };
+            let is_demand = demand.sees("# is|are") && demand.description().is_some() && (demand.is_done() || demand.sees(","));
+            let rest = [&tokens[..1], &demand.tokens[if is_demand { demand.at } else { 0 }..]].concat();
+            return Some([if is_demand { demand.facts } else { Vec::new() }, self.gloss_facts(&rest)?].concat());
         }
         if has(tokens, "in|for hacks") {
             return Some(Vec::new());
@@ -145,8 +151,8 @@ impl Reader<'_> {
                 rest = without(&rest, &["sorted", phrase]);
             }
         }
-        let has_structure =
-            has(&rest, STRUCTURES) || has(&rest, "different ~? integer|number|value");
+        let has_structure = has(&rest, STRUCTURES) || has(&rest, "is|are multiple|power of") || has(&rest, "no two") || has(&rest, "different ~? integer|number|value");
+        let is_size = is_size && !has(tokens, "is|are|be ~? even|odd|prime|divisible|guaranteed|distinct|multiple|power");
         (!has_relation(tokens) && (is_size || !has_structure)).then_some(facts)
     }
 }

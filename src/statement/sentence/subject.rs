@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::statement::formula::token::Token;
-use crate::statement::formula::{Term, folded};
+use crate::statement::formula::{Term, folded, has};
 use crate::statement::sheet::Var;
 
 pub(super) const TEXTS: &str = "string|word|name|row|line|grid|field|maze|board|map";
@@ -97,20 +97,28 @@ impl Reader<'_> {
         }
         let is_everything = self.eat("given|these|those|this*") & self.eat("input");
         self.eat("#|two");
+        let is_compared = has(&self.tokens[self.at..], "are|have all? pairwise? at|in|on? distinct|different|unique");
         let terms = if self.eat(TEXTS) {
-            self.texts()
+            self.texts()} else if !is_compared && self.eat("coordinate") {
+            self.eat("of points");
+            let is_coordinate = |var: &&Var| var.symbol.base.starts_with(['x', 'y', 'X', 'Y']);
+            Some(Vec::from_iter(self.sheet.vars.iter().filter(is_coordinate).map(Var::term))).filter(|it| !it.is_empty())
         } else if self.eat(TUPLES) {
             self.position()
         } else if self.eat(NUMBERS) || is_everything {
             let is_everything =
                 self.eat("given? in|of|from given? input data|file?") || is_everything;
             self.eat("of|in given|this? array|sequence|list|matrix|table");
-            if is_everything || self.row.is_none() { self.numbers() } else { self.line_terms() }
+            if is_compared && (is_everything || self.row.is_none()) {
+                self.position().filter(|terms| terms[0].symbol().is_some())
+            } else if is_everything || self.row.is_none() { self.numbers() } else { self.line_terms() }
         } else {
             // "All heights are distinct."
             let is_noun = matches!(self.peek(), Some(Token::Word(word)) if word.ends_with('s'));
-            let is_noun = is_noun && self.sees("~ are all? pairwise? distinct|different|unique");
-            (is_noun && self.eat("~")).then(|| self.only_variable())?
+            let is_located = self.sees("~ are_at|are_in|are_on|have distinct|different point|position|cell|square|coordinate");
+            let is_noun = is_noun && (is_located || self.sees("~ are all? pairwise? distinct|different|unique"));
+            (is_noun && self.eat("~")).then(|| if is_located { self.position() } else { self.only_variable() })?
+
         };
         self.eat("in input|line|this_line");
         terms
@@ -142,7 +150,7 @@ impl Reader<'_> {
             |var: &&Var| self.sheet.repeats(var.row).any(|row| !self.sheet.is_tests(row));
         let mut vars = self.line_vars();
         if self.row.is_none() {
-            vars = self.sheet.vars.iter().filter(is_listed).collect();
+            vars = self.sheet.vars.iter().filter(|var| var.is_array() || is_listed(var)).collect();
         }
         if vars.len() > 2 && vars.iter().all(|var| var.row == vars[0].row) {
             vars.retain(|var| ["x", "y", "z"].contains(&&*var.symbol.base.to_lowercase()));

@@ -14,34 +14,35 @@ pub(super) fn missing(sheet: &Sheet, clauses: &[&Clause]) -> Vec<Clause> {
         };
         let is_missing =
             |aspect: &&Aspect| clauses.iter().all(|it| !it.tells.contains(&(id, **aspect)));
-        let guess =
-            |&aspect: &Aspect| Clause::other(var.row, guess(var, aspect)).telling(id, &[aspect]);
-        Vec::from_iter(aspects.iter().filter(is_missing).map(guess))
+        let guess = |&aspect: &Aspect| guess(var, aspect).telling(id, &[aspect]);
+Vec::from_iter(aspects.iter().filter(is_missing).map(guess))
     };
     sheet.vars.iter().enumerate().flat_map(of_var).collect()
 }
 
-fn guess(var: &Var, aspect: Aspect) -> String {
+fn guess(var: &Var, aspect: Aspect) -> Clause {
     let name = &var.name;
     let values = || var.seen.iter().filter_map(|token| token.parse::<f64>().ok());
+    let at_most = |left: String, right: String| Clause::related(var.row, left, '≤', right);
     match aspect {
-        Aspect::Alphabet => format!("{name} in {}", alphabet(&letters(var))),
+        Aspect::Alphabet => Clause::other(var.row, format!("{name} in {}", alphabet(&letters(var)))),
         Aspect::Decimals => {
             let digits = var.seen.iter().filter_map(|token| Some(token.split_once('.')?.1.len()));
-            format!("decimals({name}, {})", digits.max().unwrap_or(6))
+            Clause::other(var.row, format!("decimals({name}, {})", digits.max().unwrap_or(6)))
         }
-        Aspect::Lower | Aspect::Floor => match values().fold(1.0, f64::min) {
-            1.0.. => format!("1 <= {name}"),
-            0.0.. => format!("0 <= {name}"),
-            least => format!("-{} <= {name}", round_up(-least)),
-        },
+        Aspect::Lower | Aspect::Floor => {
+            let least = match values().fold(1.0, f64::min) {
+                1.0.. => "1".into(),
+                0.0.. => "0".into(),
+                least => format!("-{}", round_up(-least)),
+            };
+            at_most(least, name.clone())
+        }
         Aspect::Upper if var.is_text() => {
-            format!(
-                "len({name}) <= {}",
-                round_up(var.seen.iter().map(String::len).max().unwrap_or(0) as f64)
-            )
+            let longest = var.seen.iter().map(String::len).max().unwrap_or(0);
+            at_most(format!("len({name})"), round_up(longest as f64))
         }
-        Aspect::Upper => format!("{name} <= {}", round_up(values().fold(0.0, f64::max))),
+        Aspect::Upper => at_most(name.clone(), round_up(values().fold(0.0, f64::max))),
     }
 }
 

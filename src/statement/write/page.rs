@@ -1,7 +1,7 @@
 //! The text of a spec, with its clauses and marks in columns.
 
 use crate::spec::GUESSED;
-use crate::statement::clause::{self, Clause, Form};
+use crate::statement::clause::{self, Aspect, Clause, Form};
 use crate::statement::sheet::{Axis, Cell, RowId, Shape, Sheet};
 
 const INDENT: usize = 4;
@@ -21,8 +21,10 @@ pub(super) fn page(
     let mut lines = Vec::new();
     for row in (0..sheet.rows.len()).filter(|&row| !is_implied(row)) {
         let depth = sheet.blocks(row).filter(|&block| !is_implied(block)).count();
-        let own = guesses.iter().chain(clauses.iter().copied()).filter(|clause| clause.row == row);
-        let limits = Vec::from_iter(merged(own.collect()).iter().map(Form::to_string)).join("; ");
+        let mut own = Vec::from_iter(guesses.iter().chain(clauses.iter().copied()).filter(|it| it.row == row));
+        // Alphabets and plain limits come first.
+        own.sort_by_key(|it| (!it.tells.iter().any(|it| it.1 == Aspect::Alphabet), it.tells.iter().all(|it| it.1 == Aspect::Floor)));
+        let limits = Vec::from_iter(merged(own).iter().map(Form::to_string)).join("; ");
         let is_guessed =
             guesses.iter().any(|it| it.row == row) || (is_doubtful && !limits.is_empty());
         lines.push((" ".repeat(depth * INDENT) + &items(sheet, row)?, limits, is_guessed));
@@ -77,7 +79,9 @@ fn extent(sheet: &Sheet, axis: Axis) -> Option<String> {
 fn merged(clauses: Vec<&Clause>) -> Vec<Form> {
     let mut forms: Vec<Form> = Vec::new();
     for (at, clause) in clauses.iter().enumerate() {
-        let is_new = clauses[..at].iter().all(|it| it.form != clause.form);
+        let stronger = Form::Other(clause.form.to_string().replace("distinct(", "permutation("));
+        let is_implied = stronger != clause.form && clauses.iter().any(|it| it.form == stronger);
+        let is_new = !is_implied && clauses[..at].iter().all(|it| it.form != clause.form);
         if is_new && !forms.iter_mut().any(|form| absorb(form, &clause.form)) {
             forms.push(clause.form.clone());
         }
@@ -106,7 +110,16 @@ fn absorb(form: &mut Form, more: &Form) -> bool {
                 _ => false,
             }
         }
-        (Form::Graph(name, arguments, flags), Form::Graph(other, same, more))
+        // `1 <= n` and `n <= 9`
+        (Form::Chain(links, relations), Form::Chain(other, more))
+            if links.len() == 2 && other.len() == 2 && links[1] == other[0] && links[1].len() == 1
+                && [relations[0], more[0]].iter().all(|it| "≤<".contains(*it)) =>
+        {
+            links.push(other[1].clone());
+            relations.push(more[0]);
+            true
+        }
+(Form::Graph(name, arguments, flags), Form::Graph(other, same, more))
             if arguments == same =>
         {
             let new: Vec<String> =

@@ -1,0 +1,88 @@
+//! Reads what there is, and what there is not.
+
+use super::measure::Limit;
+use super::{Fact, Reader};
+use crate::statement::formula::{Condition, Symbol, Term};
+
+impl Reader<'_> {
+    /// "There is no pair $i$, $j$ such that $x_i = x_j$ and $y_i = y_j$."
+    pub(super) fn no_such_pair(&mut self) -> Option<()> {
+        self.expect("there_is|there_are? no such? pair of? index|indices|integer? (? # ,|and # )?")?;
+        self.maybe(Self::qualifier);
+        self.expect("exist? ,? such_that|that|with both?")?;
+        let mut differences = Vec::new();
+        while differences.is_empty() || self.eat("and") {
+            let equation = self.relation()?;
+            let (left, right) = equation.sides('=')?;
+            differences.push(left.clone().related('≠', right.clone()));
+        }
+        self.holds(Condition::Any(differences));
+        Some(())
+    }
+
+    /// "At least one of $a_i$ is 0."
+    pub(super) fn at_least_one(&mut self) -> Option<()> {
+        let limits = self.counts()?;
+        let subjects = self.expect("of").and_then(|()| self.subjects())?;
+        let relation = if self.eat("is not|non") { '≠' } else { self.expect("is|are equal_to?").map(|()| '=')? };
+        let value = self.amount()?;
+        let is_value = |it: &Term| it.clone().related(relation, value.clone());
+        let is_text = |it: &Symbol| self.sheet.named(it).iter().any(|&var| self.sheet.vars[var].is_text());
+        match &subjects[..] {
+            [string] if is_text(string.symbol()?) => {
+                (relation == '=').then_some(())?;
+                self.bound(&[Term::Call("total", vec![string.clone(), value])], &limits);
+            }
+            [array] => self.facts.push(Fact::Count(is_value(array), limits)),
+            _ if limits == [('≥', Term::number(1))] => self.holds(Condition::Any(subjects.iter().map(is_value).collect())),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// "There is at least one $i$ such that $a_i = 0$", "… one query of the first type"
+    pub(super) fn existence(&mut self) -> Option<()> {
+        self.expect("there is|are|will_be|exist")?;
+        let limits =
+            if self.eat("one or more") { vec![('≥', Term::number(1))] } else { self.counts()? };
+        if self.maybe(Self::query_kinds).is_some() {
+            let [key] = &std::mem::take(&mut self.scope.queries)[..] else { return None };
+            self.facts.push(Fact::Queries(key.clone(), limits));
+            return Some(());
+        }
+        self.expect("index|integer? #")?;
+        self.maybe(Self::qualifier);
+        let condition =
+            self.expect("such_that|with|satisfying|for_which").and_then(|()| self.condition())?;
+        self.facts.push(Fact::Count(condition, limits));
+        Some(())
+    }
+
+    /// The "one" of "one $i$" is no factor.
+    fn counts(&mut self) -> Option<Vec<Limit>> {
+        self.limits().filter(|limits| {
+            limits.iter().all(|(_, it)| it.symbols().iter().all(|it| self.sheet.is_name(&it.base)))
+        })
+    }
+
+    /// "No two points coincide."
+    pub(super) fn no_two_alike(&mut self) -> Option<()> {
+        if self.eat("no two neighboring|neighbouring|adjacent|consecutive character|letter in|of") {
+            let string = self.subjects()?.pop()?;
+            let character = |subscript: &str| string.map(&mut |it| Symbol { subscripts: vec![subscript.into()], ..it.clone() });
+            self.expect("are equal|same")?;
+            self.holds(character("i").related('≠', character("i+1")));
+            return (!self.sheet.is_many(*self.sheet.named(string.symbol()?).first()?)).then_some(());
+        }
+        self.expect("there_are? no two of?")?;
+        let subjects = self
+            .maybe(Self::subjects)
+            .or_else(|| self.eat("given? ~").then(|| self.position())?)?;
+        let is_placed = |this: &mut Self| {
+            this.eat("is|are|lie|stand|located|placed|situated|share|occupy|have* at|in|on? same|one point|position|cell|place|location|square|coordinate")
+        };
+        (self.eat("coincide|are_equal|are_same|are_identical") || is_placed(self)).then_some(())?;
+        self.facts.push(Fact::Distinct(subjects));
+        Some(())
+    }
+}
