@@ -55,14 +55,21 @@ const STRUCTURES: [(&str, &[&str]); 11] = [
 
 /// The same for the ways in which a story speaks of its roads.
 const GRAPHS: [(&str, &[&str]); 5] = [
-    ("get|reach|reached|reachable|travel|go|path ~* any|every|each other|two|pair|another", &["connected", "tree("]),
+    (
+        "get|reach|reached|reachable|travel|go|path ~* any|every|each other|two|pair|another",
+        &["connected", "tree("],
+    ),
     ("any|every|each other|two|pair ~* reached|reachable|path", &["connected", "tree("]),
-    ("at_most_one|no_more_than_one|no_two|no_multiple|no_parallel ~? road|edge|route|flight|street|bridge", &["simple", "tree(", "distinct(("]),
+    (
+        "at_most_one|no_more_than_one|no_two|no_multiple|no_parallel ~? road|edge|route|flight|street|bridge",
+        &["simple", "tree(", "distinct(("],
+    ),
     ("no ~* itself", &["simple", "tree(", "!=", " < "]),
     ("no|not ~? ~? cycle", &["acyclic", "tree(", " < "]),
 ];
 
-const AIMS: &str = "want|need|should|must|so_that|such_that|find|whether|if|task|call|called|determine";
+const AIMS: &str =
+    "want|need|should|must|so_that|such_that|find|whether|if|task|call|called|determine";
 
 pub(super) fn read(document: &Document, sheet: &Sheet) -> Story {
     let input =
@@ -134,8 +141,7 @@ impl Told {
         }
         // A formula on a line of its own belongs to some definition.
         let has_words = has(&self.tokens, "~ ~");
-        let is_whole =
-            has_words && !has(&self.tokens, AIMS) && !has(&self.tokens, "after|way");
+        let is_whole = has_words && !has(&self.tokens, AIMS) && !has(&self.tokens, "after|way");
         let whole = is_whole.then(|| sentence::read_demand(&self.text, sheet, None)).flatten();
         whole.or_else(|| {
             has(&self.tokens, INTRODUCTIONS)
@@ -162,7 +168,12 @@ impl Told {
 }
 
 /// The sentences that seem to give the input a structure which no clause has.
-pub(super) fn uncovered(story: &Story, sheet: &Sheet, sentences: &[Sentence], has_edges: bool) -> Vec<String> {
+pub(super) fn uncovered(
+    story: &Story,
+    sheet: &Sheet,
+    sentences: &[Sentence],
+    has_edges: bool,
+) -> Vec<String> {
     let clauses = sentences.iter().flat_map(|it| it.clauses.iter().flatten());
     let spec = String::from_iter(clauses.map(|clause| format!("{}; ", clause.form)));
     let has_sequence =
@@ -176,8 +187,13 @@ pub(super) fn uncovered(story: &Story, sheet: &Sheet, sentences: &[Sentence], ha
         let is_missing = |(words, clauses): &(&str, &[&str])| {
             has(tokens, words) && !clauses.iter().any(|clause| spec.contains(clause))
         };
-        let is_about_graph = has_edges && !story.has_constraints && !has(tokens, AIMS) && GRAPHS.iter().any(is_missing);
-        told.is_tentative && has_sequence && (is_about_graph || (is_about_input && STRUCTURES.iter().any(is_missing)))
+        let is_about_graph = has_edges
+            && !story.has_constraints
+            && !has(tokens, AIMS)
+            && GRAPHS.iter().any(is_missing);
+        told.is_tentative
+            && has_sequence
+            && (is_about_graph || (is_about_input && STRUCTURES.iter().any(is_missing)))
     };
     story.sentences.iter().filter(is_uncovered).map(|told| told.text.clone()).collect()
 }

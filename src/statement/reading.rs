@@ -51,7 +51,11 @@ pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> V
         }
     }
     name_lengths(sheet, &mut parsed);
-    let facts = |is_tentative| Vec::from_iter(parsed.iter().filter(|it| it.is_tentative == is_tentative).flat_map(Parsed::facts));
+    let facts = |is_tentative| {
+        Vec::from_iter(
+            parsed.iter().filter(|it| it.is_tentative == is_tentative).flat_map(Parsed::facts),
+        )
+    };
     clause::learn_kinds(sheet, &facts(false), &facts(true));
     let lower = |parsed: &Parsed| {
         let each =
@@ -86,9 +90,8 @@ fn parse(document: &Document, layout: &Layout, sheet: &Sheet) -> Vec<Parsed> {
     let others = layout.sentences.iter().map(|text| (text.clone(), None));
     let mut parsed: Vec<Parsed> = Vec::new();
     for (at, (text, row)) in general.chain(of_rows).chain(others).enumerate() {
-let is_within_limit = at < MOST_SENTENCES;
-        let read =
-            if at < constraints.len() { sentence::read_demand } else { sentence::read };
+        let is_within_limit = at < MOST_SENTENCES;
+        let read = if at < constraints.len() { sentence::read_demand } else { sentence::read };
         let mut claims = is_within_limit.then(|| read(&text, sheet, row)).flatten();
         let is_theorem = || legend::follows_from_limits(&sentence::tokens(&text, sheet));
         let follows_demand =
@@ -99,12 +102,18 @@ let is_within_limit = at < MOST_SENTENCES;
         }
         if claims.is_none() && is_within_limit {
             let limits = sentence::read_limits(&text, sheet, row).into_iter();
-            parsed.extend(limits.map(|it| Parsed { text: String::new(), row, claims: Some(vec![it]), is_tentative: true }));
+            parsed.extend(limits.map(|it| Parsed {
+                text: String::new(),
+                row,
+                claims: Some(vec![it]),
+                is_tentative: true,
+            }));
         }
         parsed.push(Parsed { text, row, claims, is_tentative: false });
     }
     parsed.extend(layout.unread.iter().enumerate().map(|(at, text)| {
-        let claims = (at < MOST_SENTENCES).then(|| sentence::read_demand(text, sheet, None)).flatten();
+        let claims =
+            (at < MOST_SENTENCES).then(|| sentence::read_demand(text, sheet, None)).flatten();
         Parsed { text: text.clone(), row: None, claims, is_tentative: false }
     }));
     parsed
@@ -151,8 +160,14 @@ fn drop_repetitions(sheet: &Sheet, sentences: &mut [Sentence]) {
             let mut tells = clause.tells.iter().filter(|it| it.1 != Aspect::Floor).peekable();
             let is_exact =
                 matches!(&clause.form, Form::Chain(_, relations) if relations.contains(&'='));
-            let is_array_length = is_exact && clause.tells.iter().any(|it| sheet.vars[it.0].is_array()) && clause.form.to_string().starts_with("len(");
-            is_array_length || (is_limit && !is_exact && tells.peek().is_some() && tells.all(|it| told.contains(it)))
+            let is_array_length = is_exact
+                && clause.tells.iter().any(|it| sheet.vars[it.0].is_array())
+                && clause.form.to_string().starts_with("len(");
+            is_array_length
+                || (is_limit
+                    && !is_exact
+                    && tells.peek().is_some()
+                    && tells.all(|it| told.contains(it)))
         };
         if let Some(clauses) = sentence.clauses.as_mut().filter(|_| sentence.is_tentative) {
             clauses.retain(|clause| !is_known(clause));
@@ -167,7 +182,12 @@ fn clauses_of(sentences: &[Sentence]) -> Vec<&Clause> {
 
 /// Graphs come last, since the limits of their ends tell which lines are edges. Gives whether
 /// there are any.
-fn add_graphs(sheet: &Sheet, story: &Story, parsed: &[Parsed], sentences: &mut Vec<Sentence>) -> bool {
+fn add_graphs(
+    sheet: &Sheet,
+    story: &Story,
+    parsed: &[Parsed],
+    sentences: &mut Vec<Sentence>,
+) -> bool {
     let has_no_loops =
         parsed.iter().flat_map(Parsed::facts).any(|it| *it == Fact::Graph(Trait::NoLoops));
     let graphs = Graphs::new(sheet, &clauses_of(sentences), story.is_directed, has_no_loops);

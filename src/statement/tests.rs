@@ -160,7 +160,10 @@ fn rules_of_pairs_and_graphs() {
 #[test]
 fn rules_of_a_string() {
     let cases = [
-        ("$S$ is a string of length $N$ made of lowercase English letters.", "S in [a-z]; len(S) == N"),
+        (
+            "$S$ is a string of length $N$ made of lowercase English letters.",
+            "S in [a-z]; len(S) <= 9; len(S) == N",
+        ),
         ("$S$ consists of `a`, `b`, and `?`.", "S in [ab?]"),
         ("Each character of $S$ is `a` or `b`.", "S in [ab]"),
         ("$S$ consists of digits and letters from `a` to `f`.", "S in [0-9a-f]"),
@@ -187,9 +190,14 @@ fn the_story_counts() {
     let spec = |legend| spec_of(&described(legend, ARRAY, "Print it.", "2\n2 1"));
     assert!(spec("Ida has a permutation $p$ of length $n$.").ends_with("permutation(p)"));
     assert!(spec("Ida wants to get a permutation $p$.").ends_with("1 <= p <= n"));
-    assert!(spec("You are given a convex chain of posts.").contains("# unread: You are given a convex"));
+    assert!(
+        spec("You are given a convex chain of posts.").contains("# unread: You are given a convex")
+    );
     let promise = spec("It is guaranteed that an answer exists.");
-    assert!(promise.contains("# unread: It is guaranteed") && promise.ends_with("status 77."), "{promise}");
+    assert!(
+        promise.contains("# unread: It is guaranteed") && promise.ends_with("status 77."),
+        "{promise}"
+    );
 }
 
 #[test]
@@ -207,9 +215,13 @@ fn a_remark_is_dropped_only_if_it_demands_nothing() {
 
 #[test]
 fn the_samples_give_a_layout_where_the_words_do_not() {
-    let input = r"We tell you $k$, where $1 \le k \le 500$, ahead of all $w_i$, and $0 \le w_i \le 70$.";
+    let input =
+        r"We tell you $k$, where $1 \le k \le 500$, ahead of all $w_i$, and $0 \le w_i \le 70$.";
     let spec = spec_of(&described("Solve it.", input, "Print it.", "5\n10 20 0 33 7"));
-    assert!(spec.starts_with("k | 1 <= k <= 500 # guessed / w[k] | 0 <= w <= 70 # guessed"), "{spec}");
+    assert!(
+        spec.starts_with("k | 1 <= k <= 500 # guessed / w[k] | 0 <= w <= 70 # guessed"),
+        "{spec}"
+    );
 }
 
 #[test]
@@ -225,9 +237,18 @@ fn the_output_section_says_how_answers_are_judged() {
         (it.tolerance, it.ignores_case, it.has_several_answers)
     };
     assert_eq!(judging("Print the area."), (None, false, false));
-    assert_eq!(judging("The absolute or relative error may be $10^{-6}$."), (Some(1e-6), false, false));
-    assert_eq!(judging("An answer within an absolute error of 0.001 passes."), (Some(1e-3), false, false));
-    assert_eq!(judging("Print YES or NO. You may print each letter in any case."), (None, true, false));
+    assert_eq!(
+        judging("The absolute or relative error may be $10^{-6}$."),
+        (Some(1e-6), false, false)
+    );
+    assert_eq!(
+        judging("An answer within an absolute error of 0.001 passes."),
+        (Some(1e-3), false, false)
+    );
+    assert_eq!(
+        judging("Print YES or NO. You may print each letter in any case."),
+        (None, true, false)
+    );
     assert_eq!(judging("If there are several answers, print any."), (None, false, true));
     assert_eq!(judging("If there are several answers, print the smallest."), (None, false, false));
 }
@@ -235,12 +256,13 @@ fn the_output_section_says_how_answers_are_judged() {
 #[test]
 fn mangled_formulas_give_a_spec_that_accepts_the_sample() {
     const PIECES: [&str; 24] = [
-        "N", "A_i", "A_{i+1}", "A_N", r"\le ", "<", "=", r"\neq ", "1", "10^{99}", "(", ")", "{", "}",
-        "|", ",", r"\dots ", r"\sum ", r"\frac", "-", "_", "^", "$ if $", "é",
+        "N", "A_i", "A_{i+1}", "A_N", r"\le ", "<", "=", r"\neq ", "1", "10^{99}", "(", ")", "{",
+        "}", "|", ",", r"\dots ", r"\sum ", r"\frac", "-", "_", "^", "$ if $", "é",
     ];
     let mut random = fastrand::Rng::with_seed(15);
     for _ in 0..200 {
-        let formula = String::from_iter((0..random.usize(1..9)).map(|_| PIECES[random.usize(..24)]));
+        let formula =
+            String::from_iter((0..random.usize(1..9)).map(|_| PIECES[random.usize(..24)]));
         let limits = [r"$1 \le N \le 3$", r"$1 \le A_i \le 3$", &format!("${formula}$")];
         spec_of(&pictured("Solve it.", &limits, &[r"N / A_1 \dots A_N"], "2\n1 2"));
     }

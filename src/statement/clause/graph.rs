@@ -50,7 +50,7 @@ impl<'a> Graphs<'a> {
         !self.all.is_empty()
     }
 
-/// A clause for each list of edges that could be a tree.
+    /// A clause for each list of edges that could be a tree.
     pub fn trees(&self) -> impl Iterator<Item = Clause> {
         self.all.iter().filter(|it| it.could_be_tree).map(|edges| self.clause(edges, "tree", None))
     }

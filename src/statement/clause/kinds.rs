@@ -8,7 +8,8 @@ use crate::statement::sheet::{Sheet, VarId};
 /// What is only likely does not make a string of what is certainly compared as a number.
 pub(in crate::statement) fn learn_kinds(sheet: &mut Sheet, certain: &[&Fact], likely: &[&Fact]) {
     certain.iter().for_each(|fact| learn(sheet, fact, false));
-    let conditions = certain.iter().filter_map(|fact| if let Fact::Holds(it) = fact { Some(it) } else { None });
+    let conditions =
+        certain.iter().filter_map(|fact| if let Fact::Holds(it) = fact { Some(it) } else { None });
     for symbol in conditions.flat_map(|it| it.terms()).filter_map(Term::symbol) {
         for var in sheet.named(symbol) {
             if sheet.vars[var].kind == Kind::Unknown && symbol.subscripts.is_empty() {

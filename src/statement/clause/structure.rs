@@ -34,7 +34,9 @@ impl Lowering<'_> {
                 let sides =
                     parts.iter().map(|part| part.sides('≠').map(|(a, b)| (a.clone(), b.clone())));
                 let (lefts, rights) = sides.collect::<Option<(Vec<_>, Vec<_>)>>()?;
-                let whole = |mut parts: Vec<Term>| if parts.len() == 1 { parts.remove(0) } else { Term::Tuple(parts) };
+                let whole = |mut parts: Vec<Term>| {
+                    if parts.len() == 1 { parts.remove(0) } else { Term::Tuple(parts) }
+                };
                 (whole(lefts), whole(rights))
             }
             _ => condition.sides('≠').map(|(left, right)| (left.clone(), right.clone()))?,

@@ -7,7 +7,9 @@ use crate::statement::formula::{Condition, Symbol, Term};
 impl Reader<'_> {
     /// "There is no pair $i$, $j$ such that $x_i = x_j$ and $y_i = y_j$."
     pub(super) fn no_such_pair(&mut self) -> Option<()> {
-        self.expect("there_is|there_are? no such? pair of? index|indices|integer? (? # ,|and # )?")?;
+        self.expect(
+            "there_is|there_are? no such? pair of? index|indices|integer? (? # ,|and # )?",
+        )?;
         self.maybe(Self::qualifier);
         self.expect("exist? ,? such_that|that|with both?")?;
         let mut differences = Vec::new();
@@ -24,17 +26,24 @@ impl Reader<'_> {
     pub(super) fn at_least_one(&mut self) -> Option<()> {
         let limits = self.counts()?;
         let subjects = self.expect("of").and_then(|()| self.subjects())?;
-        let relation = if self.eat("is not|non") { '≠' } else { self.expect("is|are equal_to?").map(|()| '=')? };
+        let relation = if self.eat("is not|non") {
+            '≠'
+        } else {
+            self.expect("is|are equal_to?").map(|()| '=')?
+        };
         let value = self.amount()?;
         let is_value = |it: &Term| it.clone().related(relation, value.clone());
-        let is_text = |it: &Symbol| self.sheet.named(it).iter().any(|&var| self.sheet.vars[var].is_text());
+        let is_text =
+            |it: &Symbol| self.sheet.named(it).iter().any(|&var| self.sheet.vars[var].is_text());
         match &subjects[..] {
             [string] if is_text(string.symbol()?) => {
                 (relation == '=').then_some(())?;
                 self.bound(&[Term::Call("total", vec![string.clone(), value])], &limits);
             }
             [array] => self.facts.push(Fact::Count(is_value(array), limits)),
-            _ if limits == [('≥', Term::number(1))] => self.holds(Condition::Any(subjects.iter().map(is_value).collect())),
+            _ if limits == [('≥', Term::number(1))] => {
+                self.holds(Condition::Any(subjects.iter().map(is_value).collect()))
+            }
             _ => return None,
         }
         Some(())
@@ -69,10 +78,13 @@ impl Reader<'_> {
     pub(super) fn no_two_alike(&mut self) -> Option<()> {
         if self.eat("no two neighboring|neighbouring|adjacent|consecutive character|letter in|of") {
             let string = self.subjects()?.pop()?;
-            let character = |subscript: &str| string.map(&mut |it| Symbol { subscripts: vec![subscript.into()], ..it.clone() });
+            let character = |subscript: &str| {
+                string.map(&mut |it| Symbol { subscripts: vec![subscript.into()], ..it.clone() })
+            };
             self.expect("are equal|same")?;
             self.holds(character("i").related('≠', character("i+1")));
-            return (!self.sheet.is_many(*self.sheet.named(string.symbol()?).first()?)).then_some(());
+            return (!self.sheet.is_many(*self.sheet.named(string.symbol()?).first()?))
+                .then_some(());
         }
         self.expect("there_are? no two of?")?;
         let subjects = self

@@ -118,10 +118,12 @@ pub(super) fn read_demand(text: &str, sheet: &Sheet, row: Option<RowId>) -> Opti
 
 /// The plain limits in a sentence that is not understood whole.
 pub(super) fn read_limits(text: &str, sheet: &Sheet, row: Option<RowId>) -> Vec<Claim> {
-    let is_plain = !has(&tokens(text, sheet), "if|or|for|when|not|no|such|mean|otherwise|example|⇒");
+    let is_plain =
+        !has(&tokens(text, sheet), "if|or|for|when|not|no|such|mean|otherwise|example|⇒");
     let formulas = text.split('$').skip(1).step_by(2).filter(|_| is_plain).take(8);
     let claims = formulas.filter_map(|formula| read_demand(&format!("${formula}$"), sheet, row));
-    let is_limit = |it: &Claim| matches!(&it.fact, Fact::Holds(Condition::Chain(links, _)) if links.len() > 2);
+    let is_limit =
+        |it: &Claim| matches!(&it.fact, Fact::Holds(Condition::Chain(links, _)) if links.len() > 2);
     claims.flatten().filter(is_limit).collect()
 }
 
@@ -237,7 +239,7 @@ impl<'a> Reader<'a> {
 
     fn openings(&mut self) {
         const ASSURANCES: [&str; 6] = [
-"additional|following constraint hold? on_input? :",
+            "additional|following constraint hold? on_input? :",
             "it is|will_be? additionally|further? guaranteed|known|given|ensured|assured ,|:? that? ,|:?",
             "you|we can|may? assume|guarantee that?",
             "input|constraints|problem of_this_problem? guarantee|ensure that",

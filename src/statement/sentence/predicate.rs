@@ -97,7 +97,7 @@ impl Reader<'_> {
             ("strictly? positive", '>', 0),
             ("non negative", '≥', 0),
             ("negative", '<', 0),
-            ("non_zero|nonzero|not_zero",  '≠', 0),
+            ("non_zero|nonzero|not_zero", '≠', 0),
             ("non positive", '≤', 0),
         ];
         if let Some((_, relation, limit)) = SIGNS.iter().find(|(phrase, ..)| self.eat(phrase)) {
@@ -130,7 +130,9 @@ impl Reader<'_> {
     }
 
     fn structure(&mut self, subjects: &[Term]) -> Option<()> {
-        if self.eat("at|in|on|have|has distinct|different point|position|cell|square|coordinate|location") {
+        if self.eat(
+            "at|in|on|have|has distinct|different point|position|cell|square|coordinate|location",
+        ) {
             self.facts.push(Fact::Distinct(subjects.to_vec()));
         } else if !self.sees("different from #") && self.eat(DISTINCT) {
             self.facts.push(Fact::Distinct(subjects.to_vec()));

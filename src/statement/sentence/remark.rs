@@ -43,8 +43,8 @@ const HARMLESS: [&str; 13] = [
     "empty|blank line",
     "input consist|contain of? only? one|single line",
     "pretest",
-"no bound|limit|constraint|restriction on sum",
-"where # is value of # in # th",
+    "no bound|limit|constraint|restriction on sum",
+    "where # is value of # in # th",
 ];
 
 /// Turns of phrase in which a demanding word demands nothing.
@@ -96,10 +96,22 @@ impl Reader<'_> {
     pub(super) fn remark(&self, start: usize) -> Option<Vec<Fact>> {
         let tokens = &self.tokens[start..];
         if tokens.first() == Some(&Token::Word("—".into())) {
-            let mut demand = Reader { cursor: Cursor::new(tokens[1..].to_vec()), facts: Vec::new(), scope: Scope::default(), last_subjects: Vec::new(), ..*self };
-            let is_demand = demand.sees("# is|are") && demand.description().is_some() && (demand.is_done() || demand.sees(","));
-            let rest = [&tokens[..1], &demand.tokens[if is_demand { demand.at } else { 0 }..]].concat();
-            return Some([if is_demand { demand.facts } else { Vec::new() }, self.gloss_facts(&rest)?].concat());
+            let mut demand = Reader {
+                cursor: Cursor::new(tokens[1..].to_vec()),
+                facts: Vec::new(),
+                scope: Scope::default(),
+                last_subjects: Vec::new(),
+                ..*self
+            };
+            let is_demand = demand.sees("# is|are")
+                && demand.description().is_some()
+                && (demand.is_done() || demand.sees(","));
+            let rest =
+                [&tokens[..1], &demand.tokens[if is_demand { demand.at } else { 0 }..]].concat();
+            return Some(
+                [if is_demand { demand.facts } else { Vec::new() }, self.gloss_facts(&rest)?]
+                    .concat(),
+            );
         }
         if has(tokens, "in|for hacks") {
             return Some(Vec::new());
@@ -151,8 +163,15 @@ impl Reader<'_> {
                 rest = without(&rest, &["sorted", phrase]);
             }
         }
-        let has_structure = has(&rest, STRUCTURES) || has(&rest, "is|are multiple|power of") || has(&rest, "no two") || has(&rest, "different ~? integer|number|value");
-        let is_size = is_size && !has(tokens, "is|are|be ~? even|odd|prime|divisible|guaranteed|distinct|multiple|power");
+        let has_structure = has(&rest, STRUCTURES)
+            || has(&rest, "is|are multiple|power of")
+            || has(&rest, "no two")
+            || has(&rest, "different ~? integer|number|value");
+        let is_size = is_size
+            && !has(
+                tokens,
+                "is|are|be ~? even|odd|prime|divisible|guaranteed|distinct|multiple|power",
+            );
         (!has_relation(tokens) && (is_size || !has_structure)).then_some(facts)
     }
 }

@@ -97,12 +97,17 @@ impl Reader<'_> {
         }
         let is_everything = self.eat("given|these|those|this*") & self.eat("input");
         self.eat("#|two");
-        let is_compared = has(&self.tokens[self.at..], "are|have all? pairwise? at|in|on? distinct|different|unique");
+        let is_compared = has(
+            &self.tokens[self.at..],
+            "are|have all? pairwise? at|in|on? distinct|different|unique",
+        );
         let terms = if self.eat(TEXTS) {
-            self.texts()} else if !is_compared && self.eat("coordinate") {
+            self.texts()
+        } else if !is_compared && self.eat("coordinate") {
             self.eat("of points");
             let is_coordinate = |var: &&Var| var.symbol.base.starts_with(['x', 'y', 'X', 'Y']);
-            Some(Vec::from_iter(self.sheet.vars.iter().filter(is_coordinate).map(Var::term))).filter(|it| !it.is_empty())
+            Some(Vec::from_iter(self.sheet.vars.iter().filter(is_coordinate).map(Var::term)))
+                .filter(|it| !it.is_empty())
         } else if self.eat(TUPLES) {
             self.position()
         } else if self.eat(NUMBERS) || is_everything {
@@ -111,14 +116,19 @@ impl Reader<'_> {
             self.eat("of|in given|this? array|sequence|list|matrix|table");
             if is_compared && (is_everything || self.row.is_none()) {
                 self.position().filter(|terms| terms[0].symbol().is_some())
-            } else if is_everything || self.row.is_none() { self.numbers() } else { self.line_terms() }
+            } else if is_everything || self.row.is_none() {
+                self.numbers()
+            } else {
+                self.line_terms()
+            }
         } else {
             // "All heights are distinct."
             let is_noun = matches!(self.peek(), Some(Token::Word(word)) if word.ends_with('s'));
             let is_located = self.sees("~ are_at|are_in|are_on|have distinct|different point|position|cell|square|coordinate");
-            let is_noun = is_noun && (is_located || self.sees("~ are all? pairwise? distinct|different|unique"));
-            (is_noun && self.eat("~")).then(|| if is_located { self.position() } else { self.only_variable() })?
-
+            let is_noun = is_noun
+                && (is_located || self.sees("~ are all? pairwise? distinct|different|unique"));
+            (is_noun && self.eat("~"))
+                .then(|| if is_located { self.position() } else { self.only_variable() })?
         };
         self.eat("in input|line|this_line");
         terms

@@ -15,7 +15,7 @@ pub(super) fn missing(sheet: &Sheet, clauses: &[&Clause]) -> Vec<Clause> {
         let is_missing =
             |aspect: &&Aspect| clauses.iter().all(|it| !it.tells.contains(&(id, **aspect)));
         let guess = |&aspect: &Aspect| guess(var, aspect).telling(id, &[aspect]);
-Vec::from_iter(aspects.iter().filter(is_missing).map(guess))
+        Vec::from_iter(aspects.iter().filter(is_missing).map(guess))
     };
     sheet.vars.iter().enumerate().flat_map(of_var).collect()
 }
@@ -25,7 +25,9 @@ fn guess(var: &Var, aspect: Aspect) -> Clause {
     let values = || var.seen.iter().filter_map(|token| token.parse::<f64>().ok());
     let at_most = |left: String, right: String| Clause::related(var.row, left, '≤', right);
     match aspect {
-        Aspect::Alphabet => Clause::other(var.row, format!("{name} in {}", alphabet(&letters(var)))),
+        Aspect::Alphabet => {
+            Clause::other(var.row, format!("{name} in {}", alphabet(&letters(var))))
+        }
         Aspect::Decimals => {
             let digits = var.seen.iter().filter_map(|token| Some(token.split_once('.')?.1.len()));
             Clause::other(var.row, format!("decimals({name}, {})", digits.max().unwrap_or(6)))

@@ -51,7 +51,10 @@ pub(super) fn spec(
     let spec = page::page(sheet, &writer.clauses(&kept), &guesses, is_doubtful)?;
     let mut unread: Vec<&str> = Vec::new();
     for sentence in sentences.iter().filter(|it| !it.is_tentative) {
-        if !kept.iter().any(|it| std::ptr::eq(*it, sentence)) && !unread.iter().any(|it| it.trim_end_matches('.') == sentence.text.trim_end_matches('.'))
+        if !kept.iter().any(|it| std::ptr::eq(*it, sentence))
+            && !unread
+                .iter()
+                .any(|it| it.trim_end_matches('.') == sentence.text.trim_end_matches('.'))
         {
             unread.push(&sentence.text);
         }

@@ -21,9 +21,16 @@ pub(super) fn page(
     let mut lines = Vec::new();
     for row in (0..sheet.rows.len()).filter(|&row| !is_implied(row)) {
         let depth = sheet.blocks(row).filter(|&block| !is_implied(block)).count();
-        let mut own = Vec::from_iter(guesses.iter().chain(clauses.iter().copied()).filter(|it| it.row == row));
+        let mut own = Vec::from_iter(
+            guesses.iter().chain(clauses.iter().copied()).filter(|it| it.row == row),
+        );
         // Alphabets and plain limits come first.
-        own.sort_by_key(|it| (!it.tells.iter().any(|it| it.1 == Aspect::Alphabet), it.tells.iter().all(|it| it.1 == Aspect::Floor)));
+        own.sort_by_key(|it| {
+            (
+                !it.tells.iter().any(|it| it.1 == Aspect::Alphabet),
+                it.tells.iter().all(|it| it.1 == Aspect::Floor),
+            )
+        });
         let limits = Vec::from_iter(merged(own).iter().map(Form::to_string)).join("; ");
         let is_guessed =
             guesses.iter().any(|it| it.row == row) || (is_doubtful && !limits.is_empty());
@@ -102,7 +109,9 @@ fn absorb(form: &mut Form, more: &Form) -> bool {
             };
             match (differing.next(), differing.next()) {
                 (Some((at, (link, other))), None)
-                    if is_value(link) && is_value(other) && at + 1 == same.len() && at < 2 =>
+                    if is_value(link)
+                        && is_value(other)
+                        && (same.len() == 1 || (at, same.len()) == (1, 2)) =>
                 {
                     link.extend_from_slice(other);
                     true
@@ -112,14 +121,17 @@ fn absorb(form: &mut Form, more: &Form) -> bool {
         }
         // `1 <= n` and `n <= 9`
         (Form::Chain(links, relations), Form::Chain(other, more))
-            if links.len() == 2 && other.len() == 2 && links[1] == other[0] && links[1].len() == 1
+            if links.len() == 2
+                && other.len() == 2
+                && links[1] == other[0]
+                && links[1].len() == 1
                 && [relations[0], more[0]].iter().all(|it| "≤<".contains(*it)) =>
         {
             links.push(other[1].clone());
             relations.push(more[0]);
             true
         }
-(Form::Graph(name, arguments, flags), Form::Graph(other, same, more))
+        (Form::Graph(name, arguments, flags), Form::Graph(other, same, more))
             if arguments == same =>
         {
             let new: Vec<String> =
