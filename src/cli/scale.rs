@@ -64,7 +64,8 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
         let mut task = context.assemble(&named, &ROLES)?;
         let (setup, replay_command) = (named.setup.clone(), Arc::clone(&task.replay_command));
         task.declines.with_late_oracle(move || {
-            setup.assemble(&[Role::Oracle], Arc::clone(&replay_command)).ok()?.oracle
+            let task = setup.assemble(&[Role::Oracle], Arc::clone(&replay_command)).ok()?;
+            task.oracle.or(task.jury.map(|jury| jury.oracle))
         });
         for solution in task.solutions.iter_mut().filter(|solution| solution.program().is_none()) {
             *solution = Actor::new(Role::Solution, &solution.name, bundled_solver(&task.name)?);

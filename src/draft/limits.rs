@@ -166,7 +166,7 @@ impl Column<'_> {
         let is_length = |size: &&NamedLimit| {
             self.tokens().map(|token| token.len() as i128).eq(size.values.iter().copied())
         };
-        sizes.iter().filter(is_length).min_by_key(|size| size.counted)
+        sizes.iter().filter(is_length).min_by_key(|size| size.counted || size.is_unlikely)
     }
 
     /// Whole classes where the samples use much of one, and otherwise just what they use.

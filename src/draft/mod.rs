@@ -26,11 +26,14 @@ use crate::text;
 use describe::describe;
 use layout::{Line, Part};
 use page::Page;
+use search::Cost;
 use table::tables;
 
 /// A layout is looked for in the first of a generator's cases, up to so many, and so many lines.
 const CASES_FOR_A_LAYOUT: usize = 12;
 const LINES_FOR_A_LAYOUT: usize = 20_000;
+/// Cases whose sizes are fixed all have as many lines, whatever counts those.
+const UNCOUNTED_LOOP: Cost = 400;
 
 const ADVICE: &str = "\
 # Drafted from samples, which cannot show a task's limits. Correct each line that is marked
@@ -55,7 +58,7 @@ pub(crate) struct Draft {
 /// A spec that accepts all of `samples`.
 pub(crate) fn draft(samples: &[SampleInput]) -> Result<Draft> {
     let texts: Vec<String> = samples.iter().map(text_of).collect::<Result<_>>()?;
-    let ranked = ranked_layouts(&Vec::from_iter(texts.iter().map(|text| lines_of(text))));
+    let ranked = ranked_layouts(&Vec::from_iter(texts.iter().map(|text| lines_of(text))), 0);
     let mut pages = ranked.into_iter().map(|(_, page)| format!("{ADVICE}{page}"));
     if let Some(text) = pages.find(|text| check(text, samples).is_ok()) {
         return Ok(Draft { text, has_layout: true });
@@ -77,10 +80,11 @@ pub(crate) fn draft(samples: &[SampleInput]) -> Result<Draft> {
 
 /// What a generator's cases suggest, for shrinking the first of them.
 pub(crate) struct Conjecture {
-    /// It has every rule that all the cases meet, and only lets their sizes fall.
-    pub strict: Spec,
+    /// It has every rule that all the cases meet, and only lets their sizes fall. None if no
+    /// other input is found that meets them.
+    pub strict: Option<Spec>,
     /// It has only their layout, their limits and their graphs.
-    pub loose: Option<Spec>,
+    pub loose: Spec,
 }
 
 /// None if the cases have no layout in common that a spec can say.
@@ -93,23 +97,26 @@ pub(crate) fn conjecture(cases: &[Vec<u8>]) -> Option<Conjecture> {
         seen <= LINES_FOR_A_LAYOUT
     };
     let few = lines.iter().take(CASES_FOR_A_LAYOUT).take_while(has_room).count().max(1);
-    ranked_layouts(lines.get(..few)?).into_iter().find_map(|(parts, _)| {
-        let tables = tables(&parts, &lines)?;
+    ranked_layouts(lines.get(..few)?, UNCOUNTED_LOOP).into_iter().find_map(|(parts, _)| {
+        // The lines before it most likely count it, in a way that is not known.
+        let is_open_ended = matches!(parts[..], [_, .., Part::UntilEnd { last_line: false, .. }]);
+        let tables = tables(&parts, &lines).filter(|_| !is_open_ended)?;
         let spec = |is_strict| {
             let text = invariants::write(&tables, is_strict).to_string();
             Spec::compile("draft", &text, "").ok().filter(|spec| spec.read(&cases[0]).is_ok())
         };
-        Some(Conjecture { strict: spec(true)?, loose: spec(false) })
+        Some(Conjecture { loose: spec(false)?, strict: spec(true) })
     })
 }
 
 /// The layouts that all inputs follow, likeliest first, each with the spec that it gives.
-fn ranked_layouts(inputs: &[Vec<Line<'_>>]) -> Vec<(Vec<Part>, Page)> {
+fn ranked_layouts(inputs: &[Vec<Line<'_>>], uncounted: Cost) -> Vec<(Vec<Part>, Page)> {
     let described = |layout: search::Layout| {
         let (page, cost) = describe(&tables(&layout.parts, inputs)?);
         Some((layout.cost + cost, (layout.parts, page)))
     };
-    let mut ranked: Vec<_> = search::layouts(inputs).into_iter().filter_map(described).collect();
+    let mut ranked: Vec<_> =
+        search::layouts(inputs, uncounted).into_iter().filter_map(described).collect();
     ranked.sort_by_key(|(cost, _)| *cost);
     ranked.into_iter().map(|(_, layout)| layout).collect()
 }

@@ -51,10 +51,11 @@ struct Attempt<'a> {
     cursors: Vec<Cursor<'a>>,
 }
 
-/// The layouts that cover every sample to its end, cheapest first.
-pub(super) fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Layout> {
+/// The layouts that cover every sample to its end, cheapest first. A loop that no value counts
+/// costs `uncounted` more than it does in a statement's samples.
+pub(super) fn layouts<'a>(samples: &'a [Vec<Line<'a>>], uncounted: Cost) -> Vec<Layout> {
     let cursors: Vec<Cursor> = samples.iter().map(|lines| Cursor::new(lines)).collect();
-    let (mut search, mut found) = (Search { work_left: WORK }, Vec::new());
+    let (mut search, mut found) = (Search { work_left: WORK, uncounted }, Vec::new());
     for budget in BUDGETS {
         let wanted = found.first().map(|best: &Layout| best.cost + SLACK);
         let place = Place { depth: 0, counted: Vec::new(), budget: wanted.unwrap_or(budget) };
@@ -75,6 +76,7 @@ pub(super) fn layouts<'a>(samples: &'a [Vec<Line<'a>>]) -> Vec<Layout> {
 
 struct Search {
     work_left: usize,
+    uncounted: Cost,
 }
 
 /// Where parts are being looked for.
@@ -181,8 +183,10 @@ impl Search {
         let mut loops = counts(cursors[0].scope.len(), &place.counted);
         let left = cursors[0].rest.len();
         let are_as_long = cursors.len() > 1 && cursors.iter().all(|it| it.rest.len() == left);
-        loops
-            .extend((place.depth == 0 && are_as_long).then_some((Count::Fixed(left), FIXED_COUNT)));
+        loops.extend(
+            (place.depth == 0 && are_as_long)
+                .then_some((Count::Fixed(left), FIXED_COUNT + self.uncounted)),
+        );
         // Loops that the same samples enter have the same bodies to choose from.
         let mut bodies: HashMap<Vec<bool>, Vec<Layout>> = HashMap::new();
         let mut parts = Vec::new();
@@ -227,7 +231,7 @@ impl Search {
             };
             (cursors.len() > 1 || integer(last.token(0)).is_some()) && cursors.iter().all(ends_so)
         });
-        let cost = if last_line { UNTIL_LAST_LINE } else { UNTIL_END };
+        let cost = if last_line { UNTIL_LAST_LINE } else { UNTIL_END + self.uncounted };
         let entered = cursors.iter().filter(|cursor| cursor.rest.len() > usize::from(last_line));
         let bodies = self.explore(entered.cloned().collect(), place.in_loop(cost)).into_iter();
         bodies

@@ -41,9 +41,7 @@ pub(super) fn conjecture(task: &Task, failing: &[u8], cancel: &Cancel) -> Option
 
 /// A validator knows better than any rule that may be chance, so beside one those go in the end.
 pub(super) fn shrink(task: &Task, conjecture: &Conjecture, reduction: &mut Reduction) -> Step {
-    shrink::by_spec(reduction, &conjecture.strict)?;
-    match conjecture.loose.as_ref().filter(|_| task.validator.is_some()) {
-        Some(loose) => shrink::by_spec(reduction, loose),
-        None => Ok(true),
-    }
+    let loose = task.validator.as_ref().map(|_| &conjecture.loose);
+    let mut specs = conjecture.strict.iter().chain(loose);
+    specs.try_fold(false, |_, spec| shrink::by_spec(reduction, spec))
 }

@@ -44,6 +44,7 @@ impl<'t> ShrinkPredicate<'t> {
         // Only the oracle can tell which candidates are valid.
         if task.declines.any()
             && policy.oracle().is_none()
+            && task.interactor.is_none()
             && let Some(oracle) = task.oracle.as_ref().or(task.declines.late_oracle())
         {
             policy.reference = Reference::Program(oracle.clone());

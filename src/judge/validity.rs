@@ -52,10 +52,10 @@ impl<'t> Judge<'t> {
         Finding::Unjudged
     }
 
-    /// An interactive task's oracle has had its say in the dialogue.
+    /// None for a function, which has no exit status, and for a jury, which has had its say.
     fn oracle_to_ask(&self) -> Option<&'t Actor> {
         let task = self.task;
         let oracle = task.oracle.as_ref().or_else(|| task.declines.late_oracle());
-        oracle.filter(|it| it.program().is_some() && task.interactor.is_none())
+        oracle.filter(|it| it.program().is_some())
     }
 }

@@ -10,16 +10,18 @@ use super::limits::{Bounds, literal, round_up, written};
 use super::page::Page;
 use super::patterns::CONVINCING_BITS;
 use super::search::Cost;
-use super::table::{Table, Visible, runs};
+use super::table::{Named, Table, Visible, runs};
 use line::Setting;
 
 /// What a layout gains when its values turn out to be a graph, and loses for each odd thing.
+const TREE: Cost = -80;
 const CONNECTED_GRAPH: Cost = -70;
 const GRAPH: Cost = -40;
 const QUERIES_ALL_UNLIKE: Cost = 150;
 const EDGES_BEFORE_VERTICES: Cost = 10;
 const NEVER_SEVERAL: Cost = 60;
 const IDLE_COUNT: Cost = 100;
+const OUT_OF_ORDER: Cost = 5;
 const SQUARE_BY_CHANCE: Cost = 60;
 
 /// Lines of so few values are more often fields than the rows of a square.
@@ -45,7 +47,7 @@ struct Writer {
 impl Writer {
     fn block(&mut self, tables: &[Table<'_>], mut visible: Visible) {
         let parts = Vec::from_iter(tables.iter().map(|table| table.part.clone()));
-        let mut idle = Vec::new();
+        let (mut idle, mut used) = (Vec::new(), Vec::new());
         for (index, table) in tables.iter().enumerate() {
             let (onward, slot) = (&parts[index..], visible.0.len());
             match table.part {
@@ -73,7 +75,13 @@ impl Writer {
                     }
                 }
             }
+            for (slot, Named { name, .. }) in visible.0.iter().enumerate() {
+                let is_used = self.counted.contains(name) || self.lengths.contains(name);
+                used.extend((is_used && !used.contains(&slot)).then_some(slot));
+            }
         }
+        // Of two sizes that are equal, the first is that of what comes first.
+        self.cost += if used.is_sorted() { 0 } else { OUT_OF_ORDER };
         idle.retain(|&slot| !self.lengths.contains(&visible.0[slot].name));
         self.cost += IDLE_COUNT * idle.len() as Cost;
     }
@@ -166,7 +174,11 @@ impl Writer {
             is_graph.then(|| (size, "graph", format!("{simple}{connected}{from0}"), is_connected))
         });
         let (size, function, flags, is_connected) = fit?;
-        self.cost += if is_connected { CONNECTED_GRAPH } else { GRAPH };
+        self.cost += match function {
+            "tree" => TREE,
+            _ if is_connected => CONNECTED_GRAPH,
+            _ => GRAPH,
+        };
         self.cost += if count.slot() < Some(size.slot) { EDGES_BEFORE_VERTICES } else { 0 };
         self.counted.insert(size.name.clone());
         let [u, v] = [self.name(&["u"]), self.name(&["v"])];

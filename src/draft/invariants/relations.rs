@@ -41,6 +41,10 @@ fn order((least, most): (i128, i128)) -> Option<&'static str> {
     }
 }
 
+fn differ(values: &[i128], others: &[i128]) -> bool {
+    values.iter().zip(others).all(|(value, other)| value != other)
+}
+
 fn is_fixed(values: &[i128]) -> bool {
     constant(values).is_some()
 }
@@ -97,6 +101,8 @@ impl Writer {
                     is_tight: !are_fixed && least <= 1 && most >= -1,
                     may_fall: header.span().1.min(size.values[0]) <= LARGEST_SIZE,
                 });
+            } else if !counts && !size.counted && differ(values, &size.values) {
+                self.rules(*line, [format!("{name} != {}", size.name)]);
             }
         }
         orders
@@ -176,7 +182,7 @@ impl Writer {
             }
         }
         for other in beside.iter().filter(|other| are_alike(element, other)) {
-            let differs = || values.iter().zip(&*other.values).all(|(a, b)| a != b);
+            let differs = || differ(values, &other.values);
             let sign = order(gap(values, &other.values)).or_else(|| differs().then_some("!="));
             self.rules(*line, sign.map(|sign| format!("{name} {sign} {}", other.name)));
             // A start and a length.

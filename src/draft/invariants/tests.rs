@@ -6,7 +6,8 @@ use crate::spec::tests::{cases, narrowed, recipes, spec};
 fn drafted(task: &str, sizes: &str) -> Spec {
     let cases = cases(&narrowed(task, sizes), 300, 100);
     let cases = Vec::from_iter(cases.into_iter().map(String::into_bytes));
-    let draft = conjecture(&cases).unwrap_or_else(|| panic!("no draft of {task}")).strict;
+    let draft =
+        conjecture(&cases).and_then(|it| it.strict).unwrap_or_else(|| panic!("no draft of {task}"));
     assert!(cases.iter().all(|case| draft.read(case).is_ok()), "{}", draft.text());
     draft
 }
@@ -60,6 +61,45 @@ const TASKS: &[(&str, &str, &str)] = &[
         "n == 6",
         "2 0 5 5 0",
     ),
+    (
+        "t | 1 <= t <= 9 / repeat t /     n | 2 <= n <= 50 /     a[n] | 0 <= a <= 1 / \
+         \x20   repeat n-1 | tree(n, u, v) /         u v",
+        "t == 5; n == 10",
+        "1 2 0 1 1 2",
+    ),
+    (
+        "t | 1 <= t <= 9 / repeat t /     n q | 1 <= n, q <= 50 /     s | s in [ab]; len(s) == n / \
+         \x20   repeat q /         l r | 1 <= l <= r <= n",
+        "t == 3; n == 10; q == 10",
+        "1 2 1 ab 1 2",
+    ),
+    (
+        "n q | 2 <= n <= 50; 1 <= q <= 50 / repeat n-1 | tree(n, u, v) /     u v / repeat q / \
+         \x20   x y | 1 <= x, y <= n; x != y",
+        "n == 30; q == 30",
+        "2 1 1 2 2 1",
+    ),
+    (
+        "n m s t | 2 <= n <= 50; 1 <= m <= 99; 1 <= s, t <= n; s != t / \
+         repeat m | graph(n, u, v, connected) /     u v",
+        "n == 20; m == 30",
+        "2 1 2 1 1 2",
+    ),
+    (
+        "q | 1 <= q <= 50 / repeat q /     either /         \"+\" x | 1 <= x <= 9 /         \"?\"",
+        "q == 30",
+        "1 + 4",
+    ),
+    (
+        "n m | 1 <= n, m <= 50 / a[n] | 1 <= a <= 9 / b[m] | 0 <= b <= 99",
+        "n == 30; m == 30",
+        "1 2 4 0 7",
+    ),
+    ("n m | 1 <= n, m <= 50 / repeat n /     a[m] | -9 <= a <= 9", "n == 6; m == 6", "1 2 4 -4"),
+    ("n | 1 <= n <= 50 / x[n] | decimals(x, 2); 0.01 <= x <= 0.99", "n == 30", "1 0.50"),
+    ("s | s in [ab]; len(s) <= 50 / t | t in [ab]; len(t) == len(s)", "len(s) == 30", "a b"),
+    ("n m | 1 <= n <= m <= 99 / a[n] | 1 <= a <= m; increasing(a)", "n == 10; m == 30", "1 2 1"),
+    ("n | 1 <= n <= 20 / repeat n /     l r | 1 <= l <= r <= 99; prev(r) < l", "n == 10", "1 3 40"),
 ];
 
 #[test]
@@ -82,7 +122,7 @@ fn a_draft_accepts_the_cases_of_any_recipe() {
         let cases = Vec::from_iter(cases(&recipe, 40, 12).into_iter().map(String::into_bytes));
         let Some(draft) = conjecture(&cases) else { continue };
         drafts += 1;
-        for spec in [Some(draft.strict), draft.loose].into_iter().flatten() {
+        for spec in draft.strict.into_iter().chain([draft.loose]) {
             assert!(cases.iter().all(|case| spec.read(case).is_ok()), "{}", spec.text());
         }
     }
