@@ -109,6 +109,7 @@ pub(super) struct NamedLimit {
     pub values: Rc<[i128]>,
     /// Whether it is known to count something already.
     pub counted: bool,
+    pub counts: bool,
     /// It counts those very values, or something that is still to come, so they hardly index it.
     pub is_unlikely: bool,
 }
@@ -145,7 +146,14 @@ impl Visible {
         let size = |(slot, named): (usize, &Named)| {
             let Named { name, values, counts, is_own } = named.clone();
             let counted = counted.contains(&name);
-            NamedLimit { slot, name, values, counted, is_unlikely: is_own || (counts && !counted) }
+            NamedLimit {
+                slot,
+                name,
+                values,
+                counted,
+                counts,
+                is_unlikely: is_own || (counts && !counted),
+            }
         };
         self.0.iter().enumerate().filter(|(_, it)| !it.values.is_empty()).map(size).collect()
     }

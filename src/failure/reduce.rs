@@ -17,6 +17,7 @@ const LAST_CHANCE: Duration = Duration::from_millis(600);
 /// To shrink by much is to shrink by this factor, or to this many bytes.
 const LEAST_GAIN: usize = 4;
 const SMALL_INPUT: usize = 1000;
+const LARGE_INPUT: usize = 1 << 16;
 
 #[derive(Default)]
 pub(super) struct Reduced {
@@ -69,11 +70,16 @@ pub(super) fn reduce(
         let note = "it is not shrunk, since each try would leave a thread behind".to_owned();
         return Ok(Reduced { note: Some(note), ..Reduced::default() });
     }
-    let in_budget = &Cancel { deadline: Some(Instant::now() + budget), ..cancel.clone() };
-    let cancels = Cancels { in_budget, interrupt: cancel };
+    let within = |time| Cancel { deadline: Some(Instant::now() + time), ..cancel.clone() };
+    let cancels = Cancels { in_budget: &within(budget), interrupt: cancel };
+    // Steering can spend any time on a large case, and a draft may need little.
+    let leaves_time =
+        task.spec.is_none() && task.generator.is_some() && found.case.input.len() > LARGE_INPUT;
+    let own_means =
+        Cancels { in_budget: &within(budget / (1 + u32::from(leaves_time))), ..cancels };
     let mut reduced = match shrinking {
         Shrinking::OnlyByDraft => Reduced { is_finished: true, ..Reduced::default() },
-        _ => by(task, found, cancels, |reduction| cases::shrink(task, &found.case, reduction))?,
+        _ => by(task, found, own_means, |reduction| cases::shrink(task, &found.case, reduction))?,
     };
     if shrinking != Shrinking::OnlyByMuch {
         by_draft(task, found, cancels, &mut reduced);

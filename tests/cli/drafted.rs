@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::folder::{BUG, Folder, LEAST, SPEC, c_sum, found, number, text};
+use crate::folder::{BUG, Folder, GENERATOR, LEAST, SPEC, c_sum, found, number, text};
 
 const ARRAY: &str =
     r#"printf("%d\n", n); while (n--) printf("%d%c", pick(1, 100), n ? ' ' : '\n');"#;
@@ -56,10 +56,14 @@ fn with_no_validator_the_small_input_is_shown_as_a_guess() {
 fn a_validator_makes_the_small_input_the_failure() {
     requires!("g++");
     let validator = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); return n < 4; }";
-    let folder = generated(30, ARRAY, BUG).with("valid.c", validator);
-    let failure = folder.run("").failure();
-    assert_eq!(folder.read(text(&failure["input_file"])), "4\n1 1 1 1\n");
-    assert!(failure["guess"].is_null() && failure["note"].is_null(), "{failure:#}");
+    let folder = generated(30, ARRAY, BUG);
+    folder.run("--corpus earlier").failure();
+    folder.write("valid.c", validator);
+    for flags in ["", "--corpus earlier"] {
+        let failure = folder.run(flags).failure();
+        assert_eq!(folder.read(text(&failure["input_file"])), "4\n1 1 1 1\n");
+        assert!(failure["guess"].is_null() && failure["note"].is_null(), "{failure:#}");
+    }
 }
 
 #[test]
@@ -109,6 +113,19 @@ fn a_huge_case_comes_back_as_small() {
     let folder = generated(200_000, ARRAY, BUG);
     let failure = folder.run("--shrink-time 10m").failure();
     assert!(number(&failure["input"]["tokens"]) == 200_001 && guess(&folder, &failure) == LEAST);
+}
+
+#[test]
+fn a_python_generator_is_steered_before_anything_is_guessed() {
+    requires!("python3");
+    let folder = Folder::solving(BUG).without("input.spec").with("gen.py", GENERATOR);
+    let failure = folder.run("--corpus varied").failure();
+    assert!(folder.read(text(&failure["input_file"])) == LEAST && failure["guess"].is_null());
+
+    folder.write("gen.py", GENERATOR.replace("random.randint(1, 9)", "30"));
+    let failure = folder.run("").failure();
+    assert_eq!(folder.read(text(&failure["input_file"])), format!("30\n{}1\n", "1 ".repeat(29)));
+    assert_eq!(guess(&folder, &failure), LEAST);
 }
 
 #[test]

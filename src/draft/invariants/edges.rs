@@ -15,8 +15,8 @@ impl Writer {
         let ends = row.column(0).integers(&[]).zip(row.column(1).integers(&[]));
         let Some((from, to)) = ends else { return false };
         let larger = Vec::from_iter(from.iter().zip(&to).map(|(u, v)| *u.max(v)));
-        let inside = round.outside.spread(round.lengths).sizes(&self.counted);
-        for size in relations::tight_limits(&larger, &inside, &round.count, false) {
+        let inside = round.outside.inside(count, table).sizes(&self.counted);
+        for size in relations::tight_limits(&larger, &inside, None) {
             let vertices = &round.outside.0[size.slot].values;
             let Some(graphs) = Graphs::new(vertices, [&from, &to], round.lengths) else { continue };
             let mut flags = graph_flags(&graphs);

@@ -183,10 +183,9 @@ impl Writer {
                     let header = Numbers { name: name.clone(), line, values: values.clone() };
                     declared.orders.extend(self.relate_header(&header, counts, &sizes));
                     declared.headers.push(header);
-                    self.counted.extend(counts.then(|| name.clone()));
                 }
             }
-            visible.0.push(Named::new(name, values));
+            visible.0.push(Named { counts, ..Named::new(name, values) });
         }
         if let Some(count) = array {
             self.array(table, (table.cells(singles), count), visible, declared, place);

@@ -50,28 +50,25 @@ fn is_fixed(values: &[i128]) -> bool {
 }
 
 /// The sizes that the values come up to, and never pass. Of fixed sizes that are equal, an array
-/// goes by its `own` length, and a loop by any but its own count.
+/// goes by its `own` length, and anything else by those that it is likely to index.
 pub(super) fn tight_limits<'s>(
     values: &[i128],
     sizes: &'s [NamedLimit],
-    own: &str,
-    is_array: bool,
+    own: Option<&str>,
 ) -> Vec<&'s NamedLimit> {
     let is_tight = |size: &&NamedLimit| {
         let top = span(size.values.iter().copied()).1;
         let slack = (GAPS * top / values.len().max(1) as i128).min(top / 4);
         (-1 - slack..=0).contains(&gap(values, &size.values).1) && top > 1
     };
-    let mut tight: Vec<_> = sizes.iter().filter(is_tight).collect();
-    if let Some(own) = tight.iter().copied().find(|size| size.name == own) {
-        let is_twin = |size: &NamedLimit| size.slot != own.slot && size.values == own.values;
-        if is_array {
-            tight.retain(|size| !is_twin(size));
-        } else if tight.iter().any(|size| is_twin(size)) {
-            tight.retain(|size| size.slot != own.slot);
-        }
-    }
-    tight
+    let tight: Vec<_> = sizes.iter().filter(is_tight).collect();
+    let rank = |size: &NamedLimit| {
+        (Some(&*size.name) != own, size.is_unlikely, size.counts && !size.counted)
+    };
+    let is_outranked = |size: &NamedLimit| {
+        tight.iter().any(|it| rank(it) < rank(size) && it.values == size.values)
+    };
+    tight.iter().copied().filter(|size| !is_outranked(size)).collect()
 }
 
 impl Writer {
@@ -91,7 +88,7 @@ impl Writer {
                 self.let_fall(name, 1 + least);
                 self.let_fall(&size.name, 1 - least.min(0));
             } else if let Some(sign) = order(gap) {
-                let is_below = most <= 0 && !(least == 0 && counts && !size.counted);
+                let is_below = most <= 0 && !(least == 0 && counts && !size.counts);
                 let [lesser, greater] =
                     if is_below { [name, &size.name] } else { [&size.name, name] };
                 orders.push(Order {
@@ -101,7 +98,7 @@ impl Writer {
                     is_tight: !are_fixed && least <= 1 && most >= -1,
                     may_fall: header.span().1.min(size.values[0]) <= LARGEST_SIZE,
                 });
-            } else if !counts && !size.counted && differ(values, &size.values) {
+            } else if !counts && !size.counts && differ(values, &size.values) {
                 self.rules(*line, [format!("{name} != {}", size.name)]);
             }
         }
@@ -158,7 +155,7 @@ impl Writer {
         is_array: bool,
     ) {
         let Numbers { name, values, line } = element;
-        let limits = tight_limits(values, sizes, &round.count, is_array);
+        let limits = tight_limits(values, sizes, is_array.then_some(&round.count));
         self.add(*line, element.limits((!limits.is_empty()).then_some(1)));
         self.rules(*line, element.kinds());
         for size in &limits {
