@@ -90,9 +90,10 @@ pub(crate) fn polygon_flaw(points: &[[i128; 2]], whole: bool) -> Option<String> 
     let mut laps = 0;
     for at in 0..if whole { len } else { len.saturating_sub(2) } {
         let (before, after) = (edge(at), edge(at + 1));
-        let (turn, corner) = (before[0] * after[1] - before[1] * after[0], (at + 1) % len + 1);
-        if turn <= 0 {
-            let how = if turn == 0 { "makes no turn" } else { "turns the wrong way" };
+        let turn = before[0].saturating_mul(after[1]).cmp(&before[1].saturating_mul(after[0]));
+        if turn.is_le() {
+            let how = if turn.is_eq() { "makes no turn" } else { "turns the wrong way" };
+            let corner = (at + 1) % len + 1;
             return Some(format!("the outline {how} at point {corner}"));
         }
         laps += usize::from(is_downward(before) && !is_downward(after));

@@ -91,6 +91,10 @@ impl Parser<'_> {
             || (self.tokens.ahead(1).is("in") && self.tokens.eat("not") && self.tokens.eat("in"))
         {
             let membership = self.membership(first)?;
+            // Copies of copies would grow without bound.
+            if let Some(inner) = membership.descendants().iter().find(|it| matches!(it.kind, TermKind::Not(_))) {
+                return Err(inner.span.fault("expected a value here, not a condition"));
+            }
             return Ok(
                 self.term(start, TermKind::All(each_subject(membership).map(negated).collect()))
             );

@@ -33,6 +33,7 @@ const LISTS: &[&str] = &[
     "repeat n | convex(x, y) /  x y | -1e9 <= x, y <= 1e9",
     "p[i in 2..n] | tree(n, p)",
     "p[n] | p == -1 or 1 <= p <= n; tree(n, p)",
+    "r | 1 <= r <= n / p[n] | 0 <= p <= n; p[r] == 0; tree(n, p)",
     "r | 1 <= r <= n / repeat n-1 | tree(n, u, v, root(r)) /  u v",
     "m | 0 <= m <= 2e5 / repeat m | graph(n, u, v, simple, strongly_connected) /  u v",
     "m | 0 <= m <= 2e5 / repeat m | graph(n, u, v, acyclic, rooted) /  u v",

@@ -1,7 +1,9 @@
 //! Clauses as a statement writes them.
 
 use super::{cases, narrowed, spec};
-use crate::spec::Spec;
+use crate::spec::error::SpecText;
+use crate::spec::generate::RandomStream;
+use crate::spec::{Spec, lower, solve, syntax};
 
 /// The two specs give the same case for each seed.
 fn assert_same(pasted: &str, typed: &str) {
@@ -119,6 +121,7 @@ fn what_a_paste_cannot_mean_is_refused() {
         (r"a[3] | 1 \le a; \sum a_i \le 9", "write `sum(a)`"),
         (r"n | 1 \le n \é", "has no meaning"),
         (r"n | 1 \le n \", "has no meaning"),
+        (&format!("n | n = {}1{}", "(n, n, n not in {".repeat(30), "})".repeat(30)), "not a condition"),
         (&format!("n | {}n = 1", "not ".repeat(99)), "nest 32 deep"),
         (&format!("n | n = {}1", r"\frac ".repeat(99)), "nest 32 deep"),
     ];
@@ -144,4 +147,44 @@ fn a_limit_that_lost_its_superscript_or_is_real_gets_a_warning() {
         "n k | 1 <= n <= 10_5; k == 109 / a[n] | 1 <= a <= 2.5 * 10^5; a <= 1.5e5; a <= 10⁹ / p | decimals(p, 1); 0.5 <= p <= 100",
     );
     assert_eq!(quiet.warnings(), [""; 0]);
+}
+
+#[test]
+fn any_mix_of_the_notation_is_solved_or_refused() {
+    let values = [
+        "n", "2n", "x", "x_i", "x_{i-1}", "y", "a", "a_i", "a_{i+1}", "a_{i,j}", "a_{j,i}", "a[n][1]", "s",
+        "s_j", "b", "b_x", "i", "0", "1e36", "-1e36", "0.5", "\"a\"", "from0", "rooted", "prev(y)",
+    ];
+    let forms = [
+        "A < B", "A = B", "not A", "A", "if A then B", "A not in {B, 1}", "A or B", "count(A) = 1", "sum(A) <= B",
+        "gcd(A) > B", "gcd(A, B) = n", "frequency(A) <= B", "permutation(A, B)", "disjoint(A, B)", "convex(A, B)",
+        "tree(A, B)", "graph(n, x, y, root(A))", "graph(n, x, y, path(A, B))", "decreasing(A)", "(A)(B)", "A << B",
+    ];
+    let (mut draw, mut solved) = (RandomStream::seeded(1, 0), 0);
+    for _ in 0..3000 {
+        let mut part = |inner: Option<String>| {
+            let first = inner.unwrap_or_else(|| draw.pick(&values).to_owned());
+            draw.pick(&forms).replace('A', &first).replace('B', draw.pick(&values))
+        };
+        let (plain, inner) = (part(None), part(None));
+        let nested = part(Some(inner));
+        let mut lines = [
+            "n | 1 <= n <= 4",
+            "b[n] | 0 <= b <= 9",
+            "repeat n |",
+            "  x y a[n] s | 0 <= x, y, a <= 9; s in [ab]; |s| <= 4",
+            "m | 0 <= m <= 9",
+        ]
+        .map(str::to_owned);
+        lines[1 + draw.index(4)] += &format!("; {}", if draw.one_in(3) { nested } else { plain });
+        let source = SpecText::new("mix", &lines.join("\n"), "");
+        let outcome = syntax::parse(&source)
+            .and_then(|(statements, _)| lower::lower(&statements, &[]))
+            .and_then(|lowered| solve::solve(&lowered.model, &lowered.hints, &source));
+        match outcome {
+            Ok(_) => solved += 1,
+            Err(fault) => assert!(source.explain(&fault).to_string().contains("mix:")),
+        }
+    }
+    assert!(solved > 100, "{solved}");
 }

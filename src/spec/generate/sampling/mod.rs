@@ -6,6 +6,7 @@ mod detours;
 mod edges;
 mod frequencies;
 mod motif;
+mod pacing;
 mod palette;
 mod pattern;
 mod plans;
