@@ -5,6 +5,7 @@ mod latex;
 mod layout;
 mod lexer;
 mod logic;
+mod names;
 mod subscripts;
 mod tokens;
 
