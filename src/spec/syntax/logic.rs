@@ -92,7 +92,9 @@ impl Parser<'_> {
         {
             let membership = self.membership(first)?;
             // Copies of copies would grow without bound.
-            if let Some(inner) = membership.descendants().iter().find(|it| matches!(it.kind, TermKind::Not(_))) {
+            if let Some(inner) =
+                membership.descendants().iter().find(|it| matches!(it.kind, TermKind::Not(_)))
+            {
                 return Err(inner.span.fault("expected a value here, not a condition"));
             }
             return Ok(

@@ -121,7 +121,10 @@ fn what_a_paste_cannot_mean_is_refused() {
         (r"a[3] | 1 \le a; \sum a_i \le 9", "write `sum(a)`"),
         (r"n | 1 \le n \é", "has no meaning"),
         (r"n | 1 \le n \", "has no meaning"),
-        (&format!("n | n = {}1{}", "(n, n, n not in {".repeat(30), "})".repeat(30)), "not a condition"),
+        (
+            &format!("n | n = {}1{}", "(n, n, n not in {".repeat(30), "})".repeat(30)),
+            "not a condition",
+        ),
         (&format!("n | {}n = 1", "not ".repeat(99)), "nest 32 deep"),
         (&format!("n | n = {}1", r"\frac ".repeat(99)), "nest 32 deep"),
     ];
@@ -152,13 +155,32 @@ fn a_limit_that_lost_its_superscript_or_is_real_gets_a_warning() {
 #[test]
 fn any_mix_of_the_notation_is_solved_or_refused() {
     let values = [
-        "n", "2n", "x", "x_i", "x_{i-1}", "y", "a", "a_i", "a_{i+1}", "a_{i,j}", "a_{j,i}", "a[n][1]", "s",
-        "s_j", "b", "b_x", "i", "0", "1e36", "-1e36", "0.5", "\"a\"", "from0", "rooted", "prev(y)",
+        "n", "2n", "x", "x_i", "x_{i-1}", "y", "a", "a_i", "a_{i+1}", "a_{i,j}", "a_{j,i}",
+        "a[n][1]", "s", "s_j", "b", "b_x", "i", "0", "1e36", "-1e36", "0.5", "\"a\"", "from0",
+        "rooted", "prev(y)",
     ];
     let forms = [
-        "A < B", "A = B", "not A", "A", "if A then B", "A not in {B, 1}", "A or B", "count(A) = 1", "sum(A) <= B",
-        "gcd(A) > B", "gcd(A, B) = n", "frequency(A) <= B", "permutation(A, B)", "disjoint(A, B)", "convex(A, B)",
-        "tree(A, B)", "graph(n, x, y, root(A))", "graph(n, x, y, path(A, B))", "decreasing(A)", "(A)(B)", "A << B",
+        "A < B",
+        "A = B",
+        "not A",
+        "A",
+        "if A then B",
+        "A not in {B, 1}",
+        "A or B",
+        "count(A) = 1",
+        "sum(A) <= B",
+        "gcd(A) > B",
+        "gcd(A, B) = n",
+        "frequency(A) <= B",
+        "permutation(A, B)",
+        "disjoint(A, B)",
+        "convex(A, B)",
+        "tree(A, B)",
+        "graph(n, x, y, root(A))",
+        "graph(n, x, y, path(A, B))",
+        "decreasing(A)",
+        "(A)(B)",
+        "A << B",
     ];
     let (mut draw, mut solved) = (RandomStream::seeded(1, 0), 0);
     for _ in 0..3000 {

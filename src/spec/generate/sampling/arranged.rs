@@ -227,13 +227,18 @@ impl ValueSampler<'_, '_> {
         let mut parents = vec![0; n];
         if skipped == 0 {
             let mut marks = state.steady_domain(var);
-            marks.keep_any(&[Range::new(-INFINITY, first_label - 1), Range::new(first_label + vertices, INFINITY)]);
-            let root = named_root(state, var, &marks).and_then(|root| labels.iter().position(|&it| it == root));
+            marks.keep_any(&[
+                Range::new(-INFINITY, first_label - 1),
+                Range::new(first_label + vertices, INFINITY),
+            ]);
+            let root = named_root(state, var, &marks)
+                .and_then(|root| labels.iter().position(|&it| it == root));
             labels.swap(0, root.unwrap_or(0));
             parents[labels[0]] = marks.nearest(0)?;
         }
         for vertex in 1..n {
-            parents[labels[vertex]] = labels[shape.parent(self.draw, vertex, n, width)] as i128 + first_label;
+            parents[labels[vertex]] =
+                labels[shape.parent(self.draw, vertex, n, width)] as i128 + first_label;
         }
         Some(parents.split_off(skipped))
     }
@@ -244,7 +249,9 @@ fn named_root(state: &State, var: VarId, marks: &Domain) -> Option<usize> {
     state.analysis.vars[var].varying.iter().find_map(|rule| {
         let Rule::Any(options) = rule else { return None };
         let [elsewhere, there] = &options[..] else { return None };
-        let [Rule::Given(Cond::Unequal(Expr::Index(_), place))] = &elsewhere[..] else { return None };
+        let [Rule::Given(Cond::Unequal(Expr::Index(_), place))] = &elsewhere[..] else {
+            return None;
+        };
         let mut allowed = marks.clone();
         state.narrow(&mut allowed, there);
         state.eval(place).ok().filter(|_| !allowed.is_empty())?.try_into().ok()

@@ -253,7 +253,13 @@ impl<'a, 'b> ValueSampler<'a, 'b> {
         )
     }
 
-    pub fn unconstrained(&mut self, state: &State, var: VarId, domain: &Domain, attempt: u32) -> i128 {
+    pub fn unconstrained(
+        &mut self,
+        state: &State,
+        var: VarId,
+        domain: &Domain,
+        attempt: u32,
+    ) -> i128 {
         let about = &self.profile.vars[var];
         let is_sized = match about.role {
             VarRole::Size => attempt < 12,
