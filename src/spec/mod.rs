@@ -69,6 +69,8 @@ use written::Written;
 
 /// Ends each line of a drafted spec whose limits the samples could not show.
 pub(crate) const GUESSED: &str = "# guessed";
+/// Starts a comment that holds a rule of the statement which the spec lacks.
+pub(crate) const UNREAD: &str = "# unread:";
 
 /// A description of a task's input: one line for each line of input, with its limits after a `|`.
 #[derive(Clone)]
@@ -87,6 +89,17 @@ struct Compiled {
 impl Spec {
     /// `name` is what errors call the text, and `extra_clauses` are those of `--where`.
     pub(crate) fn compile(name: &str, text: &str, extra_clauses: &str) -> Result<Spec, SpecError> {
+        let spec = Self::compile_untried(name, text, extra_clauses)?;
+        spec.try_out()?;
+        Ok(spec)
+    }
+
+    /// Enough to read with. It may be that no input can be generated.
+    pub(crate) fn compile_untried(
+        name: &str,
+        text: &str,
+        extra_clauses: &str,
+    ) -> Result<Spec, SpecError> {
         let source = SpecText::new(name, text, extra_clauses);
         let build = || {
             let (statements, extra) = syntax::parse(&source)?;
@@ -103,9 +116,12 @@ impl Spec {
         let (model, analysis, warnings) = build().map_err(|fault| source.explain(&fault))?;
         let profile = Profile::of(&model, &analysis);
         let written = Written::of(&model, &analysis).map_err(|fault| source.explain(&fault))?;
-        let spec = Spec(Arc::new(Compiled { source, model, analysis, profile, warnings, written }));
-        spec.generator().try_out().map_err(|fault| spec.explain(&fault))?;
-        Ok(spec)
+        Ok(Spec(Arc::new(Compiled { source, model, analysis, profile, warnings, written })))
+    }
+
+    /// Fails if no input can be found.
+    pub(crate) fn try_out(&self) -> Result<(), SpecError> {
+        self.generator().try_out().map_err(|fault| self.explain(&fault))
     }
 
     /// The spec and its extra clauses.
