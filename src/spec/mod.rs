@@ -18,6 +18,7 @@ mod parts;
 mod prime;
 mod read;
 mod recover;
+mod refusal;
 mod repair;
 mod seen;
 mod sets;
@@ -40,7 +41,7 @@ pub(crate) use generate::{CaseSeed, Generator, Held, Schedule, Shape, scramble, 
 pub(crate) use generate::{Heights, Peaks};
 pub(crate) use mutate::{Hints, Mutator, Planter};
 pub(crate) use prime::is_prime;
-pub(crate) use read::InputError;
+pub(crate) use refusal::InputError;
 pub(crate) use values::Values;
 
 /// A spec's insides, for code that takes its values apart or edits them.
@@ -177,7 +178,7 @@ impl Spec {
     /// Reads as a judge does.
     pub(crate) fn read_strictly(&self, input: &[u8]) -> Result<Values, InputError> {
         let case = self.read(input)?;
-        read::check_layout(self.model(), &case, input)?;
+        refusal::check_layout(self.model(), &case, input)?;
         Ok(case)
     }
 

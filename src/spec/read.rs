@@ -1,46 +1,19 @@
-//! Reads an input by its tokens, and says where and why it is not valid.
+//! Reads an input by its tokens.
 
-use std::fmt;
 use std::ops::Range;
 
 use super::domain::Domain;
 use super::error::{Span, SpecText};
-use super::expr::{Expr, Formula};
+use super::expr::Expr;
 use super::limits;
-use super::model::{
-    Action, ActionKind, BlockId, BlockKind, Format, Model, NodeKind, Presence, VarId,
-};
+use super::model::{Action, BlockId, BlockKind, Format, Model, NodeKind, Presence, VarId};
 use super::parts::Parts;
+use super::refusal::{InputError, culprits, name_here, quoted};
 use super::source::{Cause, Retry, Stop, ValueSource, Walked};
 use super::state::State;
 use super::steer::Steering;
-use super::values::Values;
 use super::walk::walk;
-use super::write::{shown, write};
 use crate::text;
-
-/// An input that its spec does not allow.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct InputError {
-    pub line: usize,
-    pub column: usize,
-    pub message: String,
-}
-
-impl fmt::Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: {}", self.line, self.column, self.message)
-    }
-}
-
-impl std::error::Error for InputError {}
-
-impl InputError {
-    fn at(input: &[u8], offset: usize, message: String) -> Self {
-        let (line, column) = text::line_and_column(input, offset);
-        Self { line, column, message }
-    }
-}
 
 /// Reads `input` into the state's case.
 pub(crate) fn read(state: &mut State, source: &SpecText, input: &[u8]) -> Result<(), InputError> {
@@ -64,29 +37,6 @@ pub(crate) fn read(state: &mut State, source: &SpecText, input: &[u8]) -> Result
     })
 }
 
-/// Demands that `input` is exactly what `case` is written as.
-pub(crate) fn check_layout(model: &Model, case: &Values, input: &[u8]) -> Result<(), InputError> {
-    let mut exact = Vec::with_capacity(input.len());
-    write(model, case, &mut exact);
-    let Some(at) = (0..=exact.len()).find(|&at| exact.get(at) != input.get(at)) else {
-        return Ok(());
-    };
-    let name = |bytes: &[u8]| match &bytes[at..] {
-        [] => "the end of the input".to_owned(),
-        [b'\n', ..] => "a line feed".to_owned(),
-        [b'\r', ..] => "a carriage return".to_owned(),
-        [b' ', ..] => "a space".to_owned(),
-        [b'\t', ..] => "a tab".to_owned(),
-        [0xef, 0xbb, 0xbf, ..] => "a byte-order mark".to_owned(),
-        [byte, ..] => quoted(&[*byte]),
-    };
-    Err(InputError::at(
-        input,
-        at,
-        format!("the exact layout has {} here, not {}", name(&exact), name(input)),
-    ))
-}
-
 fn is_blank(byte: u8) -> bool {
     // 0x1a ends some DOS files.
     matches!(byte, b' ' | b'\t'..=b'\r' | 0x1a)
@@ -96,11 +46,6 @@ fn is_blank(byte: u8) -> bool {
 fn token_start(input: &[u8], position: usize) -> usize {
     let end = input[..position].iter().rposition(|&byte| !is_blank(byte)).unwrap_or(0);
     input[..end].iter().rposition(|&byte| is_blank(byte)).map_or(0, |blank| blank + 1)
-}
-
-fn quoted(token: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&token[..token.len().min(48)]);
-    format!("`{}{}`", text.escape_debug(), if token.len() > 48 { "..." } else { "" })
 }
 
 struct Reader<'a> {
@@ -236,23 +181,6 @@ pub(super) fn number(token: &[u8], decimals: u32) -> Option<i128> {
     // One that is too long to hold breaks its limits like any other.
     well_formed
         .then(|| i128::from(sign) * units.parse().unwrap_or(i128::MAX).min(limits::VALUE + 1))
-}
-
-/// `a[3]` for an element, else the plain name.
-fn name_here(state: &State, var: VarId) -> String {
-    let model = state.model;
-    let loops = model.ancestry(model.vars[var].block);
-    let inline = loops.take_while(|&block| {
-        matches!(model.blocks[block].kind, BlockKind::Array | BlockKind::Text)
-    });
-    let subscripts = inline.fold(String::new(), |inner, block| {
-        let first = state.eval(&model.blocks[block].first).unwrap_or(1);
-        format!("[{}]{inner}", first + state.index(block) as i128)
-    });
-    match &model.vars[var] {
-        length if length.format == Format::Length => format!("len({}{subscripts})", length.name),
-        other => format!("{}{subscripts}", other.name),
-    }
 }
 
 impl ValueSource for Reader<'_> {
@@ -395,46 +323,7 @@ impl ValueSource for Reader<'_> {
     }
 
     fn broken(&self, state: &State, action: &Action) -> Stop {
-        let mut values: Vec<String> = Vec::new();
-        let mut note = |expr: &Expr| {
-            let said = match (expr, state.eval(expr)) {
-                (Expr::Var(var), Ok(value)) if !state.model.vars[*var].name.is_empty() => {
-                    let value = match &state.model.vars[*var].format {
-                        _ if value.abs() > limits::VALUE => "out of all range".to_owned(),
-                        format => shown(format, value),
-                    };
-                    format!("{} is {value}", name_here(state, *var))
-                }
-                (Expr::Total(total), Ok(value))
-                    if state.model.totals[*total].span != action.clause =>
-                {
-                    format!("{} is {value}", self.source.quote(state.model.totals[*total].span))
-                }
-                _ => return,
-            };
-            if !values.contains(&said) {
-                values.push(said);
-            }
-        };
-        let again = match &action.kind {
-            ActionKind::Check(cond) => {
-                cond.visit(&mut note);
-                ""
-            }
-            ActionKind::Claim(_, key) => {
-                key.visit(&mut note);
-                " again"
-            }
-            ActionKind::Member { parts, .. } => {
-                parts.visit(&mut note);
-                ""
-            }
-            _ => "",
-        };
-        self.stop(Cause::Broken(
-            action.clause,
-            (!values.is_empty()).then(|| values.join(" and ") + again),
-        ))
+        self.stop(Cause::Broken(action.clause, culprits(state, self.source, action)))
     }
 
     fn flawed(&self, clause: Span, what: &str, position: usize) -> Stop {

@@ -6,7 +6,7 @@ use super::Spec;
 use super::domain::Domain;
 use super::expr::{Expr, Formula};
 use super::model::{Action, ActionKind, BlockId, Format, Model, NodeKind, Presence, ROOT, VarId};
-use super::read::InputError;
+use super::refusal::InputError;
 use super::source::{Cause, Stop, ValueSource, Walked};
 use super::state::State;
 use super::steer::Steering;

@@ -4,6 +4,7 @@ mod arrangement;
 mod cells;
 mod clause;
 mod compare;
+mod digits;
 mod expression;
 mod fold;
 mod graph;
@@ -16,6 +17,7 @@ mod sets;
 mod structure;
 mod sums;
 mod terminator;
+mod token;
 mod warnings;
 
 pub(crate) use warnings::lost_superscripts;

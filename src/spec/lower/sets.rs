@@ -6,7 +6,9 @@ use super::{Line, Lowering, Meaning, Site, Symbol};
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr, Formula};
 use crate::spec::limits;
-use crate::spec::model::{Action, ActionKind, DeclaredSet, Format, NodeKind, Presence, VarId};
+use crate::spec::model::{
+    Action, ActionKind, BlockId, DeclaredSet, Format, NodeKind, Presence, VarId,
+};
 use crate::spec::sets::{Change, End, SetId};
 use crate::spec::steer::Membership;
 use crate::spec::syntax::{Name, Statement, Term, TermKind};
@@ -219,7 +221,7 @@ impl Lowering<'_> {
     }
 
     /// The loops to run over, to do at the end of a line what could be done at `spot`.
-    fn loops_of(&self, site: &Site, spot: Spot) -> Vec<usize> {
+    fn loops_of(&self, site: &Site, spot: Spot) -> Vec<BlockId> {
         if spot.block == site.block {
             spot.over
         } else {

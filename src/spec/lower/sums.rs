@@ -2,14 +2,13 @@
 //! `repeat`, and elements at computed indices.
 
 use super::expression::Value;
+use super::place::Spot;
 use super::{Lowering, Meaning, Site, Symbol};
 use crate::spec::error::SpecFault;
 use crate::spec::expr::{Cond, Expr, Formula, Place};
 use crate::spec::model::{ActionKind, BlockId, BlockKind, Fold, Format, NodeKind};
 use crate::spec::steer::Pin;
 use crate::spec::syntax::{Extent, Name, Statement, Term, TermKind};
-
-use super::place::Spot;
 
 /// The term, the index and its two ends.
 fn as_sum(term: &Term) -> Option<&[Term; 4]> {

@@ -5,6 +5,7 @@ use super::expression::Operand;
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr, Place};
 use crate::spec::model::{BlockId, Format, NodeKind, Presence, VarId};
+use crate::spec::read::number;
 
 impl Lowering<'_> {
     pub(super) fn end_with(
@@ -92,7 +93,7 @@ impl Lowering<'_> {
             Format::Integer => text.parse().ok()?,
             Format::Word(words) => words.iter().position(|word| word == text)? as i128,
             Format::Real(decimals) if self.model.vars[var].presence == Presence::Part => {
-                crate::spec::read::number(text.as_bytes(), *decimals)?
+                number(text.as_bytes(), *decimals)?
             }
             Format::Length => {
                 let letters = Expr::Text(Place { var: var + 1, steps: Vec::new() });
