@@ -53,6 +53,22 @@ impl Reader {
 
     /// Reads "Then $t$ test cases follow", and other sentences that only say what is to come.
     pub(super) fn is_about_blocks(&mut self, phrase: Phrase) -> bool {
+        let gap = pattern!(
+            "^(?:(?:each|every|case|is|there|an?|one|,|written|given|empty|blank|line|before|preceded by|in front of) )+$"
+        );
+        let is_before = phrase.has(pattern!("before|preceded|front"))
+            && phrase.has(pattern!("(each|every) case"));
+        if phrase.has(gap)
+            && is_before
+            && phrase.has(pattern!("(empty|blank) line"))
+            && self.test_count().is_some()
+        {
+            // A solution that reads by lines counts on it, and a spec says it by an empty array.
+            let items = vec![Item::array("blank", Kind::Integer, Indices::up_to("0"))];
+            self.open("case");
+            self.nodes().push(Node::Line(Line { items, sentences: vec!["$blank = 0$".into()] }));
+            return true;
+        }
         const WORDS: &str = "case|tests?|each|every|contains?|consists?|multiple|several|many|more|or|descriptions?|of|\
             follows?|following|then|next|lines?|input|data|file|is|are|a|an|one|by|per|for|given|described|describes?|\
             represented|in|as|there|this|problem|has|have|after|that|it|them|their|these|below|way|format|formats|forms?|\

@@ -13,6 +13,8 @@ pub(super) const ADJECTIVE: &str = "(?:positive|non-?negative|non negative|natur
 pub(super) const NOUN: &str = "(?:integers?|numbers?|values?|elements?|reals?|strings?|words?|characters?|\
     symbols?|letters?|digits?|zeroe?s and ones|array|sequence|list|permutation|bitstring) ";
 
+/// "— either 0 or 1", which looks like a gloss.
+pub(super) const CHOICE: &str = "^[—,:] (?:each )?((?:either )?(?:[NC] , )*[NC] (?:, )?or [NC] )";
 /// Where a gloss starts, in a key.
 pub(super) const GLOSS: &str = "— |B |; |(?:, |: )?(?:where|which (?:is|are|de|re)[a-z]*|that (?:de|re)[a-z]+|\
                      denoting|representing|describing|indicating|meaning|corresponding|I) ";

@@ -1,6 +1,6 @@
 //! Numbers and arrays of them, and what the words around them say.
 
-use super::contents::{GLOSS, Head, Named, Reader};
+use super::contents::{CHOICE, GLOSS, Head, Named, Reader};
 use super::names::{self, Name};
 use crate::statement::layout::{Indices, Kind};
 
@@ -163,6 +163,8 @@ impl Reader<'_, '_> {
         loop {
             if let Some([least, most]) = self.rest.take(range) {
                 self.say(format!("${} \\le {all} \\le {}$", least.formula(), most.formula()));
+            } else if let Some([choice]) = self.rest.take(pattern!(CHOICE)) {
+                self.say(format!("${all}$ is {}", choice.source()));
             } else if let Some([most]) = self.rest.take(most) {
                 self.say(format!("${all} \\le {}$", most.formula()));
             } else if self.limits() || self.rest.skip(pattern!("^(?:, )?(satisfying|such that) ")) {

@@ -33,12 +33,29 @@ pub(super) fn restated(phrase: Phrase) -> Vec<String> {
     let explained = pattern!(
         "^((?:here (?:, )?)?(?:number |integer |value )?V (?:is|denotes|represents) (?:total )?(?:number|size|length|amount|index) of )[^R]*$"
     );
+    if let Some(characters) = alphabet(phrase) {
+        return vec![format!("Each character is {characters}")];
+    }
     let mut rest = phrase;
     match rest.take(named).or_else(|| rest.take(explained)) {
         Some([start]) if start.is_empty() => Vec::new(),
         Some([start]) => contents::describe(Vec::new(), phrase.from(start)).sentences,
         None => vec![source.to_owned()],
     }
+}
+
+/// Of "Each character is either `x`, denoting a wall, or `.`, denoting a door".
+fn alphabet(mut phrase: Phrase) -> Option<String> {
+    phrase.take::<0>(pattern!(
+        "^(?:each|every) (?:character|of these characters) is (?:given as )?either "
+    ))?;
+    let meanings = pattern!(
+        "^C (?:(?:, )?(?:denoting|representing) (?:an? )?(?:[a-z]+ ){1,2})?(?:, )?or C (?:, )?(?:denoting|representing) [a-z, ]*$"
+    );
+    let is_whole =
+        phrase.has(meanings) && !phrase.has(pattern!(" (or [a-z]|only|least|most|no|all|but) "));
+    let quoted = phrase.words().filter(|(key, _)| *key == "C").map(|(_, source)| source);
+    is_whole.then(|| Vec::from_iter(quoted).join(" or "))
 }
 
 /// Ties each string to the number that was glossed as its length.

@@ -1,6 +1,6 @@
 //! Strings and characters, with their lengths and alphabets.
 
-use super::contents::{GLOSS, Head, Named, Reader};
+use super::contents::{CHOICE, GLOSS, Head, Named, Reader};
 use super::names::Name;
 use super::sentence::Phrase;
 use crate::statement::layout::{Indices, Kind};
@@ -124,7 +124,7 @@ impl Reader<'_, '_> {
              (?:only )?(?:(?:{AT_MOST}|(?:from|between) ([VEN] )(?:to|and) )?([VEN] )(B )?(?:(?:characters|symbols) (?:each )?(?:$|(?:, )?(?:which|that) are ))?)?"
         ));
         let each = pattern!(
-            "^(?:, |; |— )?(?:and |where )?(?:each|every|all) (?:of (?:them|which|these characters) |one |characters? |symbols? )?(?:of (?:which|V) )?(?:is|are|being|be|can be|equals?) "
+            "^(?:, |; |— )?(?:and |where )?(?:each|every|all) (?:of (?:them|which|these characters) |one |characters? |symbols? )?(?:of (?:which|V) )?(?:is|are|being|be|can be|equals?) (?:equal )?(?:to )?"
         );
         let end = pattern!(&format!(
             "^(?:{GLOSS}|(?:, )?(?:and )?(?:(?:of|with|having|whose|its) (?:a )?length|each|consisting|containing|followed|then) |, [^Coad]|, one |, and [^Cdclus]|: [^C])"
@@ -133,6 +133,8 @@ impl Reader<'_, '_> {
             let is_length = self.rest.has(length);
             let alphabet = if self.rest.skip(each) {
                 self.rest.until(end)
+            } else if let Some([choice]) = self.rest.take(pattern!(CHOICE)) {
+                choice
             } else if let Some([most, least, size, limit]) =
                 self.rest.take(if is_length { length } else { made })
             {

@@ -12,7 +12,7 @@ impl Reader<'_, '_> {
             let inside =
                 source.strip_prefix('(').filter(|_| key != "R").and_then(|it| it.strip_suffix(')'));
             let inside = inside.unwrap_or(source);
-            self.say(if key == "P" && !inside.contains(['$', '`']) {
+            self.say(if key == "P" && !pattern!("[$`]|[0-9] (or|and|to) [0-9]").is_match(inside) {
                 format!("— {inside}")
             } else {
                 inside.to_owned()

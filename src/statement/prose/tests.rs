@@ -84,6 +84,10 @@ fn tests_in_a_file() {
         (". The first and only line of each test case contains integers $a$ and $b$.", "a b"),
         (". Each test case consists of $3$ lines, each containing $3$ characters.", "3{'s'}"),
         (
+            ". An empty line is written before each test case. Each test case has an integer $x$.",
+            "blank[1..0]; x",
+        ),
+        (
             ". Then $t$ rounds follow. The first line of each round has an integer $m$. \
              The next $m$ lines contain one word each.",
             "m; m{'s'}",
@@ -121,6 +125,7 @@ fn no_word_that_limits_a_value_is_lost() {
                 "— the seats",
             ][..],
         ),
+        ("an integer $k$ — either $3$ or $5$", &["$k$ is either $3$ or $5$"]),
         ("$n$ squarefree integers $a_i$", &["$a$ is squarefree"]),
         ("a positive integer $k$ ($k < n$)", &["$k \\ge 1$", "$k < n$"]),
         ("an integer $k$ — the size ([picture])", &["[picture]", "— the size"]),
@@ -145,6 +150,10 @@ fn conventions_are_dropped_and_limits_beside_them_are_not() {
     for (remark, expected) in [
         ("The numbers on a line are separated by single spaces.", &[][..]),
         ("Assume that the huts are numbered from $1$ to $n$. Vertex 1 is the root.", &[]),
+        (
+            "Each character is either `x` or `o`, denoting a side.",
+            &["Each character is `x` or `o`"],
+        ),
         ("Mind that $k$ needs a 64-bit type.", &[]),
         (
             "It is guaranteed that the sum fits a 32-bit type.",
