@@ -182,6 +182,8 @@ impl Reader {
             Role::Formula | Role::Drawn if !self.is_in_formula() => {
                 let drawn = self.text.split_off(element.start);
                 let formula = squeezed(&self.source.take().unwrap_or(drawn));
+                // Two subscripts in a row are one.
+                let formula = pattern!(r"_\{([^{}]*)\}_\{").replace_all(&formula, "_{$1");
                 let formula = formula.trim_start_matches("\\(").trim_end_matches("\\)");
                 match formula.trim_matches('$') {
                     "" if element.role == Role::Drawn => self.text += PICTURE,

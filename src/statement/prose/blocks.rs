@@ -54,7 +54,8 @@ impl Reader {
     /// Reads "Then $t$ test cases follow", and other sentences that only say what is to come.
     pub(super) fn is_about_blocks(&mut self, phrase: Phrase) -> bool {
         let gap = pattern!(
-            "^(?:(?:each|every|case|is|there|an?|one|,|written|given|empty|blank|line|before|preceded by|in front of) )+$"
+            "^(?:(?:each|every|case|is|there|an?|one|,|written|given|empty|blank|line|before|\
+             preceded by|in front of) )+$"
         );
         let is_before = phrase.has(pattern!("before|preceded|front"))
             && phrase.has(pattern!("(each|every) case"));
@@ -69,19 +70,26 @@ impl Reader {
             self.nodes().push(Node::Line(Line { items, sentences: vec!["$blank = 0$".into()] }));
             return true;
         }
-        const WORDS: &str = "case|tests?|each|every|contains?|consists?|multiple|several|many|more|or|descriptions?|of|\
-            follows?|following|then|next|lines?|input|data|file|is|are|a|an|one|by|per|for|given|described|describes?|\
-            represented|in|as|there|this|problem|has|have|after|that|it|them|their|these|below|way|format|formats|forms?|\
-            types?|kinds?|quer(?:y|ies)|operations?|events?|requests?|single|independent|you|be|can|either|such|I|[,:—N]";
+        const WORDS: &str = "case|tests?|each|every|contains?|consists?|multiple|several|many|\
+            more|or|descriptions?|of|\
+            follows?|following|then|next|lines?|input|data|file|is|are|a|an|one|by|per|for|given|\
+            described|describes?|\
+            represented|in|as|there|this|problem|has|have|after|that|it|them|their|these|below|\
+            way|format|formats|forms?|\
+            types?|kinds?|quer(?:y|ies)|operations?|events?|requests?|single|independent|you|be|\
+            can|either|such|I|[,:—N]";
         let units = pattern!(
-            "^(?:(?:then|next|finally|after that|there|follows?|,) )*(?:(?:a )?descriptions? of )?([VE] )((?:[a-z]+ ){1,2}?)(?:descriptions? )?(?:follows? |are given )?(?:[:,] )?$"
+            "^(?:(?:then|next|finally|after that|there|follows?|,) )*(?:\
+             (?:a )?descriptions? of )?([VE] )((?:[a-z]+ ){1,2}?)(?:descriptions? )?\
+             (?:follows? |are given )?(?:[:,] )?$"
         );
         if let Some([count, noun]) =
             phrase.clone().take(units).filter(|_| phrase.has(pattern!("follow|given")))
         {
             self.has_tests |= noun.has(pattern!("case|test"));
             self.settle(Some(&count.formula()));
-            self.announce(count.formula(), false, phrase, Vec::new());
+            let gloss = (noun.words().count() > 1).then(|| format!("— {}", noun.source()));
+            self.announce(count.formula(), false, phrase, Vec::from_iter(gloss));
             return true;
         }
         let is_plain = phrase.has(pattern!(&format!("^(?:(?:{WORDS}|V case) )+$")))

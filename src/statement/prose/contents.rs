@@ -14,7 +14,8 @@ pub(super) const NOUN: &str = "(?:integers?|numbers?|values?|elements?|reals?|st
     symbols?|letters?|digits?|zeroe?s and ones|array|sequence|list|permutation|bitstring) ";
 
 /// "— either 0 or 1", which looks like a gloss.
-pub(super) const CHOICE: &str = "^[—,:] (?:each )?((?:either )?(?:[NC] , )*[NC] (?:, )?or [NC] )";
+pub(super) const CHOICE: &str =
+    "^(?:[—,:] (?:each )?)?((?:either )?(?:[NC] , )*[NC] (?:, )?or [NC] )";
 /// Where a gloss starts, in a key.
 pub(super) const GLOSS: &str = "— |B |; |(?:, |: )?(?:where|which (?:is|are|de|re)[a-z]*|that (?:de|re)[a-z]+|\
                      denoting|representing|describing|indicating|meaning|corresponding|I) ";
@@ -40,7 +41,7 @@ pub(super) struct Contents {
     pub lengths: Vec<(String, String)>,
 }
 
-pub(super) struct Reader<'a, 'b> {
+pub(super) struct LineReader<'a, 'b> {
     pub rest: Phrase<'a>,
     pub context: &'b Context,
     pub contents: Contents,
@@ -60,13 +61,28 @@ pub(super) struct Head {
     pub is_sequence: bool,
 }
 
+impl Head {
+    /// The count, if it is a number.
+    pub fn fixed(&self) -> Option<usize> {
+        self.count.as_ref()?.parse().ok()
+    }
+
+    pub fn is_many(&self) -> bool {
+        self.count.is_some() || self.is_sequence
+    }
+
+    pub fn is_plural(&self) -> bool {
+        self.words.ends_with("s ")
+    }
+}
+
 pub(super) enum Named {
     Singles(Vec<Name>),
     Run(Name, Indices),
 }
 
 pub(super) fn read(phrase: Phrase, context: &Context) -> Option<Contents> {
-    let mut reader = Reader::new(phrase, context);
+    let mut reader = LineReader::new(phrase, context);
     reader.group();
     reader.tail()?;
     (!reader.contents.line.items.is_empty()).then_some(reader.contents)
@@ -75,7 +91,7 @@ pub(super) fn read(phrase: Phrase, context: &Context) -> Option<Contents> {
 /// The line of a query whose items are known, with what the phrase says of them.
 pub(super) fn describe(items: Vec<Item>, phrase: Phrase) -> Line {
     let context = Context::default();
-    let mut reader = Reader::new(phrase, &context);
+    let mut reader = LineReader::new(phrase, &context);
     reader.limits();
     while !reader.rest.is_empty() {
         reader.step();
@@ -92,7 +108,7 @@ impl Phrase<'_> {
     }
 }
 
-impl<'a, 'b> Reader<'a, 'b> {
+impl<'a, 'b> LineReader<'a, 'b> {
     fn new(rest: Phrase<'a>, context: &'b Context) -> Self {
         Self {
             rest,
@@ -116,7 +132,8 @@ impl<'a, 'b> Reader<'a, 'b> {
 
     fn head(&mut self) -> Option<Head> {
         let head = pattern!(&format!(
-            "^(?:(?:a |an |one |only |just |single |another )*)(pairs? of |triples? of |groups of )?({COUNT})?(B )?\
+            "^(?:(?:a |an |one |only |just |single |another )*)(pairs? of |triples? of |\
+             groups of )?({COUNT})?(B )?\
              ((?:{ADJECTIVE})*{NOUN})"
         ));
         let unusual = pattern!("^()([VEN] )(B )?([a-z-]{4,} (?:integers|numbers) )");
@@ -146,7 +163,8 @@ impl<'a, 'b> Reader<'a, 'b> {
     /// Reads on from "a sequence": "of $n$ distinct integers".
     pub fn elements(&mut self, head: &mut Head) {
         let elements = pattern!(&format!(
-            "^(?:, |— |: )?(?:(?:consisting |that consists |which consists )?of |containing |as |with )?\
+            "^(?:, |— |: )?(?:(?:consisting |that consists |which consists )?of |containing |as |\
+             with )?\
              ({COUNT})?((?:{ADJECTIVE})*(?:integers|numbers|elements|values) )"
         ));
         while let Some([count, words]) = (self.rest.take(elements))
@@ -161,7 +179,8 @@ impl<'a, 'b> Reader<'a, 'b> {
     pub fn names(&mut self) -> Option<Named> {
         let mut rest = self.rest;
         let [list] = rest.take(pattern!(
-            "^(?:each |, |: |— |of array |of an array |of sequence |named |as )*([VL] (?:(?:, )?(?:and )?[VL] )*)"
+            "^(?:each |, |: |— |of array |of an array |of sequence |named |as )*([VL] (?:(?:, )?\
+             (?:and )?[VL] )*)"
         ))?;
         let mut names = Vec::new();
         for (after_name, tail) in list.cuts() {
@@ -230,8 +249,8 @@ impl<'a, 'b> Reader<'a, 'b> {
             {
                 self.text(&head)
             }
-            Some(head) => self.numbers(head),
-            None => self.declares(true) && self.numbers(Head::default()),
+            Some(head) => self.numbers(head).is_some(),
+            None => self.declares(true) && self.numbers(Head::default()).is_some(),
         };
         if !is_read {
             self.rest = start;

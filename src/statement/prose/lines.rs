@@ -1,8 +1,8 @@
 //! Puts a sentence's contents where its subject says.
 
-use super::sentence::{self, Phrase};
+use super::sentence::{self, Phrase, Sentence};
 use super::subject::{self, Opening, Subject};
-use super::{Announcement, Reader, contents, last_line, names, variables};
+use super::{Reader, contents, last_line, names, variables};
 use crate::statement::layout::{Indices, Item, Line, Node, Variable};
 
 const ONE_A_LINE: &str = "(per|(on|in) (a )?(separate|new|its own)|one (in|on) each) line";
@@ -25,13 +25,9 @@ impl Reader {
                 self.line(rest, false, "")
             }
             Subject::Pair => self.pair(rest),
-            Subject::Lines { count, is_each } => self.lines(
-                phrase,
-                count.formula(),
-                is_each,
-                (!verb.is_empty()).then_some(rest),
-                rest,
-            ),
+            Subject::Lines { count, is_each } => {
+                self.lines(phrase, count.formula(), is_each, [verb, rest])
+            }
             Subject::Each { noun } => self.each(noun.key(), rest),
             Subject::Sequel if self.is_unfinished || self.ends_with_count_of(rest) => {
                 self.more(rest)
@@ -56,7 +52,8 @@ impl Reader {
         let mut rest = phrase;
         rest.skip(pattern!("^(there (is|are)|for each case ,) "));
         let place = pattern!(
-            "^(?:(?:(?:is|are) (?:given|written) )?(?:in|on) [a-z]+ line |(?:is|are) given $|(follows? ))"
+            "^(?:(?:(?:is|are) (?:given|written) )?(?:in|on) [a-z]+ line |(?:is|are) given $|\
+             (follows? ))"
         );
         let values = rest.until(place);
         let is_values =
@@ -66,19 +63,16 @@ impl Reader {
         }
         let is_sequel =
             rest.take(place).is_some_and(|[follow]| !follow.is_empty()) && self.is_unfinished;
-        sentence::sentences(&format!("{} {}", values.source(), rest.source())).first().is_some_and(
-            |it| {
-                if is_sequel {
-                    self.more(it.phrase())
-                } else if phrase.has(pattern!(" each line ")) {
-                    self.each("line ", it.phrase())
-                } else {
-                    self.line(it.phrase(), false, "")
-                }
-            },
-        )
+        let upright = sentence::sentences(&format!("{} {}", values.source(), rest.source()));
+        match upright.first().map(Sentence::phrase) {
+            None => false,
+            Some(values) if is_sequel => self.more(values),
+            Some(values) if phrase.has(pattern!(" each line ")) => self.each("line ", values),
+            Some(values) => self.line(values, false, ""),
+        }
     }
 
+    /// Adds one line, to the tests or to whatever else is its `owner`.
     fn line(&mut self, phrase: Phrase, is_first: bool, owner: &str) -> bool {
         let is_unit = !matches!(owner, "" | "input " | "file " | "data ");
         let is_second_first = is_first && self.blocks.is_empty() && self.layout.nodes.len() == 1;
@@ -174,31 +168,25 @@ impl Reader {
         true
     }
 
-    fn lines(
-        &mut self,
-        whole: Phrase,
-        count: String,
-        is_each: bool,
-        object: Option<Phrase>,
-        rest: Phrase,
-    ) -> bool {
+    /// Repeats a line, or announces lines whose contents are still to be told.
+    fn lines(&mut self, whole: Phrase, count: String, is_each: bool, opening: [Phrase; 2]) -> bool {
+        let [verb, rest] = opening;
         let is_about_tests = rest.has(pattern!("(^| )case ")) && !self.is_in_tests;
         self.has_tests |= is_about_tests;
-        let mut gloss =
-            self.announced.take_if(|it| it.count == count).map(|it| it.gloss).unwrap_or_default();
+        let known = self.announced.take_if(|it| it.count == count);
+        let mut gloss = known.map(|it| it.gloss).unwrap_or_default();
         if !is_about_tests {
             self.settle(Some(&count));
         }
-        let is_text = rest.has(pattern!("^(?:, )?(?:each )?(?:of length|consisting of) "));
-        let mut object = object.filter(|_| !is_text);
-        if object.is_none() && rest.has(pattern!("^(of|,) [VEN] ")) {
-            object = rest.cuts().nth(1).map(|(_, after)| after);
-        }
-        let line = match object {
-            Some(object) => self.contents(object, true),
-            None if is_text => self.text_lines(rest),
-            None if rest.has(pattern!(" B ")) => self.contents(rest, true),
-            None => None,
+        let mut counted = rest;
+        let line = if rest.has(pattern!("^(?:, )?(?:each )?(?:of length|consisting of) ")) {
+            self.text_lines(rest)
+        } else if !verb.is_empty() {
+            self.contents(rest, true)
+        } else if let Some([start]) = counted.take(pattern!("^(?:of|,) ([VEN] )")) {
+            self.contents(rest.from(start), true)
+        } else {
+            rest.has(pattern!(" B ")).then(|| self.contents(rest, true)).flatten()
         };
         let Some(mut line) = line else {
             gloss.extend(contents::describe(Vec::new(), rest).sentences);
@@ -208,24 +196,19 @@ impl Reader {
         line.sentences.extend(gloss);
         let is_each =
             is_each || whole.has(pattern!("(lines|lines ,|integers|numbers|[VLB]) each "));
-        let is_spread = whole.has(pattern!(ONE_A_LINE)) || whole.source().contains("per line");
-        if let [Item::Variable(Variable { indices, .. })] = &mut line.items[..]
-            && indices.as_ref().is_some_and(|it| it.last == count)
-            && (is_spread
-                || !is_each
-                    && !names::mentioned(whole.source())
-                        .iter()
-                        .any(|it| it.running() > 1 || it.subscripts.len() > 1)
-                    && whole.has(pattern!(" L |strings")))
-        {
-            *indices = None;
+        if let [Item::Variable(Variable { indices, .. })] = &mut line.items[..] {
+            indices.take_if(|it| it.last == count && is_spread(whole, is_each));
         }
-        let is_named =
-            variables(&line).all(|it| !whole.source().contains(&format!("{}_", it.name)));
-        if !is_each && is_named && count.parse() == Ok(line.items.len()) {
-            let count = line.items.len();
-            return self.one_a_line(line, count);
+        // "The next two lines contain $s$ and $t$".
+        let is_plain = |it: &Variable| !whole.source().contains(&format!("{}_", it.name));
+        let items = line.items.len();
+        if !is_each && count.parse() == Ok(items) && variables(&line).all(is_plain) {
+            return self.one_a_line(line, items);
         }
+        self.repeat(count, line)
+    }
+
+    fn repeat(&mut self, count: String, line: Line) -> bool {
         self.nodes().push(Node::Repeat(Indices::up_to(count), vec![Node::Line(line)]));
         true
     }
@@ -236,40 +219,45 @@ impl Reader {
         self.contents(string.first()?.phrase(), true)
     }
 
+    /// Reads what "each test case", or each of the things that were announced, contains.
     fn each(&mut self, noun: &str, phrase: Phrase) -> bool {
-        let is_test = matches!(noun, "case " | "test " | "test description ")
-            && !self.layout.nodes.is_empty();
-        let is_lines = self.announced.as_ref().is_some_and(|it| it.is_lines);
+        let is_first = self.layout.nodes.is_empty();
+        let is_test = matches!(noun, "case " | "test " | "test description ") && !is_first;
         if phrase.has(pattern!("^[VE] lines ")) && (is_test || self.announced.is_some()) {
             self.open(noun);
             return self.lays_out(phrase);
         }
-        if let Some(count) = self
-            .fixed_lines
-            .take()
-            .filter(|_| matches!(noun, "" | "line ") && self.announced.is_none())
-            && contents::read(phrase, &self.context(true)).is_some()
-        {
+        let is_of_lines = matches!(noun, "" | "line ") && self.announced.is_none();
+        let fixed_lines = self.fixed_lines.take().filter(|_| is_of_lines);
+        if contents::read(phrase, &self.context(!is_first || is_of_lines)).is_none() {
+            return false;
+        }
+        if let Some(count) = fixed_lines {
             self.settle(None);
             self.announce(count, true, phrase, Vec::new());
-            return self.each(noun, phrase);
         }
-        if is_test && (!is_lines || !self.is_in_tests) || self.announced.is_some() && !is_lines {
-            let is_read = contents::read(phrase, &self.context(true)).is_some();
-            return is_read && self.open(noun) && self.line(phrase, false, "");
+        match self.announced.as_ref().map(|it| it.is_lines) {
+            Some(true) if !is_test || self.is_in_tests => {
+                let line = self.contents(phrase, true);
+                line.zip(self.announced.take()).is_some_and(|(mut line, announced)| {
+                    line.sentences.extend(announced.gloss);
+                    self.repeat(announced.count, line)
+                })
+            }
+            None if !is_test => {
+                let is_a_test = noun == "line " && self.has_tests && self.layout.nodes.len() == 1;
+                (is_a_test || noun == "test ") && self.line(phrase, false, "")
+            }
+            _ => self.open(noun) && self.line(phrase, false, ""),
         }
-        if self.announced.is_none() {
-            let is_opened = self.layout.nodes.len() == 1
-                && self.has_tests
-                && contents::read(phrase, &self.context(true)).is_some()
-                && noun == "line ";
-            return is_opened && self.line(phrase, false, "")
-                || noun == "test " && self.layout.nodes.is_empty() && self.line(phrase, false, "");
-        }
-        let Some(mut line) = self.contents(phrase, true) else { return false };
-        let Announcement { count, gloss, .. } = self.announced.take().unwrap();
-        line.sentences.extend(gloss);
-        self.nodes().push(Node::Repeat(Indices::up_to(count), vec![Node::Line(line)]));
-        true
     }
+}
+
+/// Whether "$n$ lines contain $n$ integers" means one on each line, and not a matrix.
+fn is_spread(phrase: Phrase, is_each: bool) -> bool {
+    let names = names::mentioned(phrase.source());
+    let is_matrix = names.iter().any(|it| it.running() > 1 || it.subscripts.len() > 1);
+    phrase.has(pattern!(ONE_A_LINE))
+        || phrase.source().contains("per line")
+        || !is_each && !is_matrix && phrase.has(pattern!(" L |strings"))
 }

@@ -109,7 +109,8 @@ impl Reader {
             return self.layout.unread.push(phrase.source().to_owned());
         }
         let kinds = pattern!(
-            "^(?:of|are) (?:following )?(N )(?:following |possible |different )?(?:types|kinds|forms|formats) "
+            "^(?:of|are) (?:following )?(N )(?:following |possible |different )?\
+             (?:types|kinds|forms|formats) "
         );
         if let Some([count]) = phrase.find(kinds) {
             self.kinds = count.formula().parse().ok().map(|it| (it, phrase.source().to_owned()));

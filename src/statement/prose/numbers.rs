@@ -1,100 +1,107 @@
 //! Numbers and arrays of them, and what the words around them say.
 
-use super::contents::{CHOICE, GLOSS, Head, Named, Reader};
+use super::contents::{CHOICE, GLOSS, Head, LineReader, Named};
 use super::names::{self, Name};
 use crate::statement::layout::{Indices, Kind};
 
-impl Reader<'_, '_> {
-    pub(super) fn numbers(&mut self, mut head: Head) -> bool {
+enum Values {
+    Singles(Vec<Name>),
+    Array(Name, Indices),
+}
+
+impl LineReader<'_, '_> {
+    pub(super) fn numbers(&mut self, mut head: Head) -> Option<()> {
         let kind = match &head.words {
             words if words.contains("real") || words.contains("floating") => Kind::Real,
             words if words.contains("integer") || words.contains("permutation") => Kind::Integer,
             _ => Kind::Unknown,
         };
-        let early = self.rest.take(pattern!("^(B )(?:: )?")).map(|[it]| it);
-        early.into_iter().for_each(|it| self.brackets(it));
-        let order = self
-            .rest
-            .take(pattern!("^(?:, )?(?:given |sorted )?(in (?:strictly )?[a-z-]+ order )"));
+        if let Some([limit]) = self.rest.take(pattern!("^(B )(?:: )?")) {
+            self.brackets(limit);
+        }
+        let order = pattern!("^(?:, )?(?:given |sorted )?(in (?:strictly )?[a-z-]+ order )");
+        let order = self.rest.take(order);
         let start = self.rest.key().len();
         let mut named = self.names();
-        if named.is_none() && self.rest.key().len() < start {
-            return false;
+        // Names that are not understood, such as `x_1, y_1, …, x_n, y_n`, or lengths.
+        if named.is_none() && (self.rest.key().len() < start || self.rest.has(pattern!("^E "))) {
+            return None;
         }
-        if head.is_sequence || head.count.is_some() && self.rest.has(pattern!("^(, |: |— )?L ")) {
+        let list = pattern!("^(, |: |— )?L ");
+        if head.is_sequence || head.count.is_some() && self.rest.has(list) {
             self.elements(&mut head);
-            if self.rest.has(pattern!("^(, |: |— )?L ")) {
+            if self.rest.has(list) {
                 named = self.names().or(named);
             }
         }
-        let fixed = head.count.as_ref().and_then(|count| count.parse::<usize>().ok());
-        let is_plural = head.words.ends_with("s ") || head.is_sequence;
-        let is_array = |names: &[Name]| match fixed {
-            Some(count) => {
-                count > 1
-                    && names.len() == 1
-                    && names[0].running() > usize::from(self.context.is_repeated)
-            }
-            None => {
-                head.count.is_some()
-                    || head.is_sequence
-                    || is_plural && !self.context.is_repeated && names.len() == 1
+        let values = match named {
+            Some(named) => self.named(named, &head)?,
+            None => self.unnamed(&head)?,
+        };
+        let names = match values {
+            Values::Array(name, indices) => vec![self.push(&name, kind, Some(indices))],
+            Values::Singles(names) => {
+                self.missing = head.fixed().unwrap_or(self.missing).saturating_sub(names.len());
+                names.iter().map(|name| self.push(name, kind, None)).collect()
             }
         };
-        let count = head.count.clone().or(self.context.size.clone()).map(Indices::up_to);
-        let (singles, array) = match named {
-            Some(Named::Run(name, indices)) => {
-                let is_counted = indices.first == "1" && head.count.is_some();
-                (Vec::new(), Some((name, count.filter(|_| is_counted).or(Some(indices)))))
-            }
-            Some(Named::Singles(names)) if self.is_spelled_out(&names) => {
-                let (name, indices) = names[0].running_to(&names[names.len() - 1]).unwrap();
-                (Vec::new(), Some((name, Some(indices))))
-            }
-            Some(Named::Singles(names)) if !is_array(&names) => (names, None),
-            Some(Named::Singles(names)) if names.len() == 1 => {
-                (Vec::new(), Some((names[0].clone(), count)))
-            }
-            Some(Named::Singles(_)) => return false,
-            None if head.words.is_empty()
-                || self.rest.has(pattern!("^of [a-z]")) && head.is_sequence =>
-            {
-                return false;
-            }
-            None if head.count.is_none()
-                && self.rest.has(pattern!("^[—,:] a (binary )?string ")) =>
-            {
-                return false;
-            }
-            None if fixed.is_none() && (head.count.is_some() || head.is_sequence) => {
-                (Vec::new(), Some((self.array_name(), count)))
-            }
-            None => {
-                let wanted = fixed.unwrap_or(1);
-                let later = self.later_names(|_| true);
-                if later.len() == wanted || is_plural && fixed.is_none() && later.len() > 1 {
-                    (later, None)
-                } else if is_plural && fixed.is_none() || later.len() > 1 {
-                    return false;
-                } else if wanted == 1 {
-                    (vec![self.fresh("x y z")], None)
-                } else {
-                    (Vec::new(), Some((self.array_name(), count)))
-                }
-            }
-        };
-        let mut names = Vec::from_iter(singles.iter().map(|name| self.push(name, kind, None)));
-        match array {
-            Some((_, None)) => return false,
-            Some((name, indices)) => names.push(self.push(&name, kind, indices)),
-            None => self.missing = fixed.unwrap_or(self.missing).saturating_sub(names.len()),
-        }
         self.qualities(&head.words, &names);
         if let Some([order]) = order {
             self.say(format!("${}$ is {}", names.join(", "), order.source()));
         }
         self.number_tail(&names);
-        true
+        Some(())
+    }
+
+    fn array(&self, name: Name, head: &Head) -> Option<Values> {
+        let count = head.count.as_ref().or(self.context.size.as_ref())?;
+        Some(Values::Array(name, Indices::up_to(count)))
+    }
+
+    fn named(&self, named: Named, head: &Head) -> Option<Values> {
+        let names = match named {
+            // Where the count and the last index differ, the index is the likelier slip.
+            Named::Run(name, indices) if indices.first == "1" && head.count.is_some() => {
+                return self.array(name, head);
+            }
+            Named::Run(name, indices) => return Some(Values::Array(name, indices)),
+            Named::Singles(names) => names,
+        };
+        if self.is_spelled_out(&names) {
+            let (name, indices) = names[0].running_to(names.last()?)?;
+            return Some(Values::Array(name, indices));
+        }
+        let (is_lone, is_repeated) = (names.len() == 1, self.context.is_repeated);
+        let is_array = match head.fixed() {
+            Some(count) => count > 1 && is_lone && names[0].running() > usize::from(is_repeated),
+            None => head.is_many() || head.is_plural() && is_lone && !is_repeated,
+        };
+        match is_array {
+            true => self.array(names[0].clone(), head).filter(|_| is_lone),
+            false => Some(Values::Singles(names)),
+        }
+    }
+
+    /// Takes the names from later formulas, or else invents them.
+    fn unnamed(&self, head: &Head) -> Option<Values> {
+        let is_of_things = head.is_sequence && self.rest.has(pattern!("^of [a-z]"));
+        let is_text = head.count.is_none() && self.rest.has(pattern!("^[—,:] a (binary )?string "));
+        if head.words.is_empty() || is_of_things || is_text {
+            return None;
+        } else if head.fixed().is_none() && head.is_many() {
+            return self.array(self.array_name(), head);
+        }
+        let (wanted, later) = (head.fixed().unwrap_or(1), self.later_names(|_| true));
+        let is_any_number = head.is_plural() && head.fixed().is_none();
+        if later.len() == wanted || is_any_number && later.len() > 1 {
+            Some(Values::Singles(later))
+        } else if is_any_number || later.len() > 1 {
+            None
+        } else if wanted == 1 {
+            Some(Values::Singles(vec![self.fresh("x y z")]))
+        } else {
+            self.array(self.array_name(), head)
+        }
     }
 
     /// Whether names such as `a_1, a_2, a_3` are limited as `a_i`.
@@ -130,8 +137,10 @@ impl Reader<'_, '_> {
         let all = names.join(", ");
         let has_least = pattern!(r"[0-9] *(≤|<|\\l[et])").is_match(self.rest.source());
         let is_plain = pattern!(
-            "^(|,|and|or|integers?|numbers?|values?|elements?|reals?|floatingpoint|floating|point|array|sequence|list|pairwise|\
-             positive|natural|nonnegative|nonempty|more|given|corresponding|single|only|space|initial|original)$"
+            "^(|,|and|or|integers?|numbers?|values?|elements?|reals?|floatingpoint|floating|\
+             point|array|sequence|list|pairwise|\
+             positive|natural|nonnegative|nonempty|more|given|corresponding|single|only|space|\
+             initial|original)$"
         );
         for word in words.replace("non ", "non").replace('-', "").split(' ') {
             self.say(match word {
@@ -148,16 +157,20 @@ impl Reader<'_, '_> {
 
     /// Reads "from 1 to $n$" and its like.
     fn number_tail(&mut self, names: &[String]) {
-        const EACH: &str = "(?:, )?(?:and )?(?:(?:each|all) (?:of (?:them|which) |number |integer )?)?\
+        const EACH: &str = "(?:, )?(?:and )?(?:(?:each|all) (?:of (?:them|which) |number |\
+            integer )?)?\
                             (?:which |that )?(?:is |are |being )?";
         let range = pattern!(&format!(
-            "^{EACH}(?:ranging |lying |in range )?(?:from|between) ([VEN] )(?:to|and) ([VEN] )(?:(?:, )?inclusive(?:ly)? )?"
+            "^{EACH}(?:ranging |lying |in range )?(?:from|between) ([VEN] )(?:to|and) ([VEN] )(?:\
+             (?:, )?inclusive(?:ly)? )?"
         ));
         let most = pattern!(&format!(
-            "^{EACH}(?:not exceeding|(?:do|does) not exceed|at most|not? (?:greater|more|larger) than) ([VEN] )"
+            "^{EACH}(?:not exceeding|(?:do|does) not exceed|at most|not? \
+             (?:greater|more|larger) than) ([VEN] )"
         ));
         let other = pattern!(
-            "^(?:, )?(?:each (?:of (?:them|which) )?(?:is |are |being |equals? )+|(?:given |written |listed |provided )?(?:in|without|with|sorted|such|not|having) )"
+            "^(?:, )?(?:each (?:of (?:them|which) )?(?:is |are |being |equals? )+|\
+             (?:given |written |listed |provided )?(?:in|without|with|sorted|such|not|having) )"
         );
         let all = names.join(", ");
         loop {
@@ -172,7 +185,8 @@ impl Reader<'_, '_> {
                 && !self.rest.has(pattern!("^(, )?in (each|a single|one) "))
             {
                 self.rest.skip(pattern!(
-                    "^(?:, )?(?:each (?:of (?:them|which) )?(?:is |are |being )?|given |written |listed |provided )?"
+                    "^(?:, )?(?:each (?:of (?:them|which) )?(?:is |are |being )?|given |written |\
+                     listed |provided )?"
                 ));
                 let claim = self.rest.until(pattern!(&format!(
                     "^(?:{GLOSS}|and (?:an?|N) (?:integer|real|string))"

@@ -1,35 +1,32 @@
 //! Lines of several kinds, each told by its first token.
 
 use super::sentence::Phrase;
-use super::subject::{self, Subject};
+use super::subject::{self, Opening, Subject};
 use super::{Announcement, Reader, contents, names, variables};
 use crate::statement::layout::{Indices, Item, Kind, Line, Node};
 
 impl Reader {
     /// Reads one kind of query.
     pub(super) fn alternative(&mut self, phrase: Phrase, is_item: bool) -> bool {
-        if let Some(is_read) = self.conditional(phrase) {
-            return is_read;
-        }
-        let is_open = matches!(self.nodes().last(), Some(Node::Repeat(_, body)) if matches!(body[..], [Node::Either(_)]));
-        if !(is_open || self.announced.is_some())
-            || !(is_item || phrase.has(pattern!("^(C|N V) |type|form")))
-        {
+        if self.conditional(phrase).is_some() {
+            return true;
+        } else if self.announced.is_none() && self.alternatives().is_none() {
             return false;
         }
+        // Outside a list, only some sentences with a quotation show a query.
+        let is_shown = |(key, source): (&str, &str)| key == "C" && source.contains(' ');
         let is_picture = is_item
-            || phrase.words().any(|(key, source)| key == "C" && source.contains(' '))
-            || phrase.has(pattern!("^[CN] "));
-        let line = pictured(phrase).filter(|_| {
-            is_picture
-                && subject::read(phrase).is_none_or(|it| {
-                    !matches!(it.subject, Subject::Lines { .. } | Subject::Line { .. })
-                })
-        });
-        let Some(mut line) = line.filter(|line| !matches!(&line.items[0], Item::Literal(tag) if !is_item && tag.len() == 1 && tag.starts_with(char::is_lowercase))) else {
-            if is_item {
-                self.layout.unread.push(phrase.source().to_owned());
-            }
+            || phrase.has(pattern!("^(C|N V) "))
+            || phrase.has(pattern!("type|form")) && phrase.words().any(is_shown);
+        let is_line =
+            |it: Opening| matches!(it.subject, Subject::Lines { .. } | Subject::Line { .. });
+        let is_name = |tag: &str| !is_item && pattern!("^[a-z]$").is_match(tag);
+        let line = pictured(phrase)
+            .filter(|_| is_picture && !subject::read(phrase).is_some_and(is_line))
+            .filter(|line| !matches!(&line.items[0], Item::Literal(tag) if is_name(tag)));
+        let Some(mut line) = line else {
+            // It may be a kind of query, without which the spec would be too narrow.
+            self.layout.unread.extend(is_item.then(|| phrase.source().to_owned()));
             return is_item;
         };
         if let Some(Announcement { count, gloss, .. }) = self.announced.take() {
@@ -40,16 +37,21 @@ impl Reader {
         true
     }
 
+    /// Those of the last repeat, if it has any.
+    fn alternatives(&mut self) -> Option<&mut Vec<Vec<Node>>> {
+        let Node::Repeat(_, body) = self.nodes().last_mut()? else { return None };
+        let [Node::Either(alternatives)] = &mut body[..] else { return None };
+        Some(alternatives)
+    }
+
     fn add_alternative(&mut self, line: Line) {
-        if let Some(Node::Repeat(_, body)) = self.nodes().last_mut()
-            && let [Node::Either(alternatives)] = &mut body[..]
-        {
+        if let Some(alternatives) = self.alternatives() {
             alternatives.push(vec![Node::Line(line)]);
         }
     }
 
     /// Reads "If $t = 1$, then two integers follow", after a repeated line that starts with `t`.
-    fn conditional(&mut self, phrase: Phrase) -> Option<bool> {
+    fn conditional(&mut self, phrase: Phrase) -> Option<()> {
         let context = self.context(true);
         let untold = self.untold.clone();
         let Some(Node::Repeat(_, body)) = self.nodes().last_mut() else { return None };
@@ -82,7 +84,7 @@ impl Reader {
                 sentences: [&line.sentences[..], &std::mem::take(&mut others)].concat(),
             });
         }
-        Some(true)
+        Some(())
     }
 }
 
@@ -113,7 +115,8 @@ fn pictured(phrase: Phrase) -> Option<Line> {
 /// The values of `selector` in "If $t_i = 1$, it is followed by", and the words after that.
 fn conditional<'a>(mut phrase: Phrase<'a>, selector: &str) -> Option<(Vec<String>, Phrase<'a>)> {
     let [condition] = phrase.take(pattern!(
-        "^(?:otherwise (?:, )?)?(?:if|when|for) (R (?:or R )*|V (?:is|equals) (?:equal )?(?:to )?[NC] (?:or [NC] )*)(?:, )?(?:then )?(?:, )?\
+        "^(?:otherwise (?:, )?)?(?:if|when|for) (R (?:or R )*|V (?:is|equals) (?:equal )?\
+         (?:to )?[NC] (?:or [NC] )*)(?:, )?(?:then )?(?:, )?\
          (?:(?:[a-zI]+ ){0,4}?(?:followed by|contains?|follows?) )?"
     ))?;
     let source = condition.source();

@@ -8,15 +8,20 @@ use crate::statement::layout::{Kind, Line, Node, Variable};
 pub(super) fn restated(phrase: Phrase) -> Vec<String> {
     let advice = pattern!(r"%lld|%I64d|(?:32|64)\$?-bit");
     let spacing = pattern!(
-        "^(?:(?:note that|all|in|on|each|every|a|one|same|lines?|numbers|integers|values|of [a-z]+|written|given|adjacent|are|is|,) )+$"
+        "^(?:(?:note that|all|in|on|each|every|a|one|same|lines?|numbers|integers|values|\
+         of [a-z]+|written|given|adjacent|are|is|,) )+$"
     );
     let numbering = pattern!(
-        "^(?:(?:you (?:can|may) )?(?:assume|consider|suppose) (?:that )?)?(?:[a-z]+ ){1,5}(?:numbered|indexed|enumerated|labell?ed) \
-         (?:(?:in some (?:way|manner)|(?:with|by) (?:distinct |consecutive )?(?:integers|numbers)|starting|consecutively|arbitrarily) )*\
-         (?:(?:from|with) (?:N|one) (?:(?:to|through) [VE] )?)?(?:in some (?:way|manner) )?(?:(?:, )?inclusive )?$"
+        "^(?:(?:you (?:can|may) )?(?:assume|consider|suppose) (?:that )?)?(?:[a-z]+ ){1,5}\
+         (?:numbered|indexed|enumerated|labell?ed) \
+         (?:(?:in some (?:way|manner)|(?:with|by) (?:distinct |consecutive )?\
+         (?:integers|numbers)|starting|consecutively|arbitrarily) )*\
+         (?:(?:from|with) (?:N|one) (?:(?:to|through) [VE] )?)?(?:in some (?:way|manner) )?(?:\
+         (?:, )?inclusive )?$"
     );
     let root = pattern!(
-        "^(?:(?:first (?:vertex|node)|(?:vertex|node) (?:number )?N) is root (?:of tree )?|root (?:of tree )?is (?:vertex|node) (?:number )?N )$"
+        "^(?:(?:first (?:vertex|node)|(?:vertex|node) (?:number )?N) is root (?:of tree )?|root \
+         (?:of tree )?is (?:vertex|node) (?:number )?N )$"
     );
     let source = phrase.source();
     if advice.is_match(source) && !phrase.has(pattern!("guarantee|[BR] "))
@@ -28,10 +33,12 @@ pub(super) fn restated(phrase: Phrase) -> Vec<String> {
     }
     // "The $i$-th integer is $h_i$ ($0 < h_i$), the height", and "Here $n$ is the number of".
     let named = pattern!(
-        "^I (?:integer|number|character|value|element|of them|of these [a-z]+) (?:(?:in|of|on) (?:I|this) line )?(?:is|equals|—) (?:equal to )?V ($|[B,—] )"
+        "^I (?:integer|number|character|value|element|of them|of these [a-z]+) (?:(?:in|of|on) \
+         (?:I|this) line )?(?:is|equals|—) (?:equal to )?V ($|[B,—] )"
     );
     let explained = pattern!(
-        "^((?:here (?:, )?)?(?:number |integer |value )?V (?:is|denotes|represents) (?:total )?(?:number|size|length|amount|index) of )[^R]*$"
+        "^((?:here (?:, )?)?(?:number |integer |value )?V (?:is|denotes|represents) (?:total )?\
+         (?:number|size|length|amount|index) of )[^R]*$"
     );
     if let Some(characters) = alphabet(phrase) {
         return vec![format!("Each character is {characters}")];
@@ -50,7 +57,8 @@ fn alphabet(mut phrase: Phrase) -> Option<String> {
         "^(?:each|every) (?:character|of these characters) is (?:given as )?either "
     ))?;
     let meanings = pattern!(
-        "^C (?:(?:, )?(?:denoting|representing) (?:an? )?(?:[a-z]+ ){1,2})?(?:, )?or C (?:, )?(?:denoting|representing) [a-z, ]*$"
+        "^C (?:(?:, )?(?:denoting|representing) (?:an? )?(?:[a-z]+ ){1,2})?(?:, )?or C (?:, )?\
+         (?:denoting|representing) [a-z, ]*$"
     );
     let is_whole =
         phrase.has(meanings) && !phrase.has(pattern!(" (or [a-z]|only|least|most|no|all|but) "));

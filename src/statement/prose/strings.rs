@@ -1,68 +1,59 @@
 //! Strings and characters, with their lengths and alphabets.
 
-use super::contents::{CHOICE, GLOSS, Head, Named, Reader};
+use super::contents::{CHOICE, GLOSS, Head, LineReader, Named};
 use super::names::Name;
 use super::sentence::Phrase;
 use crate::statement::layout::{Indices, Kind};
 
-impl Reader<'_, '_> {
+impl LineReader<'_, '_> {
     pub(super) fn text(&mut self, head: &Head) -> bool {
         let is_string = pattern!("string|word|sequence").is_match(&head.words);
-        let noun = self.rest;
-        let alphabet = self
-            .rest
-            .take::<1>(pattern!("^((?:C (?:P )?(?:(?:, )?(?:and |or |and / or )?C (?:P )?)*)?)"))
-            .unwrap()[0];
-        let named =
-            if is_string || !self.rest.has(pattern!("^(, |— )V ")) { self.names() } else { None };
-        let is_spaced = noun.whole_source().contains("separated") && !is_string;
-        let fixed = head.count.as_ref().and_then(|count| count.parse::<usize>().ok());
+        let is_spaced = !is_string && self.rest.whole_source().contains("separated");
+        let quoted = pattern!("^((?:C (?:P )?(?:(?:, )?(?:and |or |and / or )?C (?:P )?)*)?)");
+        let [alphabet] = self.rest.take(quoted).expect("the pattern matches nothing too");
+        let is_gloss = !is_string && self.rest.has(pattern!("^(, |— )V "));
         let mut count = head.count.clone().map(Indices::up_to);
-        let mut is_indexed = false;
-        let names = match named {
+        let (names, is_run) = match if is_gloss { None } else { self.names() } {
             Some(Named::Run(name, indices)) => {
-                (is_indexed, count) =
-                    (true, count.filter(|_| indices.first == "1").or(Some(indices)));
-                vec![name]
+                count = count.filter(|_| indices.first == "1").or(Some(indices));
+                (vec![name], true)
             }
-            Some(Named::Singles(names)) => names,
-            None => {
-                let source = [self.rest.source(), &self.context.sequel].concat();
-                let is_text = |name: &Name| {
-                    name.running() > 0
-                        || source.contains(&format!("|{}|", name.base))
-                        || source.contains(&format!("tring ${}$", name.base))
-                };
-                vec![
-                    self.later_names(is_text)
-                        .into_iter()
-                        .next()
-                        .unwrap_or_else(|| self.fresh("s t u w")),
-                ]
-            }
+            Some(Named::Singles(names)) => (names, false),
+            None => (vec![self.text_name()], false),
         };
-        if fixed == Some(names.len()) || names.len() > 1 {
+        if head.fixed() == Some(names.len()) || names.len() > 1 {
             count = None;
         }
-        is_indexed |= names[0].running() > usize::from(self.context.is_repeated);
-        let is_many = is_spaced || is_string && head.words.ends_with("s ");
+        let is_indexed = is_run || names[0].running() > usize::from(self.context.is_repeated);
+        let one_if = |is_character: bool| is_character.then(|| "1".to_owned());
         let (kind, indices, length) = match count {
-            count if is_many => (Kind::Text, count, is_spaced.then(|| "1".to_owned())),
+            _ if is_spaced || is_string && head.is_plural() => {
+                (Kind::Text, count, one_if(is_spaced))
+            }
             Some(count) if is_indexed && self.is_seen(&count.last) => {
                 (Kind::Joined, Some(count), None)
             }
             Some(count) => (Kind::Text, None, Some(count.last)),
-            None => (
-                Kind::Text,
-                None,
-                (!is_string && !head.words.ends_with("s ")).then(|| "1".to_owned()),
-            ),
+            None => (Kind::Text, None, one_if(!is_string && !head.is_plural())),
         };
         let names = Vec::from_iter(names.iter().map(|name| self.push(name, kind, indices.clone())));
-        length.into_iter().for_each(|length| self.length(&names, "=", &length));
+        if let Some(length) = length {
+            self.length(&names, "=", &length);
+        }
         self.text_qualities(&head.words, alphabet, &names);
         self.text_tail(&names);
         true
+    }
+
+    /// The name that later words use for a string, or else a new one.
+    fn text_name(&self) -> Name {
+        let source = [self.rest.source(), &self.context.sequel].concat();
+        let is_text = |name: &Name| {
+            name.running() > 0
+                || source.contains(&format!("|{}|", name.base))
+                || source.contains(&format!("tring ${}$", name.base))
+        };
+        self.later_names(is_text).into_iter().next().unwrap_or_else(|| self.fresh("s t u w"))
     }
 
     /// Of "a binary string", or "lowercase letters", or "characters" and those that are `quoted`.
@@ -81,6 +72,8 @@ impl Reader<'_, '_> {
         let words = distinct.replace(&words, "").replace("bitstring", "binary string");
         for name in names {
             match words.trim() {
+                "letters"
+                    if quoted.is_empty() && self.rest.has(pattern!("^, each [^C]{0,30} C ")) => {}
                 "string" | "strings" | "word" | "words" | "characters" | "character"
                 | "symbols" | "symbol"
                     if quoted.is_empty() => {}
@@ -112,22 +105,31 @@ impl Reader<'_, '_> {
 
     /// Reads "of length $n$, consisting of lowercase letters" and its like.
     fn text_tail(&mut self, names: &[String]) {
-        const AT_MOST: &str = "((?:of )?(?:at most|not? (?:more|greater|longer) than|up to|not exceeding|does not exceed|doesn't exceed) )";
+        const AT_MOST: &str = "((?:of )?(?:at most|not? (?:more|greater|longer) than|up to|\
+            not exceeding|does not exceed|doesn't exceed) )";
         const LINK: &str =
             "(?:, |— )?(?:and )?(?:each (?:of (?:them|which) )?)?(?:which |that |it |V )?";
         let length = pattern!(&format!(
-            "^{LINK}(?:of|with|having|has|whose|its) (?:a |same |equal )?(?:length|size) (?:is |equals? (?:to )?|of )?\
-             (?:{AT_MOST}|(?:from|between) ([VEN] )(?:to|and) )?([VEN] )(?:characters |symbols )?(?:each |(?:, )?inclusive )?"
+            "^{LINK}(?:of|with|having|has|whose|its) (?:a |same |equal )?(?:length|size) \
+             (?:is |equals? (?:to )?|of )?\
+             (?:{AT_MOST}|(?:from|between) ([VEN] )(?:to|and) )?([VEN] )(?:characters |symbols )?\
+             (?:each |(?:, )?inclusive )?"
         ));
         let made = pattern!(&format!(
-            "^{LINK}(?:only )?(?:(?:is )?(?:consist(?:s|ing)?|composed|made(?: up)?|comprised) (?:only |solely |entirely )?(?:of|from)|contain(?:s|ing)|of|with) \
-             (?:only )?(?:(?:{AT_MOST}|(?:from|between) ([VEN] )(?:to|and) )?([VEN] )(B )?(?:(?:characters|symbols) (?:each )?(?:$|(?:, )?(?:which|that) are ))?)?"
+            "^{LINK}(?:only )?(?:(?:is )?(?:consist(?:s|ing)?|composed|made(?: up)?|comprised) \
+             (?:only |solely |entirely )?(?:of|from)|contain(?:s|ing)|of|with) \
+             (?:only )?(?:(?:{AT_MOST}|(?:from|between) ([VEN] )(?:to|and) )?([VEN] )(B )?(?:\
+             (?:characters|symbols) (?:each )?(?:$|(?:, )?(?:which|that) are ))?)?"
         ));
         let each = pattern!(
-            "^(?:, |; |— )?(?:and |where )?(?:each|every|all) (?:of (?:them|which|these characters) |one |characters? |symbols? )?(?:of (?:which|V) )?(?:is|are|being|be|can be|equals?) (?:equal )?(?:to )?"
+            "^(?:, |; |— )?(?:and |where )?(?:each|every|all) (?:of (?:them|which|\
+             these characters) |one |characters? |symbols? )?(?:of (?:which|V) )?\
+             (?:is|are|being|be|can be|equals?) (?:equal )?(?:to )?"
         );
         let end = pattern!(&format!(
-            "^(?:{GLOSS}|(?:, )?(?:and )?(?:(?:of|with|having|whose|its) (?:a )?length|each|consisting|containing|followed|then) |, [^Coad]|, one |, and [^Cdclus]|: [^C])"
+            "^(?:{GLOSS}|(?:, )?(?:and )?(?:(?:of|with|having|whose|its) \
+             (?:a )?length|each|consisting|containing|followed|then) |, [^Coad]|, one |\
+             , and [^Cdclus]|: [^C])"
         ));
         loop {
             let is_length = self.rest.has(length);

@@ -2,16 +2,23 @@
 
 use super::sentence::Phrase;
 
-const LEAD: &str = "(?:(?:then|next|finally|lastly|afterwards?|after (?:that|this|it|them)|and|there|\
-    following (?:that|this)|(?:this|it|which) is followed by|followed by|follows?|goes|go|comes?|is|are|\
+const LEAD: &str = "(?:(?:then|next|finally|lastly|afterwards?|after (?:that|this|it|them)|and|\
+    there|\
+    following (?:that|this)|(?:this|it|which) is followed by|followed by|follows?|goes|go|comes?|\
+    is|are|\
     specifically|namely|more precisely|where) (?:, )?)*";
-const ORDINAL: &str = "(?:first|second|third|fou?rth|fifth|sixth|seventh|only|single|sole|next|last|following|final|one) ";
-const VERB: &str = "(?:, )?(?:each |which |that )?(?:first |then |only )?(?:(?:is|are) )?(?:contains?|containing|\
-    consists? of|consisting of|has|have|holds?|includes?|gives?|specif(?:y|ies)|provides?|(?:start|begin)(?:s|n?ing)? with|\
-    (?:described|denoted|given|represented|characterized|specified|defined|written) (?:by|as|with|in|on)|\
+const ORDINAL: &str = "(?:first|second|third|fou?rth|fifth|sixth|seventh|only|single|sole|next|\
+    last|following|final|one) ";
+const VERB: &str = "(?:, )?(?:each |which |that )?(?:first |then |only )?(?:(?:is|are) )?\
+    (?:contains?|containing|\
+    consists? of|consisting of|has|have|holds?|includes?|gives?|specif(?:y|ies)|provides?|\
+    (?:start|begin)(?:s|n?ing)? with|\
+    (?:described|denoted|given|represented|characterized|specified|defined|written) \
+    (?:by|as|with|in|on)|\
     you (?:are|be|'re) given|there (?:is|are|be)|is|are|be|:|with) ";
 /// "Of each test case", with the noun as a group.
-const OWNER: &str = "(?:(?:of|for|in) (?:(?:a |each )?description of )?(?:each |every |a |I |this |one )?((?:[a-z]+ ){1,2}?)(?:description |data )?)?";
+const OWNER: &str = "(?:(?:of|for|in) (?:(?:a |each )?description of )?\
+    (?:each |every |a |I |this |one )?((?:[a-z]+ ){1,2}?)(?:description |data )?)?";
 
 pub(super) enum Subject<'a> {
     /// "The second line of each test case".
@@ -35,13 +42,18 @@ pub(super) struct Opening<'a> {
 
 pub(super) fn read(phrase: Phrase<'_>) -> Option<Opening<'_>> {
     let lines = pattern!(&format!(
-        "^{LEAD}(?:(?:for|in) each case (?:, )?)?(?:in |on )?((?:each|every|I) (?:one |line (?:V )?)?(?:B )?(?:of |among )?(?:each )?)?\
-         (?:these |those |them |next |following |last |subsequent |remaining |first |other )*(?:input )?([VEN] )(?:B )?(?:next |following |subsequent |more |input )?\
-         (?:lines?|rows) (?:B )?(?:(?:of|for|in) (?:each |a )?case )?(?:(?:that )?follows? |following )?({VERB})?"
+        "^{LEAD}(?:(?:for|in) each case (?:, )?)?(?:in |on )?((?:each|every|I) (?:one |line \
+         (?:V )?)?(?:B )?(?:of |among )?(?:each )?)?\
+         (?:these |those |them |next |following |last |subsequent |remaining |first |other )*\
+         (?:input )?([VEN] )(?:B )?(?:next |following |subsequent |more |input )?\
+         (?:lines?|rows) (?:B )?(?:(?:of|for|in) (?:each |a )?case )?(?:\
+         (?:that )?follows? |following )?({VERB})?"
     ));
     let line = pattern!(&format!(
-        "^{LEAD}(?:(?:for|in) each ((?:[a-z]+ ){{1,2}}?)(?:, )?{LEAD})?(in |on )?((?:a |its |{ORDINAL}(?:and |P )?)+)(?:input (?:file )?)?(?:line|row) \
-         (?:of )??{OWNER}(?:follows? )?({VERB}|, |describes |denotes |indicates |represents |defines )"
+        "^{LEAD}(?:(?:for|in) each ((?:[a-z]+ ){{1,2}}?)(?:, )?{LEAD})?(in |on )?((?:a |its |\
+         {ORDINAL}(?:and |P )?)+)(?:input (?:file )?)?(?:line|row) \
+         (?:of )??{OWNER}(?:follows? )?({VERB}|, |describes |denotes |indicates |represents |\
+         defines )"
     ));
     let start = pattern!("^(first (?:integer|number) (?:in|of|on) (?:I |each )?line is )");
     let input = pattern!(&format!("^(?:only )?input (?:data |file )?({VERB})"));
@@ -49,11 +61,15 @@ pub(super) fn read(phrase: Phrase<'_>) -> Option<Opening<'_>> {
         "^{ORDINAL}(?:line )?and (?:second|third|fourth) lines? (?:of each case )?(?:, )*({VERB})"
     ));
     let each = pattern!(&format!(
-        "^{LEAD}(?:in |on |for )?(?:(?:a )?description of )?(?:(?:each|every|I|one) (?:such )?((?:[a-z]+ ){{0,2}}?)(?:V )?|(?:a |these )?[a-z]+ (?:V )?)(?:B )?\
-         (?:(?:of|among) (?:them|which|these|those|(?:these |those |next |following )?lines|[a-z]+) )?(?:description |data )?(?:B )?({VERB}|describes (?:[a-zI]+ ){{1,4}}?(?:, )?and {VERB})"
+        "^{LEAD}(?:in |on |for )?(?:(?:a )?description of )?(?:(?:each|every|I|one) \
+         (?:such )?((?:[a-z]+ ){{0,2}}?)(?:V )?|(?:a |these )?[a-z]+ (?:V )?)(?:B )?\
+         (?:(?:of|among) (?:them|which|these|those|(?:these |those |next |following )?lines|\
+         [a-z]+) )?(?:description |data )?(?:B )?({VERB}|describes (?:[a-zI]+ ){{1,4}}?\
+         (?:, )?and {VERB})"
     ));
     let sequel = pattern!(&format!(
-        "^((?:then|next|after (?:that|this|it)|finally|(?:this|it)(?: number| integer)? is followed by) (?:, )?{LEAD}|you are given )"
+        "^((?:then|next|after (?:that|this|it)|finally|(?:this|it)\
+         (?: number| integer)? is followed by) (?:, )?{LEAD}|you are given )"
     ));
 
     let mut rest = phrase;

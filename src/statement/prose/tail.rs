@@ -1,11 +1,11 @@
 //! What comes after a line's first names: limits, a gloss, and perhaps more items.
 
-use super::contents::{ADJECTIVE, COUNT, NOUN, Reader};
+use super::contents::{ADJECTIVE, COUNT, LineReader, NOUN};
 use super::names::{self, Name};
 use super::sentence::Phrase;
 use crate::statement::layout::Kind;
 
-impl Reader<'_, '_> {
+impl LineReader<'_, '_> {
     /// Hands on each bracket in the phrase, but for an index's range.
     pub fn brackets(&mut self, phrase: Phrase) {
         for (key, source) in phrase.words().filter(|(key, _)| matches!(*key, "B" | "P" | "R")) {
@@ -41,7 +41,8 @@ impl Reader<'_, '_> {
     /// Reads the gloss, and any more items in it.
     pub fn tail(&mut self) -> Option<()> {
         let more = pattern!(
-            "^(?:, |; )?(?:and )?(?:then |followed by |after (?:that|which) |next )(?:, )?(?:follows? |by )?|^(?:, |; )?and |^, "
+            "^(?:, |; )?(?:and )?(?:then |followed by |after (?:that|which) |next )(?:, )?\
+             (?:follows? |by )?|^(?:, |; )?and |^, "
         );
         while !self.rest.is_empty() {
             let start = self.rest;
