@@ -32,8 +32,17 @@ use table::tables;
 /// A layout is looked for in the first of a generator's cases, up to so many, and so many lines.
 const CASES_FOR_A_LAYOUT: usize = 12;
 const LINES_FOR_A_LAYOUT: usize = 20_000;
-/// Cases whose sizes are fixed all have as many lines, whatever counts those.
-const UNCOUNTED_LOOP: Cost = 400;
+
+/// What is added to a layout's cost for each of two things that fixed sizes allow by chance.
+#[derive(Clone, Copy, Default)]
+struct Surcharges {
+    /// The cases all have as many lines, whatever counts those.
+    uncounted_loop: Cost,
+    /// A value that counts nothing is always equal to one that does.
+    idle_twin: Cost,
+}
+
+const FOR_A_GENERATOR: Surcharges = Surcharges { uncounted_loop: 400, idle_twin: 250 };
 
 const ADVICE: &str = "\
 # Drafted from samples, which cannot show a task's limits. Correct each line that is marked
@@ -58,7 +67,10 @@ pub(crate) struct Draft {
 /// A spec that accepts all of `samples`.
 pub(crate) fn draft(samples: &[SampleInput]) -> Result<Draft> {
     let texts: Vec<String> = samples.iter().map(text_of).collect::<Result<_>>()?;
-    let ranked = ranked_layouts(&Vec::from_iter(texts.iter().map(|text| lines_of(text))), 0);
+    let ranked = ranked_layouts(
+        &Vec::from_iter(texts.iter().map(|text| lines_of(text))),
+        Surcharges::default(),
+    );
     let mut pages = ranked.into_iter().map(|(_, page)| format!("{ADVICE}{page}"));
     if let Some(text) = pages.find(|text| check(text, samples).is_ok()) {
         return Ok(Draft { text, has_layout: true });
@@ -68,7 +80,7 @@ pub(crate) fn draft(samples: &[SampleInput]) -> Result<Draft> {
     let tokens: Vec<Vec<Line>> = tokens.collect();
     let body = Rc::from([Part::Line { singles: 1, array: None }]);
     let list = tables(&[Part::UntilEnd { body, last_line: false }], &tokens).unwrap_or_default();
-    let text = format!("{NO_LAYOUT}{}", describe(&list).0);
+    let text = format!("{NO_LAYOUT}{}", describe(&list, 0).0);
     match check(&text, samples) {
         Ok(()) => Ok(Draft { text, has_layout: false }),
         Err(_) => bail!(
@@ -97,7 +109,7 @@ pub(crate) fn conjecture(cases: &[Vec<u8>]) -> Option<Conjecture> {
         seen <= LINES_FOR_A_LAYOUT
     };
     let few = lines.iter().take(CASES_FOR_A_LAYOUT).take_while(has_room).count().max(1);
-    ranked_layouts(lines.get(..few)?, UNCOUNTED_LOOP).into_iter().find_map(|(parts, _)| {
+    ranked_layouts(lines.get(..few)?, FOR_A_GENERATOR).into_iter().find_map(|(parts, _)| {
         // The lines before it most likely count it, in a way that is not known.
         let is_open_ended = matches!(parts[..], [_, .., Part::UntilEnd { last_line: false, .. }]);
         let tables = tables(&parts, &lines).filter(|_| !is_open_ended)?;
@@ -110,13 +122,15 @@ pub(crate) fn conjecture(cases: &[Vec<u8>]) -> Option<Conjecture> {
 }
 
 /// The layouts that all inputs follow, likeliest first, each with the spec that it gives.
-fn ranked_layouts(inputs: &[Vec<Line<'_>>], uncounted: Cost) -> Vec<(Vec<Part>, Page)> {
+fn ranked_layouts(inputs: &[Vec<Line<'_>>], surcharges: Surcharges) -> Vec<(Vec<Part>, Page)> {
     let described = |layout: search::Layout| {
-        let (page, cost) = describe(&tables(&layout.parts, inputs)?);
+        let (page, cost) = describe(&tables(&layout.parts, inputs)?, surcharges.idle_twin);
         Some((layout.cost + cost, (layout.parts, page)))
     };
-    let mut ranked: Vec<_> =
-        search::layouts(inputs, uncounted).into_iter().filter_map(described).collect();
+    let mut ranked: Vec<_> = search::layouts(inputs, surcharges.uncounted_loop)
+        .into_iter()
+        .filter_map(described)
+        .collect();
     ranked.sort_by_key(|(cost, _)| *cost);
     ranked.into_iter().map(|(_, layout)| layout).collect()
 }

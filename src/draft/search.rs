@@ -37,6 +37,8 @@ const WAYS_TO_ONE_PLACE: usize = 8;
 const BREADTH: [(usize, usize); 3] = [(16, 2000), (8, 120), (2, 8)];
 /// In lines passed. It ends the search in samples that have no layout.
 const WORK: usize = 20_000_000;
+/// To try a part at all is as much work as to pass this many lines.
+const WORK_OF_A_TRY: usize = 40;
 
 #[derive(Clone)]
 pub(super) struct Layout {
@@ -151,6 +153,7 @@ impl Search {
     fn extend<'a>(&mut self, attempt: &Attempt<'a>, part: Part, cost: Cost) -> Option<Attempt<'a>> {
         let mut cursors = Vec::new();
         let mut moved = false;
+        self.work_left = self.work_left.saturating_sub(WORK_OF_A_TRY);
         for before in &attempt.cursors {
             let mut cursor = before.clone();
             let passed = cursor.pass(&part);

@@ -134,7 +134,8 @@ impl Visible {
     pub fn inside(&self, count: Count, table: &Table<'_>) -> Self {
         let mut outer = self.clone();
         if let Some(slot) = count.slot() {
-            outer.0[slot].is_own = true;
+            // A tree has one edge fewer than it has vertices.
+            outer.0[slot].is_own |= !matches!(count, Count::Of { plus: -1, .. });
             if table.body.len() > 1 {
                 outer.0[slot].values = Rc::default();
             }

@@ -28,8 +28,8 @@ const SQUARE_BY_CHANCE: Cost = 60;
 const FEW_FIELDS: usize = 3;
 
 /// Gives the spec, and what its values add to the layout's cost.
-pub(super) fn describe(tables: &[Table<'_>]) -> (Page, Cost) {
-    let mut writer = Writer::default();
+pub(super) fn describe(tables: &[Table<'_>], idle_twin: Cost) -> (Page, Cost) {
+    let mut writer = Writer { idle_twin, ..Writer::default() };
     writer.block(tables, Visible::default());
     (writer.page, writer.cost)
 }
@@ -38,6 +38,8 @@ pub(super) fn describe(tables: &[Table<'_>]) -> (Page, Cost) {
 struct Writer {
     page: Page,
     cost: Cost,
+    /// The cost of a value that counts nothing, and is always equal to one that does.
+    idle_twin: Cost,
     taken: HashSet<String>,
     counted: HashSet<String>,
     /// The names that are the length of a string.
@@ -47,7 +49,7 @@ struct Writer {
 impl Writer {
     fn block(&mut self, tables: &[Table<'_>], mut visible: Visible) {
         let parts = Vec::from_iter(tables.iter().map(|table| table.part.clone()));
-        let (mut idle, mut used) = (Vec::new(), Vec::new());
+        let (mut idle, mut used, first_slot) = (Vec::new(), Vec::new(), visible.0.len());
         for (index, table) in tables.iter().enumerate() {
             let (onward, slot) = (&parts[index..], visible.0.len());
             match table.part {
@@ -84,6 +86,11 @@ impl Writer {
         self.cost += if used.is_sorted() { 0 } else { OUT_OF_ORDER };
         idle.retain(|&slot| !self.lengths.contains(&visible.0[slot].name));
         self.cost += IDLE_COUNT * idle.len() as Cost;
+        let (busy, others): (Vec<_>, Vec<_>) = visible.0[first_slot..]
+            .iter()
+            .partition(|it| it.counts || self.lengths.contains(&it.name));
+        let twins = others.iter().filter(|other| busy.iter().any(|it| it.values == other.values));
+        self.cost += self.idle_twin * twins.count() as Cost;
     }
 
     fn repeat(&mut self, count: Count, table: &Table<'_>, visible: &Visible) {

@@ -63,7 +63,7 @@ pub(super) fn tight_limits<'s>(
     };
     let tight: Vec<_> = sizes.iter().filter(is_tight).collect();
     let rank = |size: &NamedLimit| {
-        (Some(&*size.name) != own, size.is_unlikely, size.counts && !size.counted)
+        (Some(&*size.name) != own, size.is_unlikely, size.is_unlikely && size.counted)
     };
     let is_outranked = |size: &NamedLimit| {
         tight.iter().any(|it| rank(it) < rank(size) && it.values == size.values)

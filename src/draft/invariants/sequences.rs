@@ -60,6 +60,11 @@ impl Writer {
         if (0..=1).contains(&below) && !is_distinct {
             self.add(*line, [format!("{name} >= {}", shifted(index, below))]);
         }
+        let are_indices =
+            round.lengths.iter().any(|&length| most <= length as i128 + 1) && most > TINY;
+        if are_indices && below < 0 && above > 0 && places().all(|(value, place)| *value != place) {
+            self.rules(*line, [format!("{name} != {index}")]);
+        }
         let opening = constant(runs.iter().filter_map(|run| run.first()));
         if let Some(value) = opening.filter(|_| runs.len() >= ENOUGH_ROWS && above > 0) {
             self.rules(*line, [format!("{index} > {first} or {name} == {value}")]);

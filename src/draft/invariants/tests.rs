@@ -100,6 +100,25 @@ const TASKS: &[(&str, &str, &str)] = &[
     ("s | s in [ab]; len(s) <= 50 / t | t in [ab]; len(t) == len(s)", "len(s) == 30", "a b"),
     ("n m | 1 <= n <= m <= 99 / a[n] | 1 <= a <= m; increasing(a)", "n == 10; m == 30", "1 2 1"),
     ("n | 1 <= n <= 20 / repeat n /     l r | 1 <= l <= r <= 99; prev(r) < l", "n == 10", "1 3 40"),
+    (
+        "n m | 2 <= n <= 50; 1 <= m <= 50 / a[n] | 1 <= a <= 999 / \
+         repeat m | graph(n, u, v, simple) /     u v",
+        "n == 20; m == 20",
+        "2 1 5 6 1 2",
+    ),
+    (
+        "n m | 2 <= n <= 50; 1 <= m <= 50 / repeat m | graph(n, u, v, simple) /     u v / \
+         a[n] | 1 <= a <= 999",
+        "n == 20; m == 20",
+        "2 1 1 2 5 6",
+    ),
+    (
+        "n q | 1 <= n, q <= 50 / repeat n /     x y | 1 <= x, y <= 999 / repeat q / \
+         \x20   l r | 1 <= l <= r <= n",
+        "n == 20; q == 20",
+        "2 1 5 6 7 8 1 2",
+    ),
+    ("n | 2 <= n <= 50 / a[n] | 1 <= a <= n; a[i] != i", "n == 20", "2 2 1"),
 ];
 
 #[test]
