@@ -2,12 +2,10 @@
 
 use super::Setup;
 use super::roles::Pick;
-use crate::spec::{GUESSED, Spec};
+use crate::spec::{GUESSED, Spec, UNREAD};
 use crate::task::Task;
 use crate::text::count;
 use crate::vocabulary::Role;
-
-const UNREAD: &str = "# unread:";
 
 impl Setup {
     pub(super) fn doubts(&self, picks: &[Pick], task: &Task) -> Vec<String> {
