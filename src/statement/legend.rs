@@ -130,6 +130,7 @@ fn is_promise(tokens: &[Token]) -> bool {
 pub(super) fn follows_from_limits(tokens: &[Token]) -> bool {
     has(tokens, "under|within given|these|above? constraint|restriction")
         || has(tokens, "constraint of_this_problem|of_problem? guarantee")
+        || has(tokens, "not divisible by 998244353|1000000007|10")
         || has(tokens, "proved|proven|shown|irreducible|which_guarantees")
         || has(tokens, "guaranteed that if there is|exist ~* , then|there|you")
 }

@@ -28,7 +28,8 @@ const ANY_ANSWER: [&str; 7] = [
 ];
 
 /// These pick one of the several answers.
-const ONE_ANSWER: &str = "lexicographically|smallest|largest|minimum|maximum|least|earliest";
+const ONE_ANSWER: &str =
+    "lexicographically|smallest|largest|lowest|highest|one_with|minimum|maximum|least|earliest";
 
 pub(super) fn read(document: &Document) -> Judging {
     let tokens = |text: &str| {
@@ -55,10 +56,11 @@ pub(super) fn read(document: &Document) -> Judging {
 }
 
 fn tolerance(sentence: &[Token]) -> Option<f64> {
-    let is_about_error =
-        has(sentence, "absolute|relative ~? ~? error|difference|precision|accuracy|tolerance")
-            || has(sentence, "error|precision|accuracy|differ|accurate|within")
-                && has(sentence, "answer|output|print|correct");
+    let is_about_error = has(
+        sentence,
+        "absolute|relative ~? ~? error|difference|precision|accuracy|inaccuracy|tolerance",
+    ) || has(sentence, "error|precision|accuracy|differ|accurate|within")
+        && has(sentence, "answer|output|print|correct");
     let mut cursor = Cursor::new(sentence.to_vec());
     (0..sentence.len()).filter(|_| is_about_error).find_map(|at| {
         cursor.at = at;

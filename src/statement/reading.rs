@@ -69,6 +69,7 @@ pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> V
     };
     let mut sentences: Vec<Sentence> = parsed.iter().map(sentence).collect();
     let has_edges = add_graphs(sheet, &story, &parsed, &mut sentences);
+    settle_orders(&mut sentences);
     drop_repetitions(sheet, &mut sentences);
     let implied = explained_alphabets(sheet, &parsed, &sentences);
     sentences.push(Sentence { text: String::new(), clauses: Some(implied), is_tentative: true });
@@ -178,6 +179,27 @@ fn drop_repetitions(sheet: &Sheet, sentences: &mut [Sentence]) {
 
 fn clauses_of(sentences: &[Sentence]) -> Vec<&Clause> {
     sentences.iter().flat_map(|it| it.clauses.iter().flatten()).collect()
+}
+
+/// "In ascending order" is clear only where another sentence says whether values may be equal.
+fn settle_orders(sentences: &mut [Sentence]) {
+    let forms = Vec::from_iter(clauses_of(sentences).iter().map(|it| it.form.to_string()));
+    for clauses in sentences.iter_mut().filter_map(|it| it.clauses.as_mut()) {
+        for clause in clauses {
+            let text = clause.form.to_string();
+            let Some(argument) =
+                text.strip_prefix(sentence::ASCENDING).filter(|it| it.starts_with('('))
+            else {
+                continue;
+            };
+            let is_said = |name: &str| forms.contains(&format!("{name}{argument}"));
+            if is_said("increasing") || is_said("distinct") {
+                clause.form = Form::Other(format!("increasing{argument}"));
+            } else if is_said("sorted") {
+                clause.form = Form::Other(format!("sorted{argument}"));
+            }
+        }
+    }
 }
 
 /// Graphs come last, since the limits of their ends tell which lines are edges. Gives whether

@@ -208,6 +208,13 @@ impl Sheet {
         indices.is_some() || self.rows[*row].parent.is_some_and(is_round)
     }
 
+    /// Whether an array or a repeat ends at this variable.
+    pub fn is_count(&self, var: VarId) -> bool {
+        let rounds = (0..self.rows.len()).map(Axis::Rounds);
+        let mut axes = rounds.chain((0..self.vars.len()).map(Axis::Elements));
+        axes.any(|axis| self.ends(axis).is_some_and(|(_, last)| last == self.vars[var].term()))
+    }
+
     /// The last variable of that name that `row` sees.
     pub fn find(&self, symbol: &Symbol, row: RowId) -> Option<VarId> {
         self.named(symbol).into_iter().rfind(|&var| self.sees(row, self.vars[var].row))

@@ -131,6 +131,7 @@ impl Site<'_> {
         if let Some(clauses) = self.digits(terms, relations) {
             return Some(clauses);
         }
+        let terms = &self.as_characters(terms)[..];
         if self.is_conditional() {
             let links = terms.iter().map(|term| vec![term.clone()]).collect();
             return self.compound(&Condition::Chain(links, relations.to_vec()));
@@ -144,7 +145,7 @@ impl Site<'_> {
         let mut homes: Vec<RowId> = rows.iter().flatten().copied().collect();
         homes.sort_unstable();
         homes.dedup();
-        let mut clauses = Vec::new();
+        let mut clauses = self.sides_of_area(terms, relations).unwrap_or_default();
         let mut is_told = vec![false; relations.len()];
         for home in homes {
             let is_known = |at: &usize| rows[*at].is_none_or(|row| self.sheet.sees(home, row));
@@ -207,6 +208,42 @@ impl Site<'_> {
         tells
     }
 
+    /// In `s_1 ≠ 0`, of a string, the digit is a character.
+    fn as_characters(&self, terms: &[Term]) -> Vec<Term> {
+        let is_character = |term: &Term| {
+            matches!(term, Term::Call("at", _))
+                || term
+                    .symbol()
+                    .and_then(|it| self.reference(it, false))
+                    .is_some_and(|it| it.is_character())
+        };
+        let quote = |term: &Term| match term {
+            Term::Number(digit) if digit.len() == 1 && terms.iter().any(is_character) => {
+                Term::Quoted(digit.clone())
+            }
+            _ => term.clone(),
+        };
+        terms.iter().map(quote).collect()
+    }
+
+    /// `1 ≤ n·m` of a grid's sides, which cannot both be negative.
+    fn sides_of_area(&self, terms: &[Term], relations: &[char]) -> Option<Vec<Clause>> {
+        let ([least, Term::Binary(left, '*', right), ..], '≤') = (terms, relations[0]) else {
+            return None;
+        };
+        let side = |term: &Term| {
+            let var = self.reference(term.symbol()?, false)?.var;
+            let clause =
+                Clause::related(self.sheet.vars[var].row, "1".into(), '≤', self.spell(term)?);
+            self.sheet.is_count(var).then(|| clause.telling(var, &[Aspect::Lower]))
+        };
+        [left, right]
+            .map(|it| side(it))
+            .into_iter()
+            .collect::<Option<_>>()
+            .filter(|_| least.constant() >= Some(1))
+    }
+
     /// `0 ≤ s_i ≤ 9`, of a string's characters.
     fn digits(&self, terms: &[Term], relations: &[char]) -> Option<Vec<Clause>> {
         let ([low, subject, high], ['≤', '≤']) = (terms, relations) else { return None };
@@ -254,7 +291,10 @@ impl Site<'_> {
             let indices = self.letter(&symbol.base).and_then(|(axis, _)| self.sheet.indices(axis));
             indices.is_some_and(|it| it.first.starts_with('i') || it.last.starts_with('i'))
         };
-        self.scope.pair.as_ref().filter(|pair| !pair.symbols().iter().any(is_ragged))
+        let is_used = |symbol: &&Symbol| self.letter(&symbol.base).is_some();
+        self.scope.pair.as_ref().filter(|pair| {
+            !pair.symbols().iter().any(is_ragged) && pair.symbols().iter().all(is_used)
+        })
     }
 
     /// One clause for the whole condition, under what its scope demands.

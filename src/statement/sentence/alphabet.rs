@@ -106,7 +106,7 @@ impl Reader<'_> {
 
     /// An integer never has them, and a string of digits only if it is `0`.
     pub(super) fn no_leading_zeros(&mut self, subjects: &[Term]) -> Option<()> {
-        self.expect("without|no|not have|contain? any|extra? leading zero")?;
+        self.expect("has|have|contain|with? without|no|not have|contain? any|extra? leading zero")?;
         for subject in subjects {
             let vars = self.sheet.named(subject.symbol()?);
             if vars.iter().any(|&var| self.sheet.vars[var].is_text()) {

@@ -22,16 +22,32 @@ impl Reader<'_> {
         Some(())
     }
 
+    /// "Each number from 1 to $n$ occurs exactly once."
+    pub(super) fn each_once(&mut self) -> Option<()> {
+        self.expect("each|every|all integer|number|value")?;
+        let [('≥', first), ('≤', last)] = &self.limits()?[..] else { return None };
+        self.expect("occur|appear|is_present|is_used exactly? once")?;
+        self.eat("in given|this? permutation|line|array|sequence|list");
+        let subject = self.position()?.pop()?;
+        self.facts.push(Fact::Permutation(subject, Some((first.clone(), last.clone()))));
+        Some(())
+    }
+
     /// "At least one of $a_i$ is 0."
     pub(super) fn at_least_one(&mut self) -> Option<()> {
         let limits = self.counts()?;
         let subjects = self.expect("of").and_then(|()| self.subjects())?;
-        let relation = if self.eat("is not|non") {
-            '≠'
+        self.expect("is|are")?;
+        let (relation, value) = if self.eat("not|non") {
+            ('≠', self.amount()?)
+        } else if self.eat("positive") {
+            ('>', Term::number(0))
         } else {
-            self.expect("is|are equal_to?").map(|()| '=')?
+            let [limit] = &self.limits().or_else(|| Some(vec![('=', self.amount()?)]))?[..] else {
+                return None;
+            };
+            limit.clone()
         };
-        let value = self.amount()?;
         let is_value = |it: &Term| it.clone().related(relation, value.clone());
         let is_text =
             |it: &Symbol| self.sheet.named(it).iter().any(|&var| self.sheet.vars[var].is_text());

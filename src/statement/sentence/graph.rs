@@ -71,7 +71,8 @@ impl Reader<'_> {
             self.expect(&format!(
                 "all|given|these|this|those|resulting|described|input|provided* #? {GRAPH} #?"
             ))?;
-            self.eat("given|described? in|by input");
+            self.eat("network");
+            self.eat("given|described? in|by input|each_test_case");
         }
         let mut is_said = false;
         while self.maybe(Self::graph_predicate).is_some() {
@@ -83,14 +84,15 @@ impl Reader<'_> {
     fn graph_predicate(&mut self) -> Option<()> {
         self.eat(",? and? it|that|which? is|are|will|does|do|be|guaranteed_to|always*");
         self.eat(
-            "form|represent|describe|denote|define|make|make_up|constitute|specify|correspond_to",
+            "represented_by|form|represent|describe|denote|define|make|make_up|constitute|specify|correspond_to",
         );
         if let Some((_, traits)) = ADJECTIVES.iter().find(|(phrase, _)| self.eat(phrase)) {
             self.facts.extend(traits.iter().map(|it| Fact::Graph(it.clone())));
             self.definition();
             return Some(());
         }
-        let is_sized = self.eat("with|of|on|consisting_of|has|having? # vertices|node|edge")
+        let is_sized = self.eat("with|of|on|consisting_of|has|having? # vertices|vertex|node|edge")
+            || self.eat("rooted at ~? #") && !has(&self.tokens, "directed")
             || self.eat("of size #")
             || self.eat("numbered from? 1 to #");
         is_sized.then_some(()).or_else(|| self.absences())
@@ -134,10 +136,22 @@ impl Reader<'_> {
             self.facts.push(Fact::Graph(Trait::Tree));
             return Some(());
         }
-        let end = rest.iter().position(is_end).unwrap_or(rest.len());
+        let starts_another = |at: usize| {
+            has(&rest[at..rest.len().min(at + 3)], ", no|there|it")
+                && at > 4
+                && rest[at] == Token::Word(",".into())
+        };
+        let end = (0..rest.len())
+            .find(|&at| is_end(&rest[at]) || starts_another(at))
+            .unwrap_or(rest.len());
         let words = &without(
             &rest[..end],
-            &["one or more", "directly or indirectly", "only these|given", "( unordered )"],
+            &[
+                "one or more",
+                "directly or indirectly",
+                "only these|given|road|edge|by|via|along",
+                "( unordered )",
+            ],
         );
         let has = |phrase| has(words, phrase);
         let is_plain = words.iter().all(|token| matches!(token, Token::Word(_)));
@@ -149,7 +163,7 @@ impl Reader<'_> {
                 "any|every|each ~ is|can be? reachable|reached|accessible from any|every|each",
             ));
         let is_at_most_one = has("at_most_one|no_more_than_one|not_more_than_one|at_most_once");
-        let is_link = has("edge|road|connect|connected|connecting|between");
+        let is_link = has("edge|road|connect|connected|connecting|between|linked");
         let is_once = (is_at_most_one && has("pair|two") && !has("path|way|route|cycle"))
             || (has("no two|pair") && has("same_pair|same_two|more_than_one|two_or_more"));
         let found = if !is_plain {
@@ -162,7 +176,10 @@ impl Reader<'_> {
             && !has("if|shortest")
         {
             Trait::Tree
-        } else if has("no edge|road|pair ~* more_than_once|twice") && !has("of") {
+        } else if (has("no edge|road|pair ~* more_than_once|twice") && !has("of"))
+            || has("each|every|same unordered? edge|road|pair ~* at_most_once|exactly_once")
+                && !has("every|each pair")
+        {
             Trait::NoMultipleEdges
         } else if has(TWISTS) || has("most") {
             return None;

@@ -62,7 +62,7 @@ impl Reader<'_> {
     }
 
     fn limit(&mut self) -> Option<Vec<Limit>> {
-        self.eat("lie|lying|belong|range|ranging? in|within|to_range? range|interval|segment?");
+        self.eat("lie|lying|belong|range|ranging? in|within|to_range|to_segment|to_interval? range|interval|segment?");
         let ends = if let Some(ends) = self.interval() {
             ends
         } else if self.eat("between|from|of_between") {

@@ -18,6 +18,9 @@ use super::sheet::{RowId, Sheet};
 pub(super) use graph::Trait;
 pub(super) use measure::Limit;
 
+/// An order that does not say whether values may be equal.
+pub(super) const ASCENDING: &str = "ascending";
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Fact {
     Holds(Condition),
@@ -217,7 +220,7 @@ impl<'a> Reader<'a> {
             } else if has_facts && self.sees(&format!(",? {RESTATEMENT}")) {
                 self.restatement();
             }
-            let is_bracket = self.sees("(");
+            let (is_bracket, is_semicolon) = (self.sees("("), self.sees(";"));
             if !self.eat(",|;|and|but|:|( ,|;|and|but?") && !self.is_done() {
                 return None;
             }
@@ -227,7 +230,7 @@ impl<'a> Reader<'a> {
             self.openings();
             let opened = std::mem::replace(&mut self.scope, scope);
             // A qualifier at the end reaches back to the one before it.
-            if is_qualified || self.is_done() || self.at > start {
+            if is_qualified || is_semicolon || self.is_done() || self.at > start {
                 let scope = std::mem::replace(&mut self.scope, opened);
                 shared = self.scope.clone();
                 claims
@@ -244,7 +247,7 @@ impl<'a> Reader<'a> {
             "you|we can|may? assume|guarantee that?",
             "input|constraints|problem of_this_problem? guarantee|ensure that",
             "please? note that",
-            "here|and|that|in_this_version_of_problem|in_this_version|in_this_problem|additionally|moreover|furthermore|besides|similarly|in_addition|where|in_given_input ,?",
+            "here|and|that|finally|more_precisely|in_this_version_of_problem|in_this_version|in_this_problem|additionally|moreover|furthermore|besides|similarly|in_addition|where|in_given_input ,?",
         ];
         while ASSURANCES.iter().any(|phrase| self.eat(phrase))
             || self.eat("that_is|in_other_words|more_formally|formally|namely ,|:?")
@@ -263,6 +266,7 @@ impl<'a> Reader<'a> {
         })
         .or_else(|| self.maybe(Self::graph_statement))
         .or_else(|| self.maybe(Self::either_or))
+        .or_else(|| self.maybe(Self::each_once))
         .or_else(|| self.maybe(Self::description))
         .or_else(|| self.maybe(Self::no_two_alike))
         .or_else(|| self.maybe(Self::occurrence))

@@ -1,15 +1,14 @@
 //! Reads what a sentence says of its subject.
 
 use super::measure::lengths;
-use super::{Fact, Reader};
+use super::{ASCENDING, Fact, Reader};
 use crate::statement::formula::token::Token;
-use crate::statement::formula::{Condition, Term, counting};
+use crate::statement::formula::{Condition, Term, counting, has};
 
-const VERB: &str =
-    "is|are|will|does|do|be|guaranteed_to|always|all|each|both|given_as|written_as|follow|go*";
+const VERB: &str = "is|are|will|does|do|be|guaranteed_to|always|all|each|both|given_as|written_as|follow|go|can_be|can_only_be|given*";
 const DISTINCT: &str = "pairwise|pairwisely|mutually? distinct|different|unique from_each_other?";
 
-const PROPERTIES: [(&str, &str); 8] = [
+const PROPERTIES: [(&str, &str); 9] = [
     ("prime number|integer?", "prime"),
     ("power of two|2", "power_of_two"),
     ("regular|balanced|correct|valid bracket|parenthesis|parentheses sequence|string", "balanced"),
@@ -17,6 +16,7 @@ const PROPERTIES: [(&str, &str); 8] = [
     ("sorted|given|listed? in? non decreasing|descending order?", "sorted"),
     ("sorted|given|listed? in? strictly decreasing|descending order?", "decreasing"),
     ("sorted|given|listed? in? non increasing|ascending order?", "non_increasing"),
+    ("sorted|given|listed? in? increasing|ascending order?", ASCENDING),
     ("symmetric", "symmetric"),
 ];
 
@@ -30,8 +30,7 @@ impl Reader<'_> {
         let _ = self.eat(", ‖ # ‖ ,") || self.eat("( length of # )");
         if subjects.iter().any(|subject| matches!(subject, Term::Call("sum", _))) {
             self.eat("(");
-            let _ = self.over_tests()
-                || self.eat("over|across|for|in|among all query|queries|operation");
+            let _ = self.over_tests() || self.over_queries();
             self.eat(")");
         }
         let mut is_said = is_given;
@@ -46,8 +45,14 @@ impl Reader<'_> {
             self.eat(",? and|but? that|which|each_of_which?");
         }
         let start = self.at;
+        // "It can be a string" only allows it, but "it can be `L` or `R`" lists all.
+        let is_choice = self.sees("can");
         self.eat(VERB);
         let has_verb = self.at > start;
+        if is_choice {
+            let start = self.at;
+            return self.choice(subjects).filter(|()| has(&self.tokens[start..self.at], "or"));
+        }
         self.maybe(|this| this.kind(subjects))
             .or_else(|| self.maybe(|this| this.arithmetic(subjects)))
             .or_else(|| self.maybe(|this| this.structure(subjects)))
@@ -69,7 +74,7 @@ impl Reader<'_> {
     fn kind(&mut self, subjects: &[Term]) -> Option<()> {
         if self.eat("real|decimal|floating_point number|value") {
             self.each(subjects, |it| Fact::Real(it, None));
-        } else if self.eat("binary string") {
+        } else if self.eat("binary string?") {
             self.each(subjects, |it| Fact::Alphabet(it, "01".into()));
         } else if self.eat("array|sequence|list of?") {
             self.maybe(|this| this.sees("# ~").then(|| this.term())?);

@@ -40,7 +40,10 @@ impl Reader<'_> {
                 Condition::All(parts)
             });
         }
-        if self.over_tests() || self.maybe(Self::queries).is_some() {
+        if self.eat("sum") && self.over_tests() {
+            return Some(());
+        }
+        if self.over_tests() || self.over_queries() || self.maybe(Self::queries).is_some() {
             return Some(());
         }
         if self.eat("for|in|within each|every|all|any|single|one test_case|query|operation|line") {
@@ -83,6 +86,11 @@ impl Reader<'_> {
         self.eat("combined");
         self.scope.is_over_tests |= is_all || is_file;
         self.at > start
+    }
+
+    /// A sum goes over the nearest repeat in any case.
+    pub(super) fn over_queries(&mut self) -> bool {
+        self.eat("over|across|for|in|among all query|queries|operation")
     }
 
     /// "for queries of type 1 and 2", "in the second type of query"

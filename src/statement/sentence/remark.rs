@@ -1,6 +1,6 @@
 //! Tells a sentence that only explains from one that may restrict the input.
 
-use super::{Claim, Fact, Reader, Scope};
+use super::{ASCENDING, Claim, Fact, Reader, Scope};
 use crate::statement::formula::token::Token;
 use crate::statement::formula::{Cursor, has};
 use crate::statement::sheet::Var;
@@ -21,17 +21,18 @@ const EXPLANATIONS: &str = "denote|denoting|mean|meaning|represent|representing|
     enumerated|follow|following|format|th|separated|respectively|—|is_number_of|define|show";
 
 /// These widen what may come, which a spec allows unless it is told otherwise.
-const PERMISSIONS: [&str; 6] = [
+const PERMISSIONS: [&str; 7] = [
     "not necessarily|guaranteed",
     "there may|might|can|could be|exist",
     "may|might|can|could be equal|same|arbitrary|negative|zero|disconnected|repeated|duplicate",
-    "may|might|can|could coincide|repeat|share|overlap|intersect|appear|occur|touch",
+    "may|might|can|could coincide|repeat|share|overlap|intersect|appear|occur|touch|encounter",
     "may|might|can|could contain|have|lie ~? multiple|self|loop|cycle|duplicate|same|equal|several",
     "in arbitrary|any|no_particular order",
+    "possible that ~* multiple|loop|same|equal|coincide",
 ];
 
 /// These say nothing of the values, whatever else they have.
-const HARMLESS: [&str; 13] = [
+const HARMLESS: [&str; 14] = [
     "input|test|file consist|contain of? multiple|several|one_or_more|many independent? test_case|test|sets|queries",
     "input is given|read from|in|on",
     "cin|cout|scanf|printf|specifier|specificator|fast_input|faster_input",
@@ -43,6 +44,7 @@ const HARMLESS: [&str; 13] = [
     "empty|blank line",
     "input consist|contain of? only? one|single line",
     "pretest",
+    "given|written|listed|printed in order in_which|they|he|she|that",
     "no bound|limit|constraint|restriction on sum",
     "where # is value of # in # th",
 ];
@@ -126,8 +128,16 @@ impl Reader<'_> {
         let is_case = has(tokens, "if") && has(tokens, "then|otherwise");
         let plain =
             without(&without(tokens, &IDIOMS), if is_case { &["equal|not|no|zero"] } else { &[] });
-        let is_explanation =
-            (has(tokens, EXPLANATIONS) || is_case) && is_harmless(&plain) && !fixes_value(tokens);
+        // "If the character is `1`, you can not go there."
+        let is_key = is_case
+            && has(tokens, "if ~|#* character|symbol|letter")
+            && !legend(tokens).is_empty()
+            && !has(tokens, STRUCTURES)
+            && !has(tokens, "will|must|always");
+        let is_explanation = is_key
+            || (has(tokens, EXPLANATIONS) || is_case)
+                && is_harmless(&plain)
+                && !fixes_value(tokens);
         let is_idle =
             !is_promised && !has_relation(tokens) && (is_permission || is_known || is_explanation);
         is_idle.then(|| legend(tokens))
@@ -135,11 +145,12 @@ impl Reader<'_> {
 
     /// What follows a dash says what the values of a line mean.
     fn gloss_facts(&self, tokens: &[Token]) -> Option<Vec<Fact>> {
-        const ORDERS: [(&str, &str); 4] = [
+        const ORDERS: [(&str, &str); 5] = [
             ("in strictly increasing|ascending order", "increasing"),
             ("in non decreasing|descending order", "sorted"),
             ("in strictly decreasing|descending order", "decreasing"),
             ("in non increasing|ascending order", "non_increasing"),
+            ("in increasing|ascending order", ASCENDING),
         ];
         let mut facts = legend(tokens);
         let vars = self.line_vars();

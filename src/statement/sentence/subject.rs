@@ -31,7 +31,12 @@ impl Reader<'_> {
             || self.eat("total number of character|letter in")
         {
             inside(inside(self.subjects()?, "len"), "sum")
-        } else if self.eat("length of") || self.eat("number of character|letter|symbol in") {
+        } else if self.eat("total area of all? matrices|grid|field|table|board") {
+            vec![self.area()?.inside("sum")]
+        } else if let Some(count) = self.maybe(Self::counted_noun) {
+            vec![count.inside("sum")]
+        } else if self.eat("string? length of") || self.eat("number of character|letter|symbol in")
+        {
             inside(self.subjects()?, "len")
         } else if self.eat("its|their length") {
             inside(self.pronoun(true)?, "len")
@@ -45,6 +50,31 @@ impl Reader<'_> {
             self.maybe(Self::named).or_else(|| self.maybe(Self::unnamed))?
         };
         Some(subjects)
+    }
+
+    /// The product of the two values that count a test's rows and columns.
+    fn area(&self) -> Option<Term> {
+        let row = self.sheet.repeats(self.sheet.rows.len() - 1).last()? + 1;
+        let [height, width] = self.sheet.vars_of(row)[..] else { return None };
+        Some(self.sheet.vars[height].term().with('*', self.sheet.vars[width].term()))
+    }
+
+    /// "The total number of robots" is the sum of the one value whose line calls it that.
+    fn counted_noun(&mut self) -> Option<Term> {
+        self.expect("total number of")?;
+        let Token::Word(noun) = self.peek()?.clone() else { return None };
+        self.at += 1;
+        let gloss = format!("number of {noun}");
+        let is_meant = |var: &&Var| {
+            let sentences = &self.sheet.rows[var.row].sentences;
+            self.sheet.vars_of(var.row).len() == 1
+                && !var.is_array()
+                && sentences.iter().any(|it| it.starts_with('—') && it.contains(&gloss))
+        };
+        let [var] = self.sheet.vars.iter().filter(is_meant).collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        Some(var.term())
     }
 
     /// "character of S", "first character"
@@ -113,7 +143,9 @@ impl Reader<'_> {
         } else if self.eat(NUMBERS) || is_everything {
             let is_everything =
                 self.eat("given? in|of|from given? input data|file?") || is_everything;
-            self.eat("of|in given|this? array|sequence|list|matrix|table");
+            if !self.sees("of|in given? ~ #") {
+                self.eat("of|in given|this? array|sequence|list|matrix|table");
+            }
             if is_compared && (is_everything || self.row.is_none()) {
                 self.position().filter(|terms| terms[0].symbol().is_some())
             } else if is_everything || self.row.is_none() {

@@ -86,8 +86,11 @@ fn extent(sheet: &Sheet, axis: Axis) -> Option<String> {
 fn merged(clauses: Vec<&Clause>) -> Vec<Form> {
     let mut forms: Vec<Form> = Vec::new();
     for (at, clause) in clauses.iter().enumerate() {
-        let stronger = Form::Other(clause.form.to_string().replace("distinct(", "permutation("));
-        let is_implied = stronger != clause.form && clauses.iter().any(|it| it.form == stronger);
+        let is_implied = ["permutation(", "increasing("].iter().any(|name| {
+            let stronger = Form::Other(clause.form.to_string().replace("distinct(", name));
+            clause.form.to_string().starts_with("distinct(")
+                && clauses.iter().any(|it| it.form == stronger)
+        });
         let is_new = !is_implied && clauses[..at].iter().all(|it| it.form != clause.form);
         if is_new && !forms.iter_mut().any(|form| absorb(form, &clause.form)) {
             forms.push(clause.form.clone());
