@@ -54,11 +54,13 @@ const STRUCTURES: [(&str, &[&str]); 11] = [
 ];
 
 /// The same for the ways in which a story speaks of its roads.
-const GRAPHS: [(&str, &[&str]); 5] = [
+const GRAPHS: [(&str, &[&str]); 7] = [
     (
         "get|reach|reached|reachable|travel|go|path ~* any|every|each other|two|pair|another",
         &["connected", "tree("],
     ),
+    ("to|from any|every ~|#* from|to any|every", &["connected", "tree("]),
+    ("is|are connected network|graph|,|and", &["connected", "tree("]),
     ("any|every|each other|two|pair ~* reached|reachable|path", &["connected", "tree("]),
     (
         "at_most_one|no_more_than_one|no_two|no_multiple|no_parallel ~? road|edge|route|flight|street|bridge",
@@ -136,18 +138,22 @@ pub(super) fn follows_from_limits(tokens: &[Token]) -> bool {
 }
 
 impl Told {
-    pub fn claims(&self, sheet: &Sheet) -> Option<Vec<Claim>> {
+    /// Groups of claims, each of which may fail alone.
+    pub fn claims(&self, sheet: &Sheet) -> Vec<Option<Vec<Claim>>> {
         if !self.is_tentative {
-            return sentence::read_demand(&self.text, sheet, None);
+            return vec![sentence::read_demand(&self.text, sheet, None)];
         }
         // A formula on a line of its own belongs to some definition.
-        let has_words = has(&self.tokens, "~ ~");
-        let is_whole = has_words && !has(&self.tokens, AIMS) && !has(&self.tokens, "after|way");
-        let whole = is_whole.then(|| sentence::read_demand(&self.text, sheet, None)).flatten();
-        whole.or_else(|| {
-            has(&self.tokens, INTRODUCTIONS)
-                .then(|| sentence::read_introductions(self.introduction(), sheet))
-        })
+        let is_whole =
+            has(&self.tokens, "~ ~") && !has(&self.tokens, AIMS) && !has(&self.tokens, "after|way");
+        match is_whole.then(|| sentence::read_demand(&self.text, sheet, None)).flatten() {
+            Some(claims) => vec![Some(claims)],
+            None if has(&self.tokens, INTRODUCTIONS) => {
+                let claims = sentence::read_introductions(self.introduction(), sheet);
+                claims.into_iter().map(|claim| Some(vec![claim])).collect()
+            }
+            None => Vec::new(),
+        }
     }
 
     /// "You are given a string $s$, and must find a string $t$ that…" brings in `s` alone.

@@ -42,13 +42,7 @@ pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> V
             claims,
             is_tentative: told.is_tentative,
         };
-        match told.claims(sheet) {
-            // Each may fail alone.
-            Some(claims) if told.is_tentative => {
-                parsed.extend(claims.into_iter().map(|it| parsed_as(Some(vec![it]))))
-            }
-            claims => parsed.push(parsed_as(claims)),
-        }
+        parsed.extend(told.claims(sheet).into_iter().map(parsed_as));
     }
     name_lengths(sheet, &mut parsed);
     let facts = |is_tentative| {

@@ -150,6 +150,7 @@ fn rules_of_pairs_and_graphs() {
         ("The graph is simple and connected.", "graph(N, u, v, simple, connected)"),
         ("There are no multiple edges.", "distinct((min(u, v), max(u, v)))"),
         ("You can get from any island to any other.", "graph(N, u, v, connected)"),
+        ("No two pairs coincide.", "distinct((u, v))"),
         (r"$u_i \neq v_j$ $(i \neq j)$", ""),
         ("The graph is connected after any edge is taken out.", ""),
     ];
@@ -189,6 +190,7 @@ const ARRAY: &str = "The first line contains an integer $n$ ($1 \\le n \\le 9$).
 fn the_story_counts() {
     let spec = |legend| spec_of(&described(legend, ARRAY, "Print it.", "2\n2 1"));
     assert!(spec("Ida has a permutation $p$ of length $n$.").ends_with("permutation(p)"));
+    assert!(spec("A number consists of digits.").ends_with("1 <= p <= n"));
     assert!(spec("Ida wants to get a permutation $p$.").ends_with("1 <= p <= n"));
     assert!(
         spec("You are given a convex chain of posts.").contains("# unread: You are given a convex")

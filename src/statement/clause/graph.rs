@@ -124,10 +124,12 @@ impl Edges {
     fn of(sheet: &Sheet, clauses: &[&Clause], repeat: RowId) -> Option<Self> {
         let [line] = sheet.children(Some(repeat))[..] else { return None };
         let (first, last) = sheet.ends(Axis::Rounds(repeat))?;
+        // `n - 1` edges, or `2k - 1`
+        let sizes = [Some(last.clone()), last.parts().first().copied().cloned()];
         let count = last.with('-', first).with('+', Term::number(1));
-        let size = count.symbols().first().map(|&symbol| Term::Symbol(symbol.clone()));
         let scope = Scope::default();
-        let tree_size = size.filter(|size| size.excess_over(&count) == Some(1));
+        let tree_size =
+            sizes.into_iter().flatten().find(|size| size.excess_over(&count) == Some(1));
         let tree_size =
             tree_size.and_then(|size| Site::in_round(sheet, &scope, repeat).spell(&size));
         let mut vars = sheet.vars_of(line);
@@ -180,8 +182,8 @@ fn labels(sheet: &Sheet, clauses: &[&Clause], var: VarId) -> Option<(String, boo
                 ("0", '≤', '≤') => (last.strip_suffix("-1")?, true),
                 _ => return None,
             };
-        let is_count =
-            vertices.parse::<u8>().is_ok() || sheet.vars.iter().any(|it| it.name == vertices);
+        let is_count = vertices.parse::<u8>().is_ok()
+            || sheet.vars.iter().any(|it| it.name == vertices.trim_start_matches("2*"));
         is_count.then(|| (vertices.to_owned(), is_from_zero))
     })
 }

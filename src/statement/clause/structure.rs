@@ -119,7 +119,9 @@ impl Site<'_> {
         if !var.is_text() {
             let digits = Vec::from_iter(letters.chars().map(String::from)).join(", ");
             let clause = Clause::other(var.row, format!("{} in {{{digits}}}", var.name));
-            let is_sound = reference.is_every() && letters.chars().all(|it| it.is_ascii_digit());
+            let is_sound = reference.is_every()
+                && (is_single || var.is_array())
+                && letters.chars().all(|it| it.is_ascii_digit());
             return is_sound
                 .then(|| vec![clause.telling(reference.var, &[Aspect::Lower, Aspect::Upper])]);
         }

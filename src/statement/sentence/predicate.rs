@@ -41,6 +41,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn linked_predicate(&mut self, subjects: &[Term], is_first: bool) -> Option<()> {
+        (!self.sees(", that is")).then_some(())?;
         if !is_first {
             self.eat(",? and|but? that|which|each_of_which?");
         }
@@ -135,11 +136,9 @@ impl Reader<'_> {
     }
 
     fn structure(&mut self, subjects: &[Term]) -> Option<()> {
-        if self.eat(
-            "at|in|on|have|has distinct|different point|position|cell|square|coordinate|location",
-        ) {
-            self.facts.push(Fact::Distinct(subjects.to_vec()));
-        } else if !self.sees("different from #") && self.eat(DISTINCT) {
+        const APART: &str =
+            "at|in|on|have|has distinct|different point|position|cell|square|coordinate|location";
+        if self.eat(APART) || (!self.sees("different from #") && self.eat(DISTINCT)) {
             self.facts.push(Fact::Distinct(subjects.to_vec()));
         } else if self.eat("form? valid? permutation") {
             let ends = self.maybe(Self::permuted);

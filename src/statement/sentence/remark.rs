@@ -9,7 +9,7 @@ use crate::statement::sheet::Var;
 const STRUCTURES: &str = "guaranteed|guarantee|distinct|unique|pairwise|sorted|increasing|decreasing|\
     ascending|descending|permutation|even|odd|prime|convex|clockwise|counterclockwise|regular|\
     balanced|exactly|exceed|exceeding|divisible|once|picture|binary|positive|negative|palindrome|\
-    chronological|lowercase|uppercase|alphabetical|lexicographical|non|degenerate";
+    empty_line|blank_line|chronological|lowercase|uppercase|alphabetical|lexicographical|non|degenerate";
 
 /// Words that restrict in a sentence of their own.
 const DEMANDS: &str = "different|no|not|never|none|nor|neither|only|least|most|less|greater|more|\
@@ -32,7 +32,7 @@ const PERMISSIONS: [&str; 7] = [
 ];
 
 /// These say nothing of the values, whatever else they have.
-const HARMLESS: [&str; 14] = [
+const HARMLESS: [&str; 13] = [
     "input|test|file consist|contain of? multiple|several|one_or_more|many independent? test_case|test|sets|queries",
     "input is given|read from|in|on",
     "cin|cout|scanf|printf|specifier|specificator|fast_input|faster_input",
@@ -41,7 +41,6 @@ const HARMLESS: [&str; 14] = [
     "road|edge|street|railway|flight|them is|are bidirectional|undirected|two_way|bidirected",
     "is|are separated|space_separated",
     "following ~? format|form",
-    "empty|blank line",
     "input consist|contain of? only? one|single line",
     "pretest",
     "given|written|listed|printed in order in_which|they|he|she|that",

@@ -148,6 +148,8 @@ impl Reader<'_> {
             }
             if is_compared && (is_everything || self.row.is_none()) {
                 self.position().filter(|terms| terms[0].symbol().is_some())
+            } else if !is_everything && self.row.is_none() && !has(&self.tokens, "all|each|every") {
+                None
             } else if is_everything || self.row.is_none() {
                 self.numbers()
             } else {
@@ -199,9 +201,15 @@ impl Reader<'_> {
             return (vars.len() > 1 && vars.iter().all(|var| var.symbol.subscripts.is_empty()))
                 .then(|| vec![Term::Tuple(vars.into_iter().map(Var::term).collect())]);
         }
+        // A place and a height are no point.
+        let are_alike = |x: &Var, y: &Var| {
+            let names = format!("{}{}", x.symbol.base, y.symbol.base).to_lowercase();
+            ["xy", "yx", "rc", "ab", "uv", "vu", "lr", "ij", "pq"].contains(&&*names)
+                || has(&self.tokens, "pair")
+        };
         match vars[..] {
             [only] => Some(vec![only.term()]),
-            [x, y] if x.row == y.row && is_listed(&x) && !y.is_array() => {
+            [x, y] if x.row == y.row && is_listed(&x) && !y.is_array() && are_alike(x, y) => {
                 Some(vec![Term::Tuple(vec![x.term(), y.term()])])
             }
             _ => None,

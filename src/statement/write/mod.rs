@@ -3,17 +3,16 @@
 mod guess;
 mod page;
 
-use std::time::{Duration, Instant};
-
 use super::clause::{Aspect, Clause};
 use super::reading::{Sentence, joined_lengths};
 use super::sheet::Sheet;
-use crate::spec::Spec;
+use crate::spec::{Spec, UNREAD};
 use crate::text;
 
-const UNREAD: &str = "# unread:";
-/// Clauses that no input meets are slow to refuse. After this long, what is left stays unread.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// How many trial specs may be refused. What is left then stays unread.
+const MOST_REFUSALS: usize = 60;
+/// Finding that no input can be generated takes long, so it counts as this many.
+const BARREN: usize = 20;
 const MOST_UNREAD: usize = 60;
 const LONGEST_QUOTE: usize = 300;
 
@@ -21,7 +20,7 @@ struct Writer<'a> {
     sheet: &'a Sheet,
     samples: &'a [&'a str],
     lengths: Vec<Clause>,
-    start: Instant,
+    refusals: usize,
     /// The specs that were refused.
     refused: Vec<String>,
 }
@@ -33,13 +32,8 @@ pub(super) fn spec(
     samples: &[&str],
     is_doubtful: bool,
 ) -> Option<String> {
-    let mut writer = Writer {
-        sheet,
-        samples,
-        lengths: joined_lengths(sheet),
-        start: Instant::now(),
-        refused: Vec::new(),
-    };
+    let mut writer =
+        Writer { sheet, samples, lengths: joined_lengths(sheet), refusals: 0, refused: Vec::new() };
     let mut kept: Vec<&Sentence> = sentences.iter().filter(|it| it.clauses.is_some()).collect();
     let guesses = match writer.least_guesses(&kept) {
         Some(guesses) => guesses,
@@ -72,8 +66,8 @@ pub(super) fn unread_lines(sentences: &[&str]) -> String {
     };
     let is_about_answer = |sentence: &&str| {
         let has = |words: &[&str]| words.iter().any(|word| sentence.contains(word));
-        has(&["answer", "solution", "possible"])
-            && has(&["exist", "possible", "at least one", "at most", "exceed"])
+        has(&["answer", "solution", "possible to"])
+            && has(&["exist", "at least one", "always", "exceed"])
     };
     let mut lines: String = sentences.iter().take(MOST_UNREAD).map(line).collect();
     if sentences.len() > MOST_UNREAD {
@@ -93,15 +87,23 @@ impl Writer<'_> {
     fn accepts(&mut self, sentences: &[&Sentence], guesses: &[Clause]) -> bool {
         let text = page::page(self.sheet, &self.clauses(sentences), guesses, false);
         let Some(text) = text.filter(|text| !self.refused.contains(text)) else { return false };
-        let spec = Spec::compile("input.spec", &text, "");
-        let is_accepted =
-            spec.is_ok_and(|spec| self.samples.iter().all(|it| spec.read(it.as_bytes()).is_ok()));
+        let spec = Spec::compile_untried("input.spec", &text, "").ok();
+        let spec =
+            spec.filter(|spec| self.samples.iter().all(|it| spec.read(it.as_bytes()).is_ok()));
+        let is_accepted = spec.as_ref().is_some_and(|spec| spec.try_out().is_ok());
+        self.refusals += if is_accepted {
+            0
+        } else if spec.is_some() {
+            BARREN
+        } else {
+            1
+        };
         self.refused.extend((!is_accepted).then_some(text));
         is_accepted
     }
 
-    fn has_time(&self) -> bool {
-        self.start.elapsed() < PATIENCE
+    fn may_try(&self) -> bool {
+        self.refusals < MOST_REFUSALS
     }
 
     /// A limit may follow from other clauses, as from `n * m <= 1e6`. The compiler knows.
@@ -122,7 +124,7 @@ impl Writer<'_> {
         for at in (0..guesses.len()).rev() {
             let others = [&guesses[..at], &guesses[at + 1..]].concat();
             let is_open = may_follow(&guesses[at]) && others.len() > needed.len();
-            if is_open && self.has_time() && self.accepts(sentences, &others) {
+            if is_open && self.may_try() && self.accepts(sentences, &others) {
                 guesses = others;
             }
         }
@@ -138,7 +140,7 @@ impl Writer<'_> {
                 kept.push(sentence);
                 let guesses = guess::missing(self.sheet, &self.clauses(&kept));
                 let is_idle = sentence.clauses.iter().all(Vec::is_empty);
-                let fits = is_idle || (self.has_time() && self.accepts(&kept, &guesses));
+                let fits = is_idle || (self.may_try() && self.accepts(&kept, &guesses));
                 kept.truncate(kept.len() - usize::from(!fits));
                 !fits
             });
