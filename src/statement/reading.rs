@@ -42,7 +42,8 @@ pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> V
             claims,
             is_tentative: told.is_tentative,
         };
-        parsed.extend(told.claims(sheet).into_iter().map(parsed_as));
+        let limits = told.limits(sheet).into_iter().map(|claim| Some(vec![claim]));
+        parsed.extend(told.claims(sheet).into_iter().chain(limits).map(parsed_as));
     }
     name_lengths(sheet, &mut parsed);
     let facts = |is_tentative| {

@@ -191,6 +191,7 @@ fn the_story_counts() {
     let spec = |legend| spec_of(&described(legend, ARRAY, "Print it.", "2\n2 1"));
     assert!(spec("Ida has a permutation $p$ of length $n$.").ends_with("permutation(p)"));
     assert!(spec("A number consists of digits.").ends_with("1 <= p <= n"));
+    assert!(spec("Ida has $n$ ($1 \\le n \\le 5$) posts.").starts_with("n | 1 <= n <= 9 /"));
     assert!(spec("Ida wants to get a permutation $p$.").ends_with("1 <= p <= n"));
     assert!(
         spec("You are given a convex chain of posts.").contains("# unread: You are given a convex")
@@ -200,6 +201,13 @@ fn the_story_counts() {
         promise.contains("# unread: It is guaranteed") && promise.ends_with("status 77."),
         "{promise}"
     );
+}
+
+#[test]
+fn the_story_gives_a_limit_that_the_input_section_lacks() {
+    let input = "The first line contains an integer $n$.";
+    let statement = described(r"Ida has $n$ ($1 \le n \le 10^5$) posts.", input, "Print it.", "2");
+    assert_eq!(spec_of(&statement), "n | 1 <= n <= 1e5");
 }
 
 #[test]

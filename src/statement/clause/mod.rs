@@ -1,5 +1,6 @@
 //! Turns what the sentences claim into clauses of a spec, each on its row.
 
+mod chain;
 mod condition;
 mod count;
 mod extent;

@@ -8,6 +8,7 @@ mod measure;
 mod predicate;
 mod qualifier;
 mod remark;
+mod split;
 mod subject;
 
 use std::ops::{Deref, DerefMut};
@@ -17,6 +18,7 @@ use super::formula::{Condition, Cursor, MOST_TOKENS, Term, has};
 use super::sheet::{RowId, Sheet};
 pub(super) use graph::Trait;
 pub(super) use measure::Limit;
+pub(super) use split::split;
 
 /// An order that does not say whether values may be equal.
 pub(super) const ASCENDING: &str = "ascending";
@@ -69,42 +71,6 @@ impl Claim {
     }
 }
 
-/// The sentences of a text, without the marks of lists.
-pub(super) fn split(text: &str) -> Vec<String> {
-    let mut sentences = Vec::new();
-    for line in text.lines() {
-        let line = line.trim_start();
-        let line = line.trim_start_matches("- ").trim_start_matches("* ");
-        let (mut start, mut quote, mut depth) = (0, None, 0);
-        for (at, character) in line.char_indices() {
-            match (quote, character) {
-                (None, '$' | '`') => quote = Some(character),
-                (Some(open), _) => quote = Some(open).filter(|&open| open != character),
-                (None, '(') => depth += 1,
-                (None, ')') => depth -= 1,
-                (None, '.' | '?' | '!')
-                    if depth <= 0 && ends_sentence(&line[..at], &line[at + 1..]) =>
-                {
-                    sentences.push(line[start..=at].trim().to_owned());
-                    start = at + 1;
-                }
-                _ => {}
-            }
-        }
-        sentences.push(line[start..].trim().to_owned());
-    }
-    sentences.retain(|sentence| !sentence.is_empty());
-    sentences
-}
-
-fn ends_sentence(before: &str, after: &str) -> bool {
-    let next = after.trim_start();
-    let is_start =
-        next.starts_with(|c: char| c.is_uppercase() || c == '$') && !next.starts_with("$(");
-    let is_short_form = ["i.e", "i. e", "e.g", "."].iter().any(|it| before.ends_with(it));
-    after.starts_with(char::is_whitespace) && is_start && !is_short_form
-}
-
 pub(super) fn tokens(text: &str, sheet: &Sheet) -> Vec<Token> {
     token::sentence(text, &|name| sheet.is_name(name))
 }
@@ -137,6 +103,10 @@ pub(super) fn read_introductions(text: &str, sheet: &Sheet) -> Vec<Claim> {
         reader.maybe(|this| this.introduction(at));
     }
     reader.facts.into_iter().map(Claim::everywhere).collect()
+}
+
+pub(super) fn has_structure(text: &str) -> bool {
+    has(&token::sentence(text, &|_| false), remark::STRUCTURES)
 }
 
 /// Whether the sentence only puts the one before it another way.

@@ -6,7 +6,7 @@ use crate::statement::formula::{Cursor, has};
 use crate::statement::sheet::Var;
 
 /// Words that restrict even where they only describe a value.
-const STRUCTURES: &str = "guaranteed|guarantee|distinct|unique|pairwise|sorted|increasing|decreasing|\
+pub(super) const STRUCTURES: &str = "guaranteed|guarantee|distinct|unique|pairwise|sorted|increasing|decreasing|\
     ascending|descending|permutation|even|odd|prime|convex|clockwise|counterclockwise|regular|\
     balanced|exactly|exceed|exceeding|divisible|once|picture|binary|positive|negative|palindrome|\
     empty_line|blank_line|chronological|lowercase|uppercase|alphabetical|lexicographical|non|degenerate";

@@ -67,7 +67,7 @@ pub(super) fn unread_lines(sentences: &[&str]) -> String {
     let is_about_answer = |sentence: &&str| {
         let has = |words: &[&str]| words.iter().any(|word| sentence.contains(word));
         has(&["answer", "solution", "possible to"])
-            && has(&["exist", "at least one", "always", "exceed"])
+            && has(&["exists", "exist ", "exist.", "at least one", "always", "exceed"])
     };
     let mut lines: String = sentences.iter().take(MOST_UNREAD).map(line).collect();
     if sentences.len() > MOST_UNREAD {

@@ -101,6 +101,18 @@ fn merged(clauses: Vec<&Clause>) -> Vec<Form> {
 
 fn absorb(form: &mut Form, more: &Form) -> bool {
     match (form, more) {
+        // `1 <= n` and `n <= 9`
+        (Form::Chain(links, relations), Form::Chain(other, more))
+            if links.len() == 2
+                && other.len() == 2
+                && links[1] == other[0]
+                && links[1][0].starts_with(char::is_alphabetic)
+                && [relations[0], more[0]].iter().all(|it| "≤<".contains(*it)) =>
+        {
+            links.push(other[1].clone());
+            relations.push(more[0]);
+            true
+        }
         (Form::Chain(links, relations), Form::Chain(other, same))
             if relations == same && !same.contains(&'≠') =>
         {
@@ -121,18 +133,6 @@ fn absorb(form: &mut Form, more: &Form) -> bool {
                 }
                 _ => false,
             }
-        }
-        // `1 <= n` and `n <= 9`
-        (Form::Chain(links, relations), Form::Chain(other, more))
-            if links.len() == 2
-                && other.len() == 2
-                && links[1] == other[0]
-                && links[1].len() == 1
-                && [relations[0], more[0]].iter().all(|it| "≤<".contains(*it)) =>
-        {
-            links.push(other[1].clone());
-            relations.push(more[0]);
-            true
         }
         (Form::Graph(name, arguments, flags), Form::Graph(other, same, more))
             if arguments == same =>
