@@ -158,15 +158,14 @@ impl Told {
 
     /// Some stories have the limits, in brackets. Only those up to a number are trusted.
     pub fn limits(&self, sheet: &Sheet) -> Vec<Claim> {
-        let is_constant = |claim: &Claim| {
-            matches!(&claim.fact, Fact::Holds(it) if it.terms().last().is_some_and(|it| it.constant().is_some()))
-        };
-        let is_bracketed = self.is_tentative && has(&self.tokens, "( -? # ×|^|#* ≤|<") && !has(&self.tokens, AIMS);
+        let is_constant = |claim: &Claim| matches!(&claim.fact, Fact::Holds(it) if it.terms().last().is_some_and(|it| it.constant().is_some()));
+        let is_bracketed =
+            self.is_tentative && has(&self.tokens, "( -? # ×|^|#* ≤|<") && !has(&self.tokens, AIMS);
         let claims = is_bracketed.then(|| sentence::read_limits(&self.text, sheet, None));
         claims.into_iter().flatten().filter(is_constant).collect()
     }
 
-/// "You are given a string $s$, and must find a string $t$ that…" brings in `s` alone.
+    /// "You are given a string $s$, and must find a string $t$ that…" brings in `s` alone.
     fn introduction(&self) -> &str {
         let aims = [
             " find",

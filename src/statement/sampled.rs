@@ -13,10 +13,10 @@ pub(super) fn read(document: &Document, draft: &str) -> Option<Layout> {
     let mut naming = Naming { left: names(document, &sentences).into_iter(), given: Vec::new() };
     let nodes = naming.block(&mut lines, 0)?;
     // What lays out a line is known by now, so only the formulas of such a sentence count.
-    let demands = sentences
-        .iter()
-        .flat_map(|text| let is_layout = text.to_lowercase().contains("line") && !sentence::has_structure(text);
-        if is_layout { limits(text) } else { vec![text.clone()] });
+    let demands = sentences.iter().flat_map(|text| {
+        let is_layout = text.to_lowercase().contains("line") && !sentence::has_structure(text);
+        if is_layout { limits(text) } else { vec![text.clone()] }
+    });
     naming.left.next().is_none().then(|| Layout {
         nodes,
         sentences: demands.collect(),

@@ -277,3 +277,14 @@ fn mangled_formulas_give_a_spec_that_accepts_the_sample() {
         spec_of(&pictured("Solve it.", &limits, &[r"N / A_1 \dots A_N"], "2\n1 2"));
     }
 }
+
+#[test]
+fn an_endless_sentence_stays_unread() {
+    let rules = [
+        format!("No road {}twice.", "is ever built ".repeat(2000)),
+        format!("${}N{} = 1$", "(".repeat(250), ")".repeat(250)),
+        format!("${}1{} = 1$", "A_{".repeat(5000), "}".repeat(5000)),
+    ];
+    let cases = Vec::from_iter(rules.iter().map(|rule| (rule.as_str(), "")));
+    check(&[r"$1 \le N, A_i \le 3$"], r"N / A_1 \dots A_N", "1\n1", &cases);
+}

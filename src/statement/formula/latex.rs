@@ -8,7 +8,7 @@ pub(super) const SET_OPEN: char = '⦃';
 pub(super) const SET_CLOSE: char = '⦄';
 pub(super) const FRACTION: char = '÷';
 /// Stands for a command that has no meaning here, so that its formula is not read.
-const UNKNOWN: &str = "¿";
+pub(super) const UNKNOWN: &str = "¿";
 
 #[rustfmt::skip]
 const SPELLINGS: &[(&str, &str)] = &[

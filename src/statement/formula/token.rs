@@ -1,6 +1,7 @@
 //! Cuts a sentence, with its formulas, into one run of tokens.
 
-use super::latex::plain;
+use super::MOST_TOKENS;
+use super::latex::{UNKNOWN, plain};
 use super::term::{RUNNING, Symbol};
 use crate::statement::layout::Indices;
 
@@ -16,6 +17,9 @@ pub(in crate::statement) enum Token {
 
 /// Tells `NM`, a product, from `cnt`, a name.
 pub(in crate::statement) type IsName<'a> = &'a dyn Fn(&str) -> bool;
+
+/// In bytes. It also limits how deep subscripts nest.
+const LONGEST_FORMULA: usize = 600;
 
 const WORDS_IN_FORMULAS: &[&str] =
     &["min", "max", "gcd", "abs", "and", "or", "if", "for", "all", "is", "even", "odd"];
@@ -47,13 +51,14 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("...", "…"),
 ];
 
+/// Stops once there are too many to be read.
 pub(in crate::statement) fn sentence(text: &str, is_name: IsName) -> Vec<Token> {
     let text = SHORT_FORMS.iter().fold(text.to_owned(), |text, (from, to)| {
         if *from == "**" && text.contains('`') { text } else { text.replace(from, to) }
     });
     let mut tokens = Vec::new();
     let mut rest = text.as_str();
-    while let Some(first) = rest.chars().next() {
+    while let Some(first) = rest.chars().next().filter(|_| tokens.len() <= MOST_TOKENS) {
         let after = &rest[first.len_utf8()..];
         let is_after_word = text[..text.len() - rest.len()]
             .ends_with(|c: char| c.is_alphanumeric() || c == '$' || c == '`');
@@ -120,7 +125,7 @@ fn quotation(open: char, text: &str) -> Option<(&str, &str)> {
 }
 
 pub(in crate::statement) fn formula(latex: &str, is_name: IsName) -> Vec<Token> {
-    let text = plain(latex);
+    let text = if latex.len() <= LONGEST_FORMULA { plain(latex) } else { UNKNOWN.into() };
     let mut tokens = Vec::new();
     let mut rest = text.as_str();
     while let Some(first) = rest.chars().next() {

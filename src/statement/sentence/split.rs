@@ -35,4 +35,3 @@ fn ends_sentence(before: &str, after: &str) -> bool {
     let is_short_form = ["i.e", "i. e", "e.g", "."].iter().any(|it| before.ends_with(it));
     after.starts_with(char::is_whitespace) && is_start && !is_short_form
 }
-
