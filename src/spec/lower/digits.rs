@@ -146,7 +146,7 @@ impl Lowering<'_> {
         )?;
         let is_zero = Cond::All(vec![len.at_most(1), sign.clone().at_most(0)]);
         let starts_well = vec![Expr::Index(text).at_least(1), is_zero, digit.at_least(code(b'1'))];
-        self.require(Cond::Any(starts_well), text, self.model.vars[var].span)?;
+        self.require(Cond::Any(starts_well), text, low_span)?;
         for (limit, is_upper, span) in [(low, false, low_span), (high, true, high_span)] {
             let (mut start, mut digit) = (0, Expr::Const(code(b'0')));
             for (own, count) in limit.runs() {

@@ -187,7 +187,7 @@ impl<'t> Lowering<'t> {
             // Readers drop blanks at both ends of a line.
             let inside =
                 Cond::All(vec![Expr::Index(block).at_least(1), Expr::Remaining(block).at_least(1)]);
-            let visible = Expr::Var(var).at_least(i128::from(b'!'));
+            let visible = Cond::Unequal(Expr::Var(var), i128::from(b' ').into());
             self.require(Cond::Any(vec![inside, visible]), block, name.span)?;
         }
         Ok(var)

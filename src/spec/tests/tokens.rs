@@ -92,6 +92,8 @@ fn a_refusal_names_the_part() {
         (TIME, "12:", "expected a token like `h:m`"),
         ("x | 1 <= x <= 10^40", "12a", "expected a whole number for `x`, but found `12a`"),
         ("x | 1 <= x <= 10^40", "-5", "breaks `1 <= x <= 10^40`"),
+        ("x | 1 <= x <= 10^40", "05", "x[1] is 0, which breaks `1 <= x <= 10^40`"),
+        ("s | s in [a-z ]; len(s) <= 5", "\0a", "breaks `s in [a-z ]`"),
         ("s | s in [a-z ]; len(s) <= 5", "ab cde", "len(s) is 6"),
         ("a[hidden k] | k <= 2; 1 <= a <= 9", "1 2 3", "k is 3"),
     ]);
