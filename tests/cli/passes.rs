@@ -82,9 +82,10 @@ fn an_oracle_that_breaks_only_on_large_cases_blames_no_solution() {
         ("if (n > 30000) abort();", "a large case is left out"),
         ("if (n > 30000) s += (int)s * 99999;", "object to the oracle"),
     ] {
-        let folder = Folder::solving("usleep(10000);").with("input.spec", LARGE);
+        // This holds the search back: it takes many more steps to those sizes than the pass does.
+        let folder = Folder::solving("if (n > 200) usleep(500000);").with("input.spec", LARGE);
         let folder = folder.with("brute.c", c_sum(breaks));
-        let child = folder.start("run --no-diagnosis --jobs 1 --time 5m --out out");
+        let child = folder.start("run --no-diagnosis --jobs 1 --seed 1 --time 5m --out out");
         eventually(warning, || {
             std::fs::read_to_string(folder.path("out/report.json"))
                 .is_ok_and(|it| it.contains(warning))
