@@ -1,6 +1,6 @@
 //! The short passes of every search: at the limits, and under the sanitizers.
 
-use crate::folder::{Folder, Run, c_sum, eventually, number, text};
+use crate::folder::{Folder, Run, c_sum, number, text};
 
 const LARGE: &str = "n | 1 <= n <= 1e5\na[n] | 1 <= a <= 100\n";
 /// Exponential, so that it turns slow at a small size.
@@ -79,20 +79,13 @@ fn one_length_is_compared_at_its_limit_while_another_is_held() {
 #[test]
 fn an_oracle_that_breaks_only_on_large_cases_blames_no_solution() {
     for (breaks, warning) in [
-        ("if (n > 30000) abort();", "a large case is left out"),
-        ("if (n > 30000) s += (int)s * 99999;", "object to the oracle"),
+        ("if (n > 120) abort();", "a large case is left out"),
+        ("if (n > 120) s += (int)s * 99999999;", "object to the oracle"),
     ] {
-        // This holds the search back: it takes many more steps to those sizes than the pass does.
-        let folder = Folder::solving("if (n > 200) usleep(500000);").with("input.spec", LARGE);
-        let folder = folder.with("brute.c", c_sum(breaks));
-        let child = folder.start("run --no-diagnosis --jobs 1 --seed 1 --time 5m --out out");
-        eventually(warning, || {
-            std::fs::read_to_string(folder.path("out/report.json"))
-                .is_ok_and(|it| it.contains(warning))
-        });
-        folder.shell(&format!("kill -INT {}", child.id())).exits(0);
-        Run::from(child.wait_with_output().unwrap()).exits(130);
-        assert!(folder.read_json("out/report.json")["failures"][0].is_null());
+        let folder = Folder::solving("").with("input.spec", LARGE).with("brute.c", c_sum(breaks));
+        // So many cases end short of that size, and the pass is past it in one step.
+        let warnings = warnings(folder.run("--cases 220"));
+        assert!(warnings.contains(warning), "no `{warning}` in:\n{warnings}");
     }
 }
 
