@@ -18,7 +18,14 @@ pub(super) fn read(passages: &[Passage]) -> Option<Layout> {
     for passage in passages {
         match passage {
             Passage::Format(text) => pictures.push(rows(text)?),
-            Passage::Prose(text) => sentences.extend(sentence::split(text)),
+            Passage::Prose(text) => {
+                for text in sentence::split(text) {
+                    match quoted_formats(&text) {
+                        Some(formats) => pictures.extend(formats),
+                        None => sentences.push(text),
+                    }
+                }
+            }
         }
     }
     let (first, later) = pictures.split_first().filter(|_| pictures.len() < LARGEST)?;
@@ -32,6 +39,20 @@ pub(super) fn read(passages: &[Passage]) -> Option<Layout> {
         nodes.push(Node::Repeat(Indices::up_to(&count.base), inner(&mut later)?));
     }
     later.is_empty().then(|| Layout { nodes, sentences, unread: Vec::new() })
+}
+
+/// "Each query is in one of the following formats: `1 x`, `2 l r`."
+fn quoted_formats(sentence: &str) -> Option<Vec<Vec<Row>>> {
+    let (opening, list) = sentence.split_once(": `").filter(|(it, _)| it.ends_with("formats"))?;
+    let pieces = Vec::from_iter(list.split('`'));
+    let is_glue = |it: &&str| ["", "and", "or"].contains(&it.trim_matches([' ', ',', '.']));
+    let is_list =
+        pieces.iter().skip(1).step_by(2).all(is_glue) && !sentence::has_structure(opening);
+    pieces
+        .iter()
+        .step_by(2)
+        .map(|format| rows(format).filter(|it| is_list && starts_with_literal(it)))
+        .collect()
 }
 
 fn rows(picture: &str) -> Option<Vec<Row>> {
@@ -118,7 +139,12 @@ fn line(row: &[Term]) -> Option<Node> {
     let item = |cell: &Term| match cell {
         Term::Quoted(text) => Some(Item::Literal(text.clone())),
         Term::Symbol(Symbol { base, subscripts, range }) => {
-            let tags = subscripts.iter().filter(|it| !["i", RUNNING].contains(&it.as_str()));
+            // In `S_i S_j`, the `i` counts no rounds.
+            let has_twin = row
+                .iter()
+                .filter_map(Term::symbol)
+                .any(|it| it.base == *base && it.subscripts == ["j"]);
+            let tags = subscripts.iter().filter(|it| *it != RUNNING && (*it != "i" || has_twin));
             let name = tags.fold(base.clone(), |name, tag| format!("{name}_{{{tag}}}"));
             Some(match range {
                 Some(indices) => Item::array(name, Kind::Unknown, indices.clone()),

@@ -125,7 +125,7 @@ pub(super) fn read(document: &Document, sheet: &Sheet) -> Story {
 fn is_promise(tokens: &[Token]) -> bool {
     let is_assured =
         has(tokens, "is|are|be guaranteed that|to|,|:") || has(tokens, "guarantee that");
-    is_assured && !follows_from_limits(tokens)
+    is_assured && !has(tokens, "if|whether it is guaranteed") && !follows_from_limits(tokens)
 }
 
 /// Whether a guarantee is a theorem, which holds for every input within the limits.

@@ -76,7 +76,7 @@ pub(super) fn read(document: &Document, layout: &Layout, sheet: &mut Sheet) -> V
 }
 
 fn parse(document: &Document, layout: &Layout, sheet: &Sheet) -> Vec<Parsed> {
-    let constraints = sentence::split(&document.constraints);
+    let constraints = under_headings(sentence::split(&document.constraints), sheet);
     let general = constraints.iter().map(|text| (text.clone(), None));
     let of_rows = sheet
         .rows
@@ -113,6 +113,36 @@ fn parse(document: &Document, layout: &Layout, sheet: &Sheet) -> Vec<Parsed> {
         Parsed { text: text.clone(), row: None, claims, is_tentative: false }
     }));
     parsed
+}
+
+/// Puts "For queries of type 1," before each item of its list. That ends at the first sentence
+/// which is about something else.
+fn under_headings(sentences: Vec<String>, sheet: &Sheet) -> Vec<String> {
+    let mut heading: Option<String> = None;
+    let mut all = Vec::new();
+    for text in sentences {
+        if all.len() < MOST_SENTENCES && sentence::is_query_heading(&text, sheet) {
+            // It stays unread unless it gets an item.
+            all.push(text.clone());
+            heading = Some(text);
+            continue;
+        }
+        let fits = |joined: &String| {
+            let claims = sentence::read_demand(joined, sheet, None).unwrap_or_default();
+            let is_limit = |it: &Claim| {
+                matches!(it.fact, Fact::Holds(_)) && clause::clauses(sheet, it, None).is_some()
+            };
+            !claims.is_empty() && claims.iter().all(is_limit)
+        };
+        let joined = heading.as_ref().map(|heading| format!("{heading} {text}")).filter(fits);
+        if joined.is_none() {
+            heading = None;
+        } else if all.last() == heading.as_ref() {
+            all.pop();
+        }
+        all.push(joined.unwrap_or(text));
+    }
+    all
 }
 
 /// In "$S$ has length $N$", an `N` that is not in the input is only a name for the length.

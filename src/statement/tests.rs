@@ -114,6 +114,22 @@ fn later_pictures_give_tests_and_queries() {
 }
 
 #[test]
+fn a_list_under_a_kind_of_query_limits_that_kind_alone() {
+    let constraints = [
+        "For each query of the first kind,",
+        r"$0 \le x \le 9$.",
+        "For each query of the second kind,",
+        r"$1 \le x \le 50$.",
+        r"$1 \le Q \le 100$",
+    ];
+    let formats = [r"Q / \text{query}_1 / \vdots / \text{query}_Q", "1 x", "2 x"];
+    assert_eq!(
+        spec_of(&pictured("Solve it.", &constraints, &formats, "2\n1 3\n2 3")),
+        "Q | 1 <= Q <= 100 / repeat Q / either / 1 x | 0 <= x <= 9 / 2 x | 1 <= x <= 50"
+    );
+}
+
+#[test]
 fn rules_of_an_array() {
     let cases = [
         (r"$A_i \neq A_j$ if $i \neq j$.", "distinct(A)"),
@@ -125,6 +141,9 @@ fn rules_of_an_array() {
         (r"$\displaystyle\sum_{k=1}^{N} A_k = 2N$", "sum(A) == 2*N"),
         (r"$A_N \ge 2$", "A[N] >= 2"),
         ("$N$ is odd.", "N % 2 == 1"),
+        ("For each $i$, $A_i$ is not $7$.", "A != 7"),
+        ("The last is the largest, that is, $A_N = 3$.", "A[N] == 3"),
+        ("If $N = 3$,", ""),
         (r"$A_i \le \frac{N(N+1)}{4}$", "A <= N*(N+1)/4"),
         ("There is at least one $i$ such that $A_i = 1$.", "count(A == 1) >= 1"),
         // Only a part of the array, a division that must not round, and a sentence that goes on.
@@ -170,6 +189,7 @@ fn rules_of_a_string() {
         ("$S$ consists of digits and letters from `a` to `f`.", "S in [0-9a-f]"),
         ("$S$ has at least one `b`.", "count(S, \"b\") >= 1"),
         ("$S$ does not begin with `b`.", "S[1] != \"b\""),
+        ("`b` occurs exactly once in $S$.", "count(S, \"b\") == 1"),
         ("$S$ is a palindrome.", ""),
     ];
     check(&[r"$1 \le N \le 9$", r"$|S| \le 9$"], "N / S", "3\naba", &cases);

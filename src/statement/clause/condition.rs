@@ -16,6 +16,29 @@ impl Lowering<'_> {
             return Some(clauses);
         }
         match condition {
+            // "In the i-th query, $A = A_i$."
+            _ if condition
+                .sides('=')
+                .and_then(|(left, right)| left.symbol().zip(right.symbol()))
+                .is_some_and(|(left, right)| {
+                    left.base == right.base
+                        && left.subscripts.is_empty()
+                        && right.subscripts == ["i"]
+                        && self.sheet.named(left) == self.sheet.named(right)
+                }) =>
+            {
+                Some(Vec::new())
+            }
+            // `t = 1, 2`
+            Condition::Chain(links, relations)
+                if relations[..] == ['=']
+                    && links[1].len() > 1
+                    && links[1].iter().all(|it| it.constant().is_some()) =>
+            {
+                all(links[0]
+                    .iter()
+                    .map(|it| self.condition(&Condition::In(it.clone(), links[1].clone()))))
+            }
             Condition::All(parts) => all(parts.iter().map(|part| self.condition(part))),
             Condition::Chain(links, relations) => {
                 match links.iter().position(|link| *link == [Term::Dots]) {

@@ -228,7 +228,9 @@ impl<'a> Site<'a> {
             }
             Term::Call("sum", parts) => vec![Some(self.sheet.row_of(self.sequence(&parts[0])?))],
             Term::Call("total", parts) => {
-                let row = self.sheet.vars[self.reference(parts[0].symbol()?, true)?.var].row;
+                let row = self.sheet.vars
+                    [self.reference(parts[0].symbol()?, true).filter(Reference::is_every)?.var]
+                    .row;
                 vec![
                     self.sheet.rows[row]
                         .parent

@@ -47,6 +47,9 @@ const SHORT_FORMS: &[(&str, &str)] = &[
     ("upper case", "uppercase"),
     ("upper-case", "uppercase"),
     ("**", ""),
+    ("&amp;", "&"),
+    ("&lt;", "<"),
+    ("&gt;", ">"),
     ("$ $000", "000"),
     ("...", "…"),
 ];

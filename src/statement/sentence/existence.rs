@@ -2,7 +2,7 @@
 
 use super::measure::Limit;
 use super::{Fact, Reader};
-use crate::statement::formula::{Condition, Symbol, Term};
+use crate::statement::formula::{Condition, Symbol, Term, has};
 
 impl Reader<'_> {
     /// "There is no pair $i$, $j$ such that $x_i = x_j$ and $y_i = y_j$."
@@ -30,6 +30,65 @@ impl Reader<'_> {
         self.eat("in given|this? permutation|line|array|sequence|list");
         let subject = self.position()?.pop()?;
         self.facts.push(Fact::Permutation(subject, Some((first.clone(), last.clone()))));
+        Some(())
+    }
+
+    /// "None of them is 0."
+    pub(super) fn none_of(&mut self) -> Option<()> {
+        if self.eat("no character|letter except|other_than|but") {
+            let start = self.at;
+            let end = (start..self.tokens.len())
+                .find(|&at| has(&self.tokens[at..=at], "occur|appear"))?;
+            self.at = end + 1;
+            let subjects = self.expect("in").and_then(|()| self.subjects())?;
+            let after = std::mem::replace(&mut self.at, start);
+            self.letters(&subjects).filter(|()| self.at == end)?;
+            self.at = after;
+            return Some(());
+        }
+        let subjects = self.expect("none|neither of").and_then(|()| self.subjects())?;
+        let value = self.expect("is|are equal_to?").and_then(|()| self.amount())?;
+        self.bound(&subjects, &[('≠', value)]);
+        Some(())
+    }
+
+    /// "Each of `S` and `G` occurs exactly once in the grid."
+    pub(super) fn occurs(&mut self) -> Option<()> {
+        self.eat("each_of? character|letter?");
+        let mut letters = Vec::new();
+        while letters.is_empty() || self.eat(",_and|and|,") {
+            letters.push(self.power().filter(|it| matches!(it, Term::Quoted(_)))?);
+        }
+        self.expect("each? occur|appear|exist")?;
+        let relation = if self.eat("at least") {
+            '≥'
+        } else if self.eat("at most") {
+            '≤'
+        } else {
+            self.expect("exactly").map(|()| '=')?
+        };
+        let [string] = &self.expect("once in|among whole?").and_then(|()| self.subjects())?[..]
+        else {
+            return None;
+        };
+        // "In each row" is another rule.
+        (!has(&self.tokens, "in each|every") && string.symbol()?.subscripts != ["i"])
+            .then_some(())?;
+        let counts = Vec::from_iter(
+            letters.into_iter().map(|it| Term::Call("total", vec![string.clone(), it])),
+        );
+        self.bound(&counts, &[(relation, Term::number(1))]);
+        Some(())
+    }
+
+    /// "…, and so is $B_i$."
+    pub(super) fn likewise(&mut self) -> Option<()> {
+        let other = self.expect("so is").and_then(|()| self.term())?;
+        let [Fact::Holds(condition)] = &self.facts[..] else { return None };
+        let mut condition = condition.clone();
+        let [subject] = &self.last_subjects[..] else { return None };
+        condition.replace(subject, &other);
+        self.holds(condition);
         Some(())
     }
 
@@ -68,18 +127,25 @@ impl Reader<'_> {
     /// "There is at least one $i$ such that $a_i = 0$", "… one query of the first type"
     pub(super) fn existence(&mut self) -> Option<()> {
         self.expect("there is|are|will_be|exist")?;
-        let limits =
-            if self.eat("one or more") { vec![('≥', Term::number(1))] } else { self.counts()? };
+        let is_any = self.eat("one or more") || self.sees("query");
+        let limits = if is_any { vec![('≥', Term::number(1))] } else { self.counts()? };
         if self.maybe(Self::query_kinds).is_some() {
             let [key] = &std::mem::take(&mut self.scope.queries)[..] else { return None };
             self.facts.push(Fact::Queries(key.clone(), limits));
             return Some(());
         }
-        self.expect("index|integer? #")?;
+        (self.eat("index|integer? #") || self.eat("pair|cell|square? ( # , # )")).then_some(())?;
         self.maybe(Self::qualifier);
         let condition =
             self.expect("such_that|with|satisfying|for_which").and_then(|()| self.condition())?;
-        self.facts.push(Fact::Count(condition, limits));
+        match condition.sides('=') {
+            Some((cell @ Term::Symbol(it), letter @ Term::Quoted(_)))
+                if it.subscripts.len() == 2 =>
+            {
+                self.bound(&[Term::Call("total", vec![cell.clone(), letter.clone()])], &limits);
+            }
+            _ => self.facts.push(Fact::Count(condition, limits)),
+        }
         Some(())
     }
 

@@ -67,7 +67,11 @@ impl Reader<'_> {
     }
 
     fn graph_description(&mut self) -> Option<()> {
-        if !self.eat("you_are_given|given_is") {
+        let is_named =
+            matches!(self.peek(), Some(Token::Symbol(it)) if !self.sheet.is_name(&it.base));
+        if is_named && self.sees("# is|has") {
+            self.at += 1;
+        } else if !self.eat("you_are_given|given_is") {
             self.expect(&format!(
                 "all|given|these|this|those|resulting|described|input|provided* #? {GRAPH} #?"
             ))?;

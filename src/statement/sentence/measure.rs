@@ -52,6 +52,7 @@ impl Reader<'_> {
             self.maybe(|this| {
                 let amount = this.amount().filter(|term| !matches!(term, Term::Quoted(_)))?;
                 let last = this.maybe(|this| this.expect("to").and_then(|()| this.amount()));
+                let _ = this.eat(",? inclusive") || this.eat("( inclusive )");
                 Some(
                     last.map_or(vec![('=', amount.clone())], |last| {
                         vec![('≥', amount), ('≤', last)]

@@ -1,6 +1,7 @@
 //! Reads what a sentence demands of the input. It is understood whole, or not at all.
 
 mod alphabet;
+mod aside;
 mod existence;
 mod graph;
 mod introduction;
@@ -82,7 +83,8 @@ pub(super) fn read(text: &str, sheet: &Sheet, row: Option<RowId>) -> Option<Vec<
 
 /// The same for a sentence that is known to demand something.
 pub(super) fn read_demand(text: &str, sheet: &Sheet, row: Option<RowId>) -> Option<Vec<Claim>> {
-    Reader::new(text, sheet, row)?.sentence()
+    let whole = Reader::new(text, sheet, row)?.sentence();
+    whole.or_else(|| Reader::new(text, sheet, row)?.restated())
 }
 
 /// The plain limits in a sentence that is not understood whole.
@@ -103,6 +105,15 @@ pub(super) fn read_introductions(text: &str, sheet: &Sheet) -> Vec<Claim> {
         reader.maybe(|this| this.introduction(at));
     }
     reader.facts.into_iter().map(Claim::everywhere).collect()
+}
+
+/// "For each query of the first type:"
+pub(super) fn is_query_heading(text: &str, sheet: &Sheet) -> bool {
+    Reader::new(text, sheet, None).is_some_and(|mut reader| {
+        reader.openings();
+        reader.eat("following|it hold|holds_that|is_guaranteed? :?");
+        reader.is_done() && !reader.scope.queries.is_empty() && reader.scope.premise.is_none()
+    })
 }
 
 pub(super) fn has_structure(text: &str) -> bool {
@@ -165,6 +176,9 @@ impl<'a> Reader<'a> {
     fn sentence(&mut self) -> Option<Vec<Claim>> {
         let mut claims = Vec::new();
         self.openings();
+        // A condition alone heads a list, whose items must not be read without it.
+        (!self.is_done() || (self.scope.premise.is_none() && self.scope.queries.is_empty()))
+            .then_some(())?;
         let mut shared = self.scope.clone();
         let (first, mut brackets) = (self.at, 0);
         while !self.is_done() {
@@ -210,6 +224,23 @@ impl<'a> Reader<'a> {
         Some(claims)
     }
 
+    /// "The last post is the highest, that is, $a_n = h$" needs only its second half.
+    fn restated(&mut self) -> Option<Vec<Claim>> {
+        self.openings();
+        let start = self.at;
+        let marker = (start..self.tokens.len()).find(|&at| {
+            self.at = at;
+            self.sees(",|( that_is|in_other_words|more_formally|formally")
+        })?;
+        let is_one_claim =
+            !has(&self.tokens[start..marker], "and|or|,|;|but|if|when|for|each|every|≤|<|=");
+        if self.tokens[marker] == Token::Sign('(') {
+            self.tokens.pop().filter(|last| *last == Token::Sign(')'))?;
+        }
+        self.at = marker + 1;
+        self.sentence().filter(|claims| is_one_claim && !claims.is_empty())
+    }
+
     fn openings(&mut self) {
         const ASSURANCES: [&str; 6] = [
             "additional|following constraint hold? on_input? :",
@@ -219,8 +250,8 @@ impl<'a> Reader<'a> {
             "please? note that",
             "here|and|that|finally|more_precisely|in_this_version_of_problem|in_this_version|in_this_problem|additionally|moreover|furthermore|besides|similarly|in_addition|where|in_given_input ,?",
         ];
-        while ASSURANCES.iter().any(|phrase| self.eat(phrase))
-            || self.eat("that_is|in_other_words|more_formally|formally|namely ,|:?")
+        while self.eat("that_is|in_other_words|more_formally|formally|namely ,|:?")
+            || ASSURANCES.iter().any(|phrase| self.eat(phrase))
             || self.maybe(Self::opening_qualifier).is_some()
         {}
     }
@@ -229,7 +260,7 @@ impl<'a> Reader<'a> {
         self.maybe(|this| {
             this.eat("condition|inequality|constraint|satisfying");
             let condition = this.condition()?;
-            this.eat("hold|is_satisfied|will_be_satisfied|is_true|is_met");
+            this.eat("hold|is_guaranteed|is_satisfied|will_be_satisfied|is_true|is_met");
             this.last_subjects.clear();
             this.holds(condition);
             Some(())
@@ -243,44 +274,14 @@ impl<'a> Reader<'a> {
         .or_else(|| self.maybe(Self::existence))
         .or_else(|| self.maybe(Self::no_such_pair))
         .or_else(|| self.maybe(Self::at_least_one))
+        .or_else(|| self.maybe(Self::none_of))
+        .or_else(|| self.maybe(Self::occurs))
+        .or_else(|| self.maybe(Self::likewise))
     }
 
     fn either_or(&mut self) -> Option<()> {
         let condition = self.expect("either").and_then(|()| self.condition())?;
         self.holds(condition);
-        Some(())
-    }
-
-    /// Passes over what is put another way, since it adds nothing.
-    fn restatement(&mut self) {
-        self.eat(",");
-        let is_bracketed = self.sees("(");
-        let mut depth = 0;
-        let end = self.tokens[self.at..].iter().position(|token| {
-            depth += i32::from(*token == Token::Sign('(')) - i32::from(*token == Token::Sign(')'));
-            is_bracketed && depth == 0
-        });
-        self.at = end.map_or(self.tokens.len(), |end| self.at + end + 1);
-    }
-
-    /// Words that explain, and demand nothing.
-    fn aside(&mut self) -> Option<()> {
-        if self.eat("( = #|×|^|{|}* )")
-            || self.eat(",? inclusive")
-            || self.eat("( added|fixed|corrected at? # : # jst )")
-        {
-            return Some(());
-        }
-        if self.eat("( ⌈|⌊ # ⌉|⌋ ~ ~* # )") {
-            return Some(());
-        }
-        // ", where |S| is the length of S"
-        self.expect(",|( where? ‖ # ‖")?;
-        while self.eat(",? and? ‖ # ‖") {}
-        self.expect("is|are|denote|mean|represent length of string? #")?;
-        while self.eat(",? and? #") {}
-        self.eat(",? respectively");
-        self.eat(")");
         Some(())
     }
 }

@@ -59,6 +59,7 @@ impl Reader<'_> {
             .or_else(|| self.maybe(|this| this.structure(subjects)))
             .or_else(|| self.maybe(|this| this.length(subjects)))
             .or_else(|| self.maybe(|this| this.contents(subjects)))
+            .or_else(|| self.maybe(|this| this.mixed_choice(subjects).filter(|()| has_verb)))
             .or_else(|| {
                 self.maybe(|this| {
                     this.choice(subjects)
@@ -240,6 +241,36 @@ impl Reader<'_> {
             self.at = start;
             self.makeup(subjects)
         })
+    }
+
+    /// "`S`, `G`, or a lowercase letter", "between 1 and N or -1", "equal", "not 0"
+    fn mixed_choice(&mut self, subjects: &[Term]) -> Option<()> {
+        let start = self.at;
+        if matches!(self.peek()?, Token::Quoted(_)) {
+            self.letters(&Vec::from_iter(subjects.iter().map(|it| it.clone().inside("single"))))?;
+            return has(&self.tokens[start..self.at], "or ~").then_some(());
+        }
+        if self.eat("equal|same") && subjects.len() > 1 && (self.is_done() || self.sees(",|and")) {
+            let links = subjects.iter().map(|it| vec![it.clone()]).collect();
+            self.holds(Condition::Chain(links, vec!['='; subjects.len() - 1]));
+            return Some(());
+        }
+        self.at = start;
+        if self.eat("not") {
+            let value = self.amount()?;
+            self.bound(subjects, &[('≠', value)]);
+            return Some(());
+        }
+        let [('≥', first), ('≤', last)] = &self.limits()?[..] else { return None };
+        let other = self.expect(",? or").and_then(|()| self.term())?;
+        self.each(subjects, |it| {
+            let links = [first, &it, last].map(|term| vec![term.clone()]).into();
+            Fact::Holds(Condition::Any(vec![
+                it.related('=', other.clone()),
+                Condition::Chain(links, vec!['≤'; 2]),
+            ]))
+        });
+        Some(())
     }
 
     fn value(&mut self, subjects: &[Term]) -> Option<()> {

@@ -27,6 +27,9 @@ impl Reader<'_> {
     }
 
     fn worded_qualifier(&mut self) -> Option<()> {
+        if self.maybe(Self::query_premise).is_some() {
+            return Some(());
+        }
         if self.eat("if|when|whenever") {
             let is_bracketed = self.sees("( # ≠|< # )") && self.eat("(");
             let mut parts = vec![self.condition()?];
@@ -46,14 +49,24 @@ impl Reader<'_> {
         if self.over_tests() || self.over_queries() || self.maybe(Self::queries).is_some() {
             return Some(());
         }
-        if self.eat("for|in|within each|every|all|any|single|one test_case|query|operation|line") {
+        if self.eat("for|in|within each|every|all|any|single|one test_case|query|queries|event|operation|line") || self.eat("in # th query|test_case") {
             return Some(());
         }
         self.expect("for each|every|all|any? valid? pair_of? integer|index|indices|pair?")?;
         if self.maybe(Self::index_conditions).is_some() {
             return Some(());
         }
-        let mut letters = self.list()?;
+        let is_letters = |this: &Self, term: &Term| {
+            term.symbols().iter().all(|it| this.sheet.named(it).is_empty())
+        };
+        let mut letters = vec![self.term()?];
+        while let Some(more) = self.maybe(|this| {
+            this.eat(",")
+                .then(|| this.term())?
+                .filter(|it| is_letters(this, it) && !this.sees("≤|<"))
+        }) {
+            letters.push(more);
+        }
         letters.extend(self.attempt(|it| it.eat("and").then(|| it.term())?));
         let symbols: Vec<_> = letters.iter().flat_map(Term::symbols).collect();
         symbols.iter().all(|symbol| self.sheet.named(symbol).is_empty()).then_some(())?;
@@ -98,9 +111,22 @@ impl Reader<'_> {
         self.expect("for|in each|every|all|any?").and_then(|()| self.query_kinds())
     }
 
+    /// "if the q-th query is in the second or third format"
+    fn query_premise(&mut self) -> Option<()> {
+        self.expect("if|when #_th?")?;
+        self.eat("( 1 ≤ # ≤ # )");
+        self.expect("query is of|in")?;
+        self.kinds()
+    }
+
     pub(super) fn query_kinds(&mut self) -> Option<()> {
         const QUERY: &str = "query|queries|operation|event|command";
-        let mut is_named = self.eat(&format!("{QUERY} of|in|with?"));
+        let is_named = self.eat(&format!("{QUERY} of|in|with?"));
+        self.kinds()?;
+        (self.eat(QUERY) || is_named).then_some(())
+    }
+
+    fn kinds(&mut self) -> Option<()> {
         self.eat("type|kind|format");
         loop {
             let number = match self.peek()? {
@@ -116,8 +142,7 @@ impl Reader<'_> {
             }
         }
         self.eat("type|kind|format|form of?");
-        is_named |= self.eat(QUERY);
-        is_named.then_some(())
+        Some(())
     }
 
     fn assume(&mut self, premise: Condition) -> Option<()> {

@@ -75,7 +75,9 @@ impl Reader<'_> {
     /// A sentence that explains, and has at most some limits in brackets.
     pub(super) fn explanation(&mut self) -> Option<Vec<Claim>> {
         let mut claims = Vec::new();
-        self.tokens = without(&self.tokens, &["( 1 ≤ i ≤ # )"]);
+        if has(&self.tokens, "following ~? format") {
+            self.tokens = without(&self.tokens, &["( 1 ≤ # ≤ # )"]);
+        }
         // After an "if", limits may hold for one case alone.
         let is_plain = !has(&self.tokens, "if|otherwise|when|not|example|type");
         while let Some(open) =

@@ -3,7 +3,8 @@
 /// The sentences of a text, without the marks of lists.
 pub(in crate::statement) fn split(text: &str) -> Vec<String> {
     let mut sentences = Vec::new();
-    for line in text.lines() {
+    // Some copies run a nested list into the item above it.
+    for line in text.lines().flat_map(|line| line.split("- - ")) {
         let line = line.trim_start();
         let line = line.trim_start_matches("- ").trim_start_matches("* ");
         let (mut start, mut quote, mut depth) = (0, None, 0);

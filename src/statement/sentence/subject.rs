@@ -110,7 +110,8 @@ impl Reader<'_> {
         let mut terms = self.list()?;
         loop {
             self.maybe(|this| this.sees("(").then(|| this.qualifier())?);
-            let more = self.attempt(|it| it.eat(",? and").then(|| it.list())?);
+            let more = self
+                .attempt(|it| (it.eat(",? and each?") || it.eat(", each")).then(|| it.list())?);
             let Some(more) = more else { break };
             terms.extend(more);
         }
@@ -146,7 +147,9 @@ impl Reader<'_> {
             if !self.sees("of|in given? ~ #") {
                 self.eat("of|in given|this? array|sequence|list|matrix|table");
             }
-            if is_compared && (is_everything || self.row.is_none()) {
+            if is_everything && self.sees("consist|contain") && !self.sees("~ of? only? integer") {
+                Some(self.sheet.vars.iter().map(Var::term).collect())
+            } else if is_compared && (is_everything || self.row.is_none()) {
                 self.position().filter(|terms| terms[0].symbol().is_some())
             } else if !is_everything && self.row.is_none() && !has(&self.tokens, "all|each|every") {
                 None
