@@ -12,6 +12,7 @@ use toml::{Table, Value};
 
 use super::Settings;
 use crate::program::{LanguageConfig, Toolchain};
+use crate::task::Expected;
 use crate::text;
 
 pub(super) const FILE_NAME: &str = "gainsay.toml";
@@ -64,6 +65,7 @@ impl Config {
 
     fn of_table(mut table: Table, folder: &Path) -> Result<Self> {
         let languages = table.remove("languages").map(languages).transpose()?;
+        let expect = table.remove("expect").map(expectations).transpose()?.unwrap_or_default();
         let command = Settings::augment_args(Command::new("gainsay")).no_binary_name(true);
         let mut words = Vec::new();
         for (key, value) in &table {
@@ -77,6 +79,8 @@ impl Config {
             command.try_get_matches_from(words).map_err(|error| anyhow!(complaint(&error)))?;
         let mut settings = Settings::from_arg_matches(&matches)?;
         let Settings { task, search, .. } = &mut settings;
+        task.add_to_solutions(expect.keys().cloned());
+        task.expect = expect;
         for path in [&mut task.spec, &mut task.corpus, &mut search.out].into_iter().flatten() {
             *path = folder.join(&path);
         }
@@ -95,7 +99,8 @@ fn find_flag<'a>(command: &'a Command, key: &str) -> Result<&'a Arg> {
     };
     command.get_arguments().find(|flag| flag.get_long() == Some(&long)).ok_or_else(|| {
         let longs = command.get_arguments().filter_map(Arg::get_long);
-        let keys: Vec<_> = longs.chain(["languages"]).map(|long| long.replace('-', "_")).collect();
+        let keys: Vec<_> =
+            longs.chain(["expect", "languages"]).map(|long| long.replace('-', "_")).collect();
         unknown_key(key, keys.iter().map(String::as_str).collect())
     })
 }
@@ -133,6 +138,25 @@ fn complaint(error: &clap::Error) -> String {
         }
         _ => error.to_string().lines().next().unwrap_or_default().replacen("error: ", "", 1),
     }
+}
+
+fn expectations(value: Value) -> Result<BTreeMap<String, Expected>> {
+    const EXAMPLE: &str = r#"expect = { "greedy.cpp" = "wrong-answer" }"#;
+    let Value::Table(table) = value else {
+        bail!("`expect` holds a verdict for each file, as in {EXAMPLE}");
+    };
+    let named = table.into_iter().map(|(name, value)| match value {
+        Value::String(text) => match text.parse() {
+            Ok(expected) => Ok((name, expected)),
+            Err(cause) => bail!("`expect` of {name}: {cause}"),
+        },
+        // TOML takes the dot of a bare name for a step into a table.
+        Value::Table(_) => {
+            bail!("`expect` of {name}: put the file's name in quotes, as in {EXAMPLE}")
+        }
+        _ => bail!("`expect` of {name} is a string, as in {EXAMPLE}, and not `{value}`"),
+    });
+    named.collect()
 }
 
 fn languages(value: Value) -> Result<BTreeMap<String, LanguageConfig>> {

@@ -29,6 +29,7 @@ impl Setup {
         } else {
             Self::of_source(path, flags)?
         };
+        setup.list_expected()?;
         setup.toolchain = setup.toolchain.with_flags(&setup.settings.task.flags, &setup.files())?;
         Ok(setup)
     }

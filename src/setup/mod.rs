@@ -4,6 +4,7 @@ pub(crate) mod bundled;
 mod companion;
 mod config;
 mod doubts;
+mod expect;
 mod find;
 mod folder;
 mod hints;
@@ -129,6 +130,7 @@ impl Setup {
                 Role::Interactor => task.interactor = Some(actor),
             }
         }
+        self.set_expectations(&mut task, &picks)?;
         task.weaknesses = weakness::weaknesses(&task);
         task.hints = hints::hints(&task);
         Ok(task)
@@ -223,7 +225,7 @@ impl Setup {
             generator: pick.role == Role::Generator,
             solves,
             debug: settings.debug && pick.role == Role::Solution,
-            lenient: pick.role != Role::Solution,
+            lenient: pick.role != Role::Solution && self.expectation(pick).is_none(),
             input_file: settings.input_file.clone().filter(|_| solves),
             output_file: settings.output_file.clone().filter(|_| solves),
             ..BuildOptions::default()

@@ -1,5 +1,6 @@
 //! What flags and `gainsay.toml` can set. A field's comment is its line in `--help`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use clap::Args;
 
 use super::folder::Listing;
 use super::units;
-use crate::task::{CompareMode, Objective, Protocol};
+use crate::task::{CompareMode, Expected, Objective, Protocol};
 use crate::vocabulary::Role;
 
 #[derive(Args, Clone, Debug, Default)]
@@ -72,6 +73,9 @@ pub(crate) struct TaskSettings {
     /// A solution to test; repeat for several [default: sol*, main, wrong*]
     #[arg(long, value_name = "PROGRAM")]
     pub solution: Vec<String>,
+    /// What solutions should get, by their names. No flag sets it.
+    #[arg(skip)]
+    pub expect: BTreeMap<String, Expected>,
     /// The program that is slow and right [default: brute, naive, slow, oracle]
     #[arg(long, value_name = "PROGRAM")]
     pub oracle: Option<String>,
@@ -223,11 +227,14 @@ impl FailureSettings {
 }
 
 impl TaskSettings {
-    fn over(self, file: Self) -> Self {
+    fn over(self, mut file: Self) -> Self {
+        file.expect.extend(self.expect.clone());
+        file.add_to_solutions(self.expect.into_keys());
         let either = |own: Vec<String>, other| if own.is_empty() { other } else { own };
         Self {
             no_oracle: self.no_oracle || (file.no_oracle && self.oracle.is_none()),
             solution: either(self.solution, file.solution),
+            expect: file.expect,
             oracle: self.oracle.or(file.oracle),
             spec: self.spec.or(file.spec),
             clauses: either(self.clauses, file.clauses),
@@ -256,9 +263,19 @@ impl TaskSettings {
         }
     }
 
+    /// Where none is named, they are found beside the folder's other solutions.
+    pub(super) fn add_to_solutions(&mut self, names: impl Iterator<Item = String>) {
+        for name in names {
+            if !self.solution.is_empty() && !self.solution.contains(&name) {
+                self.solution.push(name);
+            }
+        }
+    }
+
     /// Makes a folder's settings those of one problem in it, whose own files come first.
     pub(super) fn make_way_for(&mut self, listing: &Listing, problem: &str) {
         self.solution.clear();
+        self.expect.clear();
         self.corpus.iter_mut().for_each(|corpus| corpus.push(problem));
         self.spec.take_if(|_| listing.owns_spec);
         self.no_oracle &= !listing.owns(Role::Oracle);

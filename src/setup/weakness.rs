@@ -13,6 +13,8 @@ pub(super) fn weaknesses(task: &Task) -> Vec<(usize, String)> {
     let reason = |solution: &Actor| {
         if is_starter(solution.program()?) {
             Some("it is the starter that `gainsay init` wrote")
+        } else if task.oracle.as_ref()?.is(solution) {
+            None
         } else {
             is_copy(solution, task.oracle.as_ref()?).then_some("it is the oracle's own file")
         }

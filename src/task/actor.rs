@@ -86,7 +86,11 @@ impl Actor {
         }
     }
 
-    /// Whether the two are one build in one role.
+    pub fn in_role(&self, role: Role) -> Self {
+        Self { role, ..self.clone() }
+    }
+
+    /// Whether the two are one build.
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.executable, &other.executable)
     }

@@ -42,10 +42,12 @@ impl Task {
             Some(Objective::Max) => " max",
             Some(Objective::Min) => " min",
         };
+        let expected = (0..self.solutions.len()).filter(|_| self.has_expectations());
+        let expected: String = expected.map(|at| format!(" {}", self.expected(at))).collect();
         format!(
             "[{programs}] {spec} ({protocol}, Comparison {{ mode: {mode}, ignore_case: {} }}, \
              Limits {{ time: {}, memory: {memory}, stack: {stack}, output: {output} }}, {})\
-             {full}{objective}",
+             {full}{objective}{expected}",
             self.comparison.ignore_case,
             duration(time),
             self.sequential_seeds

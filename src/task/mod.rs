@@ -5,6 +5,7 @@
 mod actor;
 mod comparison;
 mod declines;
+mod expected;
 mod fault;
 mod fingerprint;
 mod jury;
@@ -12,6 +13,7 @@ mod remarks;
 #[cfg(test)]
 pub(crate) mod scripted;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,6 +21,7 @@ use std::time::Duration;
 pub(crate) use actor::{Actor, Pace};
 pub(crate) use comparison::{CompareMode, Comparison};
 pub(crate) use declines::{DECLINING, Declines};
+pub(crate) use expected::{Expected, NotRun, Verdicts};
 pub(crate) use fault::{Fault, ending};
 pub(crate) use jury::{Jury, Manner};
 pub(crate) use remarks::Remarks;
@@ -43,6 +46,9 @@ pub(crate) struct Task {
     pub strategy: Option<MakeStrategy>,
     pub sequential_seeds: bool,
     pub solutions: Vec<Actor>,
+    /// What each solution should get, by its name. It is empty if nothing was said of any.
+    pub expect: BTreeMap<String, Expected>,
+    pub not_run: Vec<NotRun>,
     /// A solution's index, and why its passing would show little.
     pub weaknesses: Vec<(usize, String)>,
     pub oracle: Option<Actor>,
@@ -132,6 +138,8 @@ impl Task {
             strategy: None,
             sequential_seeds: false,
             solutions: Vec::new(),
+            expect: BTreeMap::new(),
+            not_run: Vec::new(),
             weaknesses: Vec::new(),
             oracle: None,
             validator: None,
