@@ -52,3 +52,4 @@ pub use input::{FromInput, Input};
 pub use library::internals;
 pub use library::{Error, Task};
 pub use spec::{Spec, SpecError};
+pub use vocabulary::Verdict;

@@ -10,12 +10,19 @@ use crate::spec::CaseSeed;
 /// The way in which a solution fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Verdict {
+#[non_exhaustive]
+pub enum Verdict {
+    /// Its answer is not the expected one, or a property does not hold.
     WrongAnswer,
+    /// It panicked, as a failed assertion does, or it aborted or overflowed its stack.
     Crash,
+    /// It ran for longer than its limit.
     Timeout,
+    /// It needed more memory than its limit. Only programs have one.
     MemoryLimit,
+    /// Its answer is longer than its limit.
     OutputLimit,
+    /// Two runs on one input went differently, and at least one of them was wrong.
     Flaky,
 }
 

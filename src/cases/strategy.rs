@@ -26,7 +26,7 @@ fn tree(strategy: &BoxedStrategy<String>, seed: u64) -> Result<Box<dyn ValueTree
 
 impl Author for &MakeStrategy {
     fn name(&self) -> String {
-        "the generator strategy".into()
+        "the strategy".into()
     }
 
     fn maker(&self, _: Pace) -> Maker<'_> {

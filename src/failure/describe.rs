@@ -1,12 +1,13 @@
 //! Puts the evidence of a failure into the log's terms.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::hint::hint;
 use crate::judge::{Attempt, Evidence, Ruling};
-use crate::log::{Failure, Guess};
+use crate::log::{Failure, Guess, Whole};
 use crate::program::{End, Speaker, sanitizer_finding};
-use crate::task::{CompareMode, Comparison, Task, ending};
+use crate::task::{CompareMode, Comparison, IGNORE_CASE_HINT, Task, ending};
 use crate::text::{Excerpt, printable};
 use crate::vocabulary::Verdict;
 
@@ -31,11 +32,13 @@ pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
         _ => None,
     });
     let first_difference = difference.as_ref().zip(answer_and_output);
-    let hint = first_difference.filter(|_| was_compared && other.is_none()).and_then(
-        |(it, (answer, output))| hint(task.comparison, answer, output, it.expected.start),
-    );
-    let first_difference =
-        first_difference.map(|(it, (answer, output))| it.describe(answer, output));
+    let hint = first_difference
+        .filter(|_| was_compared && other.is_none())
+        .and_then(|(it, (answer, output))| hint(task, answer, output, it.expected.start));
+    let first_difference = first_difference.map(|(it, (answer, output))| {
+        let words = it.describe(answer, output);
+        words.trim_end_matches(task.advice("", IGNORE_CASE_HINT)).to_owned()
+    });
     let mut message = match (&attempt.ruling, first_difference) {
         (Ruling::Wrong(_, Some(words)), Some(difference)) => format!("{words}\n{difference}"),
         (Ruling::Wrong(_, Some(words)), None) => words.clone(),
@@ -43,7 +46,8 @@ pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
         _ => how_it_ended(task, attempt),
     };
     let stderr = String::from_utf8_lossy(&execution.stderr);
-    if evidence.verdict == Verdict::Crash && MISSING_FILE.iter().any(|sign| stderr.contains(sign)) {
+    let lacks_a_file = || MISSING_FILE.iter().any(|sign| stderr.contains(sign));
+    if evidence.verdict == Verdict::Crash && solution.program().is_some() && lacks_a_file() {
         message +=
             ". If it reads a named file, pass --input-file or set input_file in gainsay.toml";
     }
@@ -89,6 +93,10 @@ pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
         shrinking: false,
         hint,
         guess: None,
+        whole: task.is_library.then(|| {
+            let (input, answer) = (evidence.case.input.clone(), answer.clone());
+            Arc::new(Whole { input, answer, execution: execution.clone() })
+        }),
     }
 }
 
@@ -112,7 +120,13 @@ fn how_it_ended(task: &Task, attempt: &Attempt) -> String {
             format!("it was still running after {:?}{hint}", task.limits.time)
         }
         End::MemoryLimit => format!("it needed more than {} MiB", megabytes(task.limits.memory)),
-        End::OutputLimit => format!("it printed more than {} MiB", megabytes(task.limits.output)),
+        End::OutputLimit => {
+            let how = task.advice("it printed", "its answer has");
+            format!("{how} more than {} MiB", megabytes(task.limits.output))
+        }
+        End::Signalled(_) if task.is_library => {
+            String::from_utf8_lossy(&attempt.execution.stderr).trim_end().to_owned()
+        }
         _ => format!("it {}", ending(&attempt.execution)),
     }
 }

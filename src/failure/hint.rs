@@ -1,6 +1,6 @@
 //! Spots a wrong answer that may be a right one, compared in the wrong way.
 
-use crate::task::{CompareMode, Comparison};
+use crate::task::{CompareMode, Comparison, Task};
 use crate::text;
 
 /// The errors that statements allow.
@@ -9,31 +9,33 @@ const AFFIRMATIVES: [&str; 2] = ["yes", "possible"];
 const CHECKER: &str = "`gainsay init --checker` starts a checker";
 
 /// `at` is where the answer first differs from the output.
-pub(super) fn hint(
-    comparison: Comparison,
-    answer: &[u8],
-    output: &[u8],
-    at: usize,
-) -> Option<String> {
+pub(super) fn hint(task: &Task, answer: &[u8], output: &[u8], at: usize) -> Option<String> {
+    let comparison = task.comparison;
     let by = |mode| Comparison { mode, ..comparison }.matches(answer, output);
     if !matches!(comparison.mode, CompareMode::Tokens | CompareMode::Exact)
         || by(CompareMode::Tokens)
     {
         return None;
     }
-    if let Some(mode) = ERRORS.map(CompareMode::Float).into_iter().find(|&mode| by(mode)) {
-        return Some(format!(
-            "this looks like rounding: if the statement allows an error, pass --compare {mode}"
-        ));
+    if let Some(error) = ERRORS.into_iter().find(|&error| by(CompareMode::Float(error))) {
+        let advice = task.advice(
+            format!(
+                "if the statement allows an error, pass --compare {}",
+                CompareMode::Float(error)
+            ),
+            format!("to allow for it, call `tolerance({error:e})`"),
+        );
+        return Some(format!("this looks like rounding: {advice}"));
     }
-    if by(CompareMode::FirstLine) && is_in_a_witness(answer, at) {
+    if !task.is_library && by(CompareMode::FirstLine) && is_in_a_witness(answer, at) {
         return Some(format!(
             "the first lines agree. If several answers are right, {CHECKER}, and --compare \
              first-line compares only those"
         ));
     }
+    let checker = task.advice(CHECKER, "give a `checker`");
     (sorted_tokens(answer) == sorted_tokens(output))
-        .then(|| format!("only the order differs. If any order is right, {CHECKER}"))
+        .then(|| format!("only the order differs. If any order is right, {checker}"))
 }
 
 /// Whether a place is in what backs up a verdict: after a `YES`, or in a list after one number.
@@ -67,7 +69,8 @@ mod tests {
     fn hinted(answer: &str, output: &str) -> Option<String> {
         let (comparison, answer, output) =
             (Comparison::default(), answer.as_bytes(), output.as_bytes());
-        hint(comparison, answer, output, comparison.difference(answer, output)?.expected.start)
+        let task = crate::task::scripted::task("corpus".as_ref());
+        hint(&task, answer, output, comparison.difference(answer, output)?.expected.start)
     }
 
     #[test]

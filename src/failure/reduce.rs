@@ -85,7 +85,8 @@ pub(super) fn reduce(
         by_draft(task, found, cancels, &mut reduced);
     }
     if !reduced.is_finished {
-        let cause = if cancel.is_due() { "was interrupted" } else { "ran out of --shrink-time" };
+        let late = task.advice("ran out of --shrink-time", "ran out of time");
+        let cause = if cancel.is_due() { "was interrupted" } else { late };
         reduced.note = Some(format!("shrinking {cause}, so a smaller input may fail too"));
     }
     Ok(reduced)
@@ -109,8 +110,8 @@ fn by(
         let input = reduction.into_best();
         reduced.runs += predicate.runs;
         reduced.is_finished = !in_budget.is_due();
-        reduced.note =
-            (had_means == Some(false)).then(|| "an input.spec would shrink it further".into());
+        reduced.note = (had_means == Some(false) && !task.is_library)
+            .then(|| "an input.spec would shrink it further".into());
         let is_settled = if input_size(&input) < input_size(original) {
             reduced.evidence = confirm(task, found, input, interrupt);
             reduced.evidence.is_some()

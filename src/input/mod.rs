@@ -60,7 +60,8 @@ impl Input {
 
     /// Becomes another input of the same spec.
     pub(crate) fn replace(&mut self, bytes: &[u8]) {
-        let bytes = text::without_bom(bytes);
+        // No spec allows the mark, but a strategy may well give one.
+        let bytes = if self.spec.is_some() { text::without_bom(bytes) } else { bytes.into() };
         self.text.clear();
         match str::from_utf8(&bytes) {
             Ok(text) => self.text.push_str(text),

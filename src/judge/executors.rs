@@ -208,7 +208,7 @@ pub(super) fn ruling_on_end(solution: &Actor, end: End) -> Ruling {
         End::Cancelled => return Ruling::Cancelled,
         End::Declined => return Ruling::Unjudged,
         End::Timeout | End::MemoryLimit if solution.sanitized => return Ruling::Unjudged,
-        End::Exited(_) | End::Signalled(_) => Verdict::Crash,
+        End::Exited(_) | End::Signalled(_) | End::Panicked => Verdict::Crash,
         End::Timeout => Verdict::Timeout,
         End::MemoryLimit => Verdict::MemoryLimit,
         End::OutputLimit => Verdict::OutputLimit,

@@ -130,6 +130,9 @@ pub(crate) fn check_oracle_speaks(
     if cancel.is_due() {
         return Ok(());
     }
+    if task.is_library {
+        bail!("{oracle} gave an empty answer on every case, so there is nothing to compare");
+    }
     bail!(
         "{oracle} printed nothing on any case, so there is nothing to compare. If the programs use \
          named files, as with freopen, set input_file and output_file in gainsay.toml"

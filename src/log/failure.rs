@@ -1,7 +1,10 @@
 //! Failures as they are reported, and their groups.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use crate::program::Execution;
 use crate::text::Excerpt;
 use crate::vocabulary::Verdict;
 
@@ -45,6 +48,17 @@ pub(crate) struct Failure {
     pub hint: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guess: Option<Guess>,
+    /// Only for the library, whose errors give these.
+    #[serde(skip)]
+    pub whole: Option<Arc<Whole>>,
+}
+
+/// What the excerpts of a [`Failure`] are cut from.
+#[derive(Debug)]
+pub(crate) struct Whole {
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+    pub execution: Execution,
 }
 
 /// A smaller input that fails alike. It is like the generator's cases, and nothing more says that

@@ -10,7 +10,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use document::FORMAT;
-pub(crate) use failure::{Failure, Group, Guess, MOST_IN_A_GROUP};
+pub(crate) use failure::{Failure, Group, Guess, MOST_IN_A_GROUP, Whole};
 pub(crate) use scaling::{Growth, ScalePoint, Scaling};
 pub(crate) use summary::{
     Ending, Moment, ProgramSummary, SampleResult, SizeCount, Summary, Weakness,

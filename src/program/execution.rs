@@ -59,6 +59,8 @@ impl Default for Limits {
 pub(crate) enum End {
     Exited(i32),
     Signalled(i32),
+    /// Only a function ends so.
+    Panicked,
     /// Its own time passed the limit.
     Timeout,
     MemoryLimit,
@@ -72,7 +74,7 @@ pub(crate) enum End {
 impl End {
     /// Whether the program ended within its limits, well or badly.
     pub fn is_by_itself(self) -> bool {
-        matches!(self, Self::Exited(_) | Self::Signalled(_))
+        matches!(self, Self::Exited(_) | Self::Signalled(_) | Self::Panicked)
     }
 }
 

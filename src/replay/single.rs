@@ -66,7 +66,9 @@ pub(super) fn run(session: &mut Session, single: &Single) -> Result<()> {
     let (mut judge, policy) = (Judge::new(task, cancel), Policy::of(task));
     let refusal = match fit(task, &case.input) {
         Fit::Valid => judge.refusal(&case)?,
-        Fit::Excluded => Some(Fault::new("--where leaves it out".into())),
+        Fit::Excluded => {
+            Some(Fault::new(format!("{} leaves it out", task.advice("--where", "`restrict`"))))
+        }
         Fit::Invalid(refusal) => Some(refusal),
     };
     if let Some(refusal) = refusal {
@@ -113,7 +115,8 @@ pub(super) fn run(session: &mut Session, single: &Single) -> Result<()> {
     if !session.log().groups.is_empty() {
         session.summary().replayed = 1;
     } else if let Some(oracle) = task.oracle.as_ref().filter(|_| is_unanswered) {
-        bail!("{origin} is too much for {oracle}: raise --oracle-timeout, or pass --no-oracle");
+        let option = task.advice("--oracle-timeout, or pass --no-oracle", "`oracle_time`");
+        bail!("{origin} is too much for {oracle}: raise {option}");
     } else if matches!(single, Single::Shrink(_)) && !session.plan.is_interrupted() {
         session.warn(format!("no solution fails on {origin}, so there is nothing to shrink"));
     }

@@ -55,7 +55,7 @@ pub(super) fn span_of_time(seconds: f64) -> String {
 }
 
 /// A label, and a text of any number of lines beside it.
-pub(super) fn labelled(label: &str, text: &str, palette: Palette) -> String {
+pub(crate) fn labelled(label: &str, text: &str, palette: Palette) -> String {
     let label = palette.faint(format!("  {label:0$}", MARGIN - 2));
     format!("{label}{}\n", indented(text, MARGIN).get(MARGIN..).unwrap_or_default())
 }
@@ -114,7 +114,7 @@ impl Guess {
 }
 
 impl Failure {
-    pub(super) fn parts(&self) -> Parts<'_> {
+    pub(crate) fn parts(&self) -> Parts<'_> {
         let output = Some(&self.output).filter(|_| self.dialogue.is_none());
         let parts = [
             ("input", Some(&self.input)),
@@ -127,7 +127,7 @@ impl Failure {
         present(parts)
     }
 
-    pub(super) fn facts(&self) -> Facts {
+    pub(crate) fn facts(&self) -> Facts {
         let shrunk = (self.shrink_runs > 0).then(|| {
             let (from, runs) =
                 (count(self.unshrunk_tokens, "token"), count(self.shrink_runs, "run"));
@@ -158,7 +158,7 @@ pub(super) fn hits(group: &Group) -> Option<String> {
 }
 
 /// The excerpt, with carets under its mark.
-pub(super) fn marked(excerpt: &Excerpt, palette: Palette) -> String {
+pub(crate) fn marked(excerpt: &Excerpt, palette: Palette) -> String {
     let text = &excerpt.text;
     if excerpt.bytes == 0 {
         return palette.faint("(nothing)");

@@ -61,12 +61,18 @@ impl Coordinator<'_, '_, '_> {
         match &self.task.oracle {
             _ if self.tally.declined > 0 => self.tally.too_many_declined(),
             Some(oracle) if oracle_slow_at.is_some() || !self.unanswered.is_empty() => format!(
-                "even the smallest was too much for {oracle}: narrow the input with --where, or \
-                 raise --oracle-timeout"
+                "even the smallest was too much for {oracle}: {}",
+                self.task.advice(
+                    "narrow the input with --where, or raise --oracle-timeout",
+                    "`restrict` the cases, or raise `oracle_time`"
+                )
             ),
             _ if skipped > 0 => format!("all {skipped} were refused, or beyond the oracle"),
             _ if ending == Ending::AllInputs => "the spec allows no input".into(),
-            _ => "the time ended before the first was done: give more --time".into(),
+            _ => format!(
+                "the time ended before the first was done: give more {}",
+                self.task.advice("--time", "`time`")
+            ),
         }
     }
 

@@ -33,7 +33,13 @@ pub(super) fn search(session: &mut Session, source: &dyn CaseSource) -> Result<O
         .num_threads(plan.jobs)
         .stack_size(stack_size(task))
         .build()
-        .with_context(|| format!("cannot start {} workers: try fewer --jobs", plan.jobs))?;
+        .with_context(|| {
+            format!(
+                "cannot start {} workers: try fewer {}",
+                plan.jobs,
+                task.advice("--jobs", "jobs")
+            )
+        })?;
     let seen = &Seen::new(session.position().distinct.hashes());
     thread::scope(|scope| {
         let mut coordinator = Coordinator::new(session, source, seen, scope);
@@ -90,6 +96,8 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         scope: &'c Scope<'c, 'env>,
     ) -> Self {
         let (task, plan, position) = (session.task(), session.plan, session.position().clone());
+        let mut traits = source.traits();
+        traits.slow_oracle = traits.slow_oracle.map(|usual| task.slow_oracle.unwrap_or(usual));
         Self {
             task,
             source,
@@ -97,7 +105,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
             committed: position.next_index,
             seen,
             tally: Tally::new(session.summary(), &position, &source.traits()),
-            ladder: Ladder::new(source.traits(), task.oracle_timeout, position.frontier),
+            ladder: Ladder::new(traits, task.oracle_timeout, position.frontier),
             judge: Judge::new(task, plan.cancel()),
             follow_up: FollowUp::new(scope, task, plan.cancel()),
             passes: Passes::new(scope, plan.cancel()),
@@ -117,7 +125,8 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
             gate: self.ladder.gate().clone(),
             open: self.open.clone(),
             keep_going: self.session.plan.keep_going,
-            is_paused: self.session.time_left().is_some_and(|left| left.is_zero()),
+            is_paused: self.session.time_left().is_some_and(|left| left.is_zero())
+                && self.tally.cases >= self.session.plan.least_cases,
             committed: self.committed,
             wanted: left.min(MOST_AHEAD as u64).min(self.source.horizon() - self.committed),
         }

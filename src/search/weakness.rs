@@ -47,13 +47,16 @@ impl Search<'_> {
             self.ending == Ending::NoNewInputs || (distinct <= 100 && distinct * 5 <= cases);
         let traits = self.source.traits();
         match traits.author {
+            Some(_) if is_repetitive && self.task.is_library => {
+                Some(format!("there were {counts}"))
+            }
             Some(generator) if is_repetitive || (distinct == 1 && cases > 1) => Some(format!(
                 "{generator} printed {counts}: does it use the seed that it is given?"
             )),
             None if is_repetitive && traits.patience.is_some() => {
                 let is_all_in_reach = self.ladder.frontier().closers.is_empty();
                 let advice = if is_all_in_reach {
-                    ": --exhaustive would tell whether those are all"
+                    self.task.advice(": --exhaustive would tell whether those are all", "")
                 } else {
                     ""
                 };
@@ -66,7 +69,8 @@ impl Search<'_> {
                 Some(format!("the spec allows only {}", count(distinct, "distinct input")))
             }
             _ if self.ending == Ending::Time && distinct < FEW_INPUTS => {
-                Some(format!("there was time for {counts}: give more --time"))
+                let time = self.task.advice("--time", "`time`, or set `min_cases`");
+                Some(format!("there was time for {counts}: give more {time}"))
             }
             _ => None,
         }

@@ -20,6 +20,8 @@ pub(crate) struct Plan {
     pub shard: Option<u64>,
     /// For each task.
     pub cases: Option<u64>,
+    /// A search goes on past its time until it has compared so many.
+    pub least_cases: u64,
     /// For all tasks together.
     pub time: Option<Duration>,
     pub exhaustive: bool,
@@ -39,6 +41,7 @@ impl Default for Plan {
             seed: None,
             shard: None,
             cases: None,
+            least_cases: 0,
             time: Some(DEFAULT_TIME),
             exhaustive: false,
             jobs: thread::available_parallelism().map_or(1, usize::from),

@@ -1,23 +1,9 @@
 //! Times and sizes, as flags and `gainsay.toml` write them.
 
-use std::time::Duration;
+pub(crate) use crate::text::duration;
 
-const LONGEST: Duration = Duration::from_secs(10 * 365 * 24 * 3600);
 /// A smaller number with no unit was surely not meant as bytes.
 const LEAST_BARE_SIZE: f64 = 4096.0;
-
-/// Such as `500ms`, `1.5s` or `8h`. A bare number is seconds.
-pub(crate) fn duration(text: &str) -> Result<Duration, String> {
-    let parsed = match text.trim().parse::<f64>() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(text).ok(),
-    };
-    match parsed {
-        None => Err("write a time such as 500ms, 2s, 10m or 8h".into()),
-        Some(Duration::ZERO) => Err("the time must be above zero".into()),
-        Some(time) => Ok(time.min(LONGEST)),
-    }
-}
 
 /// Such as `64K`, `256MB` or `1.5GiB`, all in powers of 1024.
 pub(super) fn size(text: &str) -> Result<u64, String> {
@@ -43,6 +29,8 @@ pub(super) fn size(text: &str) -> Result<u64, String> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
 
     #[test]

@@ -72,6 +72,8 @@ pub(crate) struct Actor {
     pub sanitized: bool,
     /// The build that is held to the limits in its place.
     pub plain: Option<Box<Actor>>,
+    /// What its user calls it, if not by its role and name.
+    pub title: Option<&'static str>,
     executable: Arc<dyn Executable>,
 }
 
@@ -82,12 +84,17 @@ impl Actor {
             name: name.into(),
             sanitized: false,
             plain: None,
+            title: None,
             executable: Arc::new(executable),
         }
     }
 
     pub fn in_role(&self, role: Role) -> Self {
         Self { role, ..self.clone() }
+    }
+
+    pub fn titled(self, title: &'static str) -> Self {
+        Self { title: Some(title), ..self }
     }
 
     /// Whether the two are one build.
@@ -117,6 +124,9 @@ impl Deref for Actor {
 
 impl fmt::Display for Actor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the {} {}", self.role, self.name)
+        match self.title {
+            Some(title) => f.write_str(title),
+            None => write!(f, "the {} {}", self.role, self.name),
+        }
     }
 }

@@ -8,6 +8,9 @@ use crate::text::{self, printable};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 const LONGEST_QUOTE: usize = 40;
+pub(crate) const IGNORE_CASE_HINT: &str = " (--ignore-case would accept it)";
+/// What stands around a number in a Rust value's `Debug`.
+const PUNCTUATION: &[u8] = b"[](){},;:=";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum CompareMode {
@@ -16,6 +19,8 @@ pub(crate) enum CompareMode {
     Exact,
     /// By tokens, with this absolute or relative error allowed in reals.
     Float(f64),
+    /// The same, with reals also found between brackets and commas. Only the library has it.
+    NestedFloat(f64),
     /// Only this much is compared, by tokens: the verdict of a task with several right answers.
     FirstToken,
     FirstLine,
@@ -46,7 +51,7 @@ impl fmt::Display for CompareMode {
             Self::Exact => f.write_str("exact"),
             Self::FirstToken => f.write_str("first-token"),
             Self::FirstLine => f.write_str("first-line"),
-            Self::Float(error) => write!(f, "float:{error:e}"),
+            Self::Float(error) | Self::NestedFloat(error) => write!(f, "float:{error:e}"),
         }
     }
 }
@@ -112,6 +117,14 @@ impl Comparison {
         if wanted == got || (self.ignore_case && wanted.eq_ignore_ascii_case(got)) {
             return true;
         }
+        if let CompareMode::NestedFloat(error) = self.mode {
+            let plain = Self { mode: CompareMode::Float(error), ..*self };
+            let is_mark = |byte: &u8| PUNCTUATION.contains(byte);
+            let [wanted, got] = [wanted, got]
+                .map(|token| Vec::from_iter(token.chunk_by(|a, b| is_mark(a) == is_mark(b))));
+            return wanted.len() == got.len()
+                && wanted.iter().zip(got).all(|(wanted, got)| plain.tokens_match(wanted, got));
+        }
         let CompareMode::Float(error) = self.mode else { return false };
         if let (Some(wanted), Some(got)) = (integer(wanted), integer(got)) {
             return wanted == got;
@@ -136,7 +149,7 @@ impl Difference {
         let kind = if wanted.iter().chain(got).any(u8::is_ascii_whitespace) {
             " (only the spacing differs)"
         } else if wanted.eq_ignore_ascii_case(got) {
-            " (--ignore-case would accept it)"
+            IGNORE_CASE_HINT
         } else {
             ""
         };

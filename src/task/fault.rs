@@ -49,6 +49,7 @@ impl Fault {
 pub(crate) fn ending(execution: &Execution) -> String {
     match execution.end {
         End::Exited(status) => format!("exited with status {status}"),
+        End::Panicked => "panicked".into(),
         End::Signalled(signal) => format!("was killed by {}", signal_name(signal)),
         End::Timeout => format!("was still running after {:.2} s", execution.time.as_secs_f64()),
         End::MemoryLimit => "went over its memory limit".into(),

@@ -33,7 +33,9 @@ impl Task {
             CompareMode::Exact => "Exact".into(),
             CompareMode::FirstToken => "FirstToken".into(),
             CompareMode::FirstLine => "FirstLine".into(),
-            CompareMode::Float(error) => format!("Float({})", real(error)),
+            CompareMode::Float(error) | CompareMode::NestedFloat(error) => {
+                format!("Float({})", real(error))
+            }
         };
         let Limits { time, memory, stack, output } = self.limits;
         let full = self.scoring.full.map_or(String::new(), |it| format!(" full {}", real(it)));

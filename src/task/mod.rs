@@ -19,7 +19,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use actor::{Actor, Pace};
-pub(crate) use comparison::{CompareMode, Comparison};
+pub(crate) use comparison::{CompareMode, Comparison, IGNORE_CASE_HINT};
 pub(crate) use declines::{DECLINING, Declines};
 pub(crate) use expected::{Expected, NotRun, Verdicts};
 pub(crate) use fault::{Fault, ending};
@@ -73,6 +73,10 @@ pub(crate) struct Task {
     pub samples_alone: Option<String>,
     pub hints: Hints,
     pub replay_command: ReplayCommand,
+    /// It was made by the Rust API, whose user has methods where others have flags.
+    pub is_library: bool,
+    /// An oracle that takes this long closes the larger cases. With none, the source decides.
+    pub slow_oracle: Option<Duration>,
 }
 
 /// A way to make the strategy, because many strategies cannot be shared between threads.
@@ -159,6 +163,8 @@ impl Task {
             samples_alone: None,
             hints: Hints::default(),
             replay_command,
+            is_library: false,
+            slow_oracle: None,
         }
     }
 
@@ -166,6 +172,11 @@ impl Task {
         let others =
             [&self.oracle, &self.generator, &self.validator, &self.checker, &self.interactor];
         self.solutions.iter().chain(others.into_iter().flatten())
+    }
+
+    /// The one of two pieces of advice that this task's user can follow.
+    pub fn advice<T>(&self, for_a_command: T, for_the_library: T) -> T {
+        if self.is_library { for_the_library } else { for_a_command }
     }
 
     /// Whether any of them runs in our own process.

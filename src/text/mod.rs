@@ -2,6 +2,7 @@
 
 mod escape;
 mod excerpt;
+mod time;
 mod trace;
 mod words;
 
@@ -11,6 +12,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 pub(crate) use escape::{legible, printable, shell_word};
 pub(crate) use excerpt::Excerpt;
+pub(crate) use time::duration;
 pub(crate) use words::{Grouped, count, explain, indented, name_pieces};
 
 /// The text of a file: UTF-8, unless a byte-order mark says otherwise.

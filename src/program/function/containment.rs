@@ -21,7 +21,7 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Once, OnceLock};
 
 use super::overflow::{self, Escort};
-use super::{allocator, signals};
+use super::{allocator, backtrace, signals};
 
 const SIGNALS: [c_int; 5] =
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGTRAP];
@@ -60,18 +60,6 @@ impl<'a> Containment<'a> {
             _fatal_signal: PhantomData,
         }
     }
-
-    /// The error is the panic's place and message.
-    pub fn catch_panic<T>(&self, body: impl FnOnce() -> T) -> Result<T, String> {
-        panic::catch_unwind(AssertUnwindSafe(body)).map_err(|payload| {
-            // Our hook has not seen it if it was replaced, or if another thread panicked first.
-            LAST_PANIC.take().unwrap_or_else(|| {
-                let text = payload.downcast_ref::<String>().map(String::as_str);
-                let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
-                format!("panicked: {}\n", text.unwrap_or("no message"))
-            })
-        })
-    }
 }
 
 impl Drop for Containment<'_> {
@@ -79,6 +67,18 @@ impl Drop for Containment<'_> {
         FATAL_SIGNAL.set(ptr::null());
         set_handler_stack(ptr::null_mut(), libc::SS_DISABLE);
     }
+}
+
+/// The error is the panic's place and message. On a function's thread, nothing is printed.
+pub(crate) fn catch_panic<T>(body: impl FnOnce() -> T) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(body)).map_err(|payload| {
+        // Our hook has not seen it if it was replaced, or if another thread panicked first.
+        LAST_PANIC.take().unwrap_or_else(|| {
+            let text = payload.downcast_ref::<String>().map(String::as_str);
+            let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
+            format!("panicked: {}\n", text.unwrap_or("no message"))
+        })
+    })
 }
 
 pub(super) fn explain(fatal_signal: c_int) -> &'static str {
@@ -94,6 +94,7 @@ fn install_panic_hook() {
         if FATAL_SIGNAL.get().is_null() {
             earlier(panic);
         } else {
+            backtrace::note_panic();
             let _ = LAST_PANIC.try_with(|last| last.replace(Some(format!("{panic}\n"))));
         }
     }));

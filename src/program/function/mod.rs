@@ -5,6 +5,7 @@
 //! left behind: so a hang or a stack overflow is an ordinary result here, as a panic is.
 
 mod allocator;
+mod backtrace;
 mod containment;
 #[cfg(all(test, target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
 mod lock_tests;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::execution::{Call, Cancel, End, Execution, Executor, Limits};
+pub(crate) use containment::catch_panic;
 use thread::FunctionThread;
 
 /// For one executor. Each leaves behind a stack that is never freed.

@@ -54,7 +54,7 @@ fn moody() -> Function {
 #[test]
 fn a_panic_is_a_crash_with_its_place_and_message() {
     let executions = run(&moody(), &["a", "panic", "b"], &SMALL);
-    assert_eq!(ends(&executions), [End::Exited(0), End::Exited(101), End::Exited(0)]);
+    assert_eq!(ends(&executions), [End::Exited(0), End::Panicked, End::Exited(0)]);
     let message = String::from_utf8_lossy(&executions[1].stderr);
     assert!(message.contains("tests.rs:") && message.contains("on purpose"), "{message}");
     assert_eq!(executions[2].stdout, b"B");

@@ -21,9 +21,6 @@ use crate::sync::lock;
 /// How often a waiting caller looks for a hang, a fatal signal or a cancellation.
 const WATCH_INTERVAL: Duration = Duration::from_millis(5);
 
-/// The status with which a Rust program ends after a panic.
-const PANICKED: End = End::Exited(101);
-
 pub(super) struct FunctionThread {
     shared: Arc<Shared>,
     /// None once the thread has been left behind.
@@ -133,7 +130,7 @@ impl Shared {
     }
 
     fn serve(&self, function: &Function, stack: usize) {
-        let containment = Containment::of_this_thread(&self.fatal_signal, stack);
+        let _containment = Containment::of_this_thread(&self.fatal_signal, stack);
         let _attached = self.throttle.attach_this_thread();
         self.lock().thread = Subject::this_thread();
         let mut body = (function.make_body)();
@@ -149,7 +146,7 @@ impl Shared {
                 let input = &inputs[batch.next_input()];
                 batch.running_since = Some(since);
                 drop(batch);
-                let end = call(&mut body, input, &mut output, &containment);
+                let end = call(&mut body, input, &mut output);
                 if self.fatal_signal.load(Ordering::Relaxed) != 0 {
                     // It got to its end in the reserve, which is still an overflow.
                     return;
@@ -184,12 +181,12 @@ fn processor_time() -> Duration {
     clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
-fn call(body: &mut Body, input: &[u8], output: &mut String, containment: &Containment) -> End {
+fn call(body: &mut Body, input: &[u8], output: &mut String) -> End {
     output.clear();
-    let (end, why) = match containment.catch_panic(|| body(input, output)) {
+    let (end, why) = match containment::catch_panic(|| body(input, output)) {
         Ok(Ok(())) => return End::Exited(0),
         Ok(Err(why)) => (End::Declined, why),
-        Err(why) => (PANICKED, why),
+        Err(why) => (End::Panicked, why),
     };
     *output = why;
     end
@@ -253,7 +250,7 @@ impl Execution {
     /// `output` is the answer, or else why there is none.
     pub fn of_function(end: End, output: &[u8], time: Duration) -> Self {
         let (stdout, stderr) = match end {
-            PANICKED | End::Declined | End::Signalled(_) => (Vec::new(), output.to_vec()),
+            End::Panicked | End::Declined | End::Signalled(_) => (Vec::new(), output.to_vec()),
             _ => (output.to_vec(), Vec::new()),
         };
         Self { end, stdout, stderr, collected: None, time, memory: None }

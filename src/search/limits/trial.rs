@@ -94,7 +94,9 @@ impl Run<'_> {
             let is_within_reach = evidence.oracle_time.is_some_and(|time| time <= quick);
             if !is_within_reach {
                 self.slow_at[at] = case.size / 2;
-                self.outcome.warnings.push(format!("{what}; `gainsay scale` looks into that"));
+                self.outcome
+                    .warnings
+                    .push(what + task.advice("; `gainsay scale` looks into that", ""));
                 return Ok(());
             }
             match self.judge.judge(&case, solution, &evidence.policy, Prior::Timeout)? {
