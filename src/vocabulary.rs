@@ -72,6 +72,8 @@ impl fmt::Display for Origin {
 pub(crate) enum Seed {
     Spec(CaseSeed),
     Generator(u64),
+    /// Which of several generators, from 0, and its seed.
+    OneOf(usize, u64),
 }
 
 impl fmt::Display for Seed {
@@ -79,6 +81,7 @@ impl fmt::Display for Seed {
         match self {
             Self::Spec(seed) => seed.fmt(f),
             Self::Generator(seed) => seed.fmt(f),
+            Self::OneOf(generator, seed) => write!(f, "{}:{seed}", generator + 1),
         }
     }
 }

@@ -7,6 +7,7 @@ mod extent;
 mod generated;
 mod numbered;
 mod sampled;
+mod several;
 mod shaped;
 #[cfg(feature = "proptest")]
 mod strategy;
@@ -20,6 +21,7 @@ pub(crate) use answer_kind::AnswerKind;
 pub(crate) use case::{Case, CaseResult, Cell, Fate, History};
 pub(crate) use extent::{Extent, extents};
 pub(crate) use sampled::PRELUDE;
+pub(crate) use several::author_of;
 pub(crate) use shaped::{Recipe, Shaped, beyond_oracle};
 
 use crate::program::Cancel;
@@ -131,7 +133,11 @@ impl Stream {
 }
 
 pub(crate) fn source_of(task: &Task, stream: Stream) -> Result<Box<dyn CaseSource + '_>> {
-    let program = task.generator.as_ref().map(|it| generated::source(task, it, stream));
+    let program = match &task.generators[..] {
+        [] => None,
+        [only] => Some(generated::source(task, only, stream)),
+        _ => Some(several::source(task, stream)),
+    };
     #[cfg(feature = "proptest")]
     let program = program.or(task.strategy.as_ref().map(|it| strategy::source(it, stream)));
     if stream.is_exhaustive && (program.is_some() || stream.shard.is_some()) {

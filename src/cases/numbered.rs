@@ -85,7 +85,7 @@ impl<A: Author> CaseSource for Numbered<A> {
     }
 
     fn case_of(&self, seed: Seed, cancel: &Cancel) -> Result<Option<Case>> {
-        let Seed::Generator(seed) = seed else { bail!("`{seed}` is a spec's seed") };
+        let Seed::Generator(seed) = seed else { bail!("`{seed}` is not a number") };
         let input = self.author.maker(Pace::Fresh)(&[seed], cancel)?.pop();
         Ok(input.map(|input| case((seed, input))))
     }

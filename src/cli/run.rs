@@ -66,13 +66,16 @@ impl<'a> Request<'a> {
             tasks.first().is_some_and(|it| it.is_file()) && tasks.iter().all(is_file);
         let (tasks, programs) = tasks.split_at(if are_programs { 1 } else { tasks.len() });
         let task = &mut settings.task;
-        let mut roles = [("--oracle", &mut task.oracle), ("--gen", &mut task.generator)];
-        let mut roles = roles.iter_mut();
+        let mut roles = ["--oracle", "--gen"].into_iter();
         for path in programs {
             let (flag, was_given) = if path.extension().is_some_and(|it| it == "spec") {
                 ("--spec", task.spec.replace(path.clone()).is_some())
-            } else if let Some((flag, role)) = roles.next() {
-                (*flag, role.replace(path_word(path)).is_some())
+            } else if let Some(flag) = roles.next() {
+                let was_given = match flag {
+                    "--oracle" => task.oracle.replace(path_word(path)).is_some(),
+                    _ => !std::mem::replace(&mut task.generator, vec![path_word(path)]).is_empty(),
+                };
+                (flag, was_given)
             } else {
                 bail!(
                     "{} has no role: give a solution, its oracle and its generator, in that \

@@ -39,7 +39,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, context: &Context) -> Result<Exit> {
     let named = Named::find(arguments.task.as_deref(), &arguments.settings.clone().into())?;
     let task = context.assemble(&named, &[Role::Validator])?;
-    if task.spec.is_none() && task.validator.is_none() {
+    if task.spec.is_none() && task.validators.is_empty() {
         bail!("{} has no input.spec and no validator: pass --spec or --validator", task.name);
     }
     let mut exit = Exit::Success;
@@ -67,7 +67,7 @@ fn objection(task: &Task, path: &Path, bytes: Vec<u8>, strict: bool) -> Result<O
     let mut input = if strict { bytes } else { tidy(&bytes) };
     if let Some(spec) = &task.spec {
         match if strict { spec.read_strictly(&input) } else { spec.read(&input) } {
-            Ok(case) if task.validator.is_some() => input = spec.write(&case),
+            Ok(case) if !task.validators.is_empty() => input = spec.write(&case),
             Ok(_) => {}
             Err(error) => return Ok(Some(error.to_string())),
         }

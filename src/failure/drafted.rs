@@ -20,7 +20,7 @@ const TIME_SHARE: u32 = 4;
 
 /// None if the task has a spec or no generator, or no spec can describe the cases.
 pub(super) fn conjecture(task: &Task, failing: &[u8], cancel: &Cancel) -> Option<Conjecture> {
-    let generator = task.generator.as_ref().filter(|_| task.spec.is_none() && !cancel.is_due())?;
+    let generator = task.generators.first().filter(|_| task.spec.is_none() && !cancel.is_due())?;
     let count = if generator.mode() == ExecutionMode::Spawn { CASES.1 } else { CASES.0 };
     let now = Instant::now();
     let deadline = cancel.deadline.map(|end| now + end.saturating_duration_since(now) / TIME_SHARE);
@@ -41,7 +41,7 @@ pub(super) fn conjecture(task: &Task, failing: &[u8], cancel: &Cancel) -> Option
 
 /// A validator knows better than any rule that may be chance, so beside one those go in the end.
 pub(super) fn shrink(task: &Task, conjecture: &Conjecture, reduction: &mut Reduction) -> Step {
-    let loose = task.validator.as_ref().map(|_| &conjecture.loose);
+    let loose = task.validators.first().map(|_| &conjecture.loose);
     let mut specs = conjecture.strict.iter().chain(loose);
     specs.try_fold(false, |_, spec| shrink::by_spec(reduction, spec))
 }

@@ -74,7 +74,7 @@ pub(super) fn reduce(
     let cancels = Cancels { in_budget: &within(budget), interrupt: cancel };
     // Steering can spend any time on a large case, and a draft may need little.
     let leaves_time =
-        task.spec.is_none() && task.generator.is_some() && found.case.input.len() > LARGE_INPUT;
+        task.spec.is_none() && !task.generators.is_empty() && found.case.input.len() > LARGE_INPUT;
     let own_means =
         Cancels { in_budget: &within(budget / (1 + u32::from(leaves_time))), ..cancels };
     let mut reduced = match shrinking {
@@ -136,7 +136,7 @@ fn by_draft(task: &Task, found: &Evidence, cancels: Cancels, reduced: &mut Reduc
     let Ok(further) = by(task, own, cancels, |it| drafted::shrink(task, &conjecture, it)) else {
         return;
     };
-    if task.validator.is_some() {
+    if !task.validators.is_empty() {
         let evidence = further.evidence.or(reduced.evidence.take());
         *reduced = Reduced { evidence, runs: reduced.runs + further.runs, ..further };
         return;

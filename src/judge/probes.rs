@@ -35,7 +35,8 @@ pub(crate) fn check_validator_accepts(
     source: &dyn CaseSource,
     cancel: &Cancel,
 ) -> Result<()> {
-    let (Some(spec), Some(_), false) = (&task.spec, &task.validator, source.traits().validates_all)
+    let (Some(spec), Some(_), false) =
+        (&task.spec, task.validators.first(), source.traits().validates_all)
     else {
         return Ok(());
     };

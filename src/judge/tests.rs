@@ -100,8 +100,11 @@ fn beyond_the_oracle_a_stored_answer_counts_and_without_one_only_a_crash_fails()
 
 #[test]
 fn an_invalid_case_fails_nobody_whenever_the_validator_is_asked() {
-    let validator = Some(actor(Role::Validator, |_| ends(End::Exited(1))));
-    let task = Task { validator, ..task(|_| prints(8)) };
+    let validators = vec![
+        actor(Role::Validator, |_| ends(End::Exited(0))),
+        actor(Role::Validator, |_| ends(End::Exited(1))),
+    ];
+    let task = Task { validators, ..task(|_| prints(8)) };
     for validates_first in [true, false] {
         let policy = Policy { validates_first, ..Policy::of(&task) };
         let mut judge = Judge::new(&task, Cancel::default());

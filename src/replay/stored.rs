@@ -116,7 +116,7 @@ pub(super) fn run_case(
             Purpose::Replay => Shrinking::Never,
             _ if is_full => continue,
             _ if !can_judge_others(task, &evidence) => Shrinking::Never,
-            _ if history.is_shrunk && task.spec.is_none() && task.generator.is_some() => {
+            _ if history.is_shrunk && task.spec.is_none() && !task.generators.is_empty() => {
                 Shrinking::OnlyByDraft
             }
             _ if history.is_shrunk => Shrinking::Never,

@@ -93,7 +93,8 @@ impl Config {
 
 fn find_flag<'a>(command: &'a Command, key: &str) -> Result<&'a Arg> {
     let long = match key {
-        "generator" => "gen".to_owned(),
+        "generator" | "generators" => "gen".to_owned(),
+        "validators" => "validator".to_owned(),
         "solutions" => "solution".to_owned(),
         _ => key.replace('_', "-"),
     };

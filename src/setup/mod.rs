@@ -124,8 +124,8 @@ impl Setup {
                     task.jury = actor.program().is_some().then(|| Jury::new(actor))
                 }
                 Role::Oracle => task.oracle = Some(actor),
-                Role::Generator => task.generator = Some(actor),
-                Role::Validator => task.validator = Some(actor),
+                Role::Generator => task.generators.push(actor),
+                Role::Validator => task.validators.push(actor),
                 Role::Checker => task.checker = Some(actor),
                 Role::Interactor => task.interactor = Some(actor),
             }

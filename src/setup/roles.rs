@@ -53,7 +53,7 @@ impl Setup {
         let task = &self.settings.task;
         let has_own_cases = self.problem.is_none()
             || task.spec.is_some()
-            || task.generator.is_some()
+            || !task.generator.is_empty()
             || self.listing.owns_spec
             || self.listing.owns(Role::Generator);
         let (spec, [generator, oracle]) =

@@ -88,15 +88,15 @@ pub(crate) struct TaskSettings {
     /// Extra limits on the input, such as 'n <= 8; a <= 20'
     #[arg(long = "where", value_name = "CLAUSES", allow_hyphen_values = true)]
     pub clauses: Vec<String>,
-    /// Take cases from this program; {seed} places its seed [default: gen, generator]
+    /// Take cases from this program; {seed} places its seed; repeat for several [default: gen, generator]
     #[arg(long = "gen", alias = "generator", value_name = "PROGRAM")]
-    pub generator: Option<String>,
+    pub generator: Vec<String>,
     /// Give the generator the seeds 0, 1, 2 and so on
     #[arg(long)]
     pub sequential_seeds: bool,
-    /// Says whether an input is valid [default: valid, validator, verifier]
+    /// Says whether an input is valid; repeat for several [default: valid, validator, verifier]
     #[arg(long, value_name = "PROGRAM")]
-    pub validator: Option<String>,
+    pub validator: Vec<String>,
     /// Says whether an output is right [default: check, checker]
     #[arg(long, value_name = "PROGRAM")]
     pub checker: Option<String>,
@@ -238,9 +238,9 @@ impl TaskSettings {
             oracle: self.oracle.or(file.oracle),
             spec: self.spec.or(file.spec),
             clauses: either(self.clauses, file.clauses),
-            generator: self.generator.or(file.generator),
+            generator: either(self.generator, file.generator),
             sequential_seeds: self.sequential_seeds || file.sequential_seeds,
-            validator: self.validator.or(file.validator),
+            validator: either(self.validator, file.validator),
             checker: self.checker.or(file.checker),
             interactor: self.interactor.or(file.interactor),
             protocol: self.protocol.or(file.protocol),
@@ -280,8 +280,8 @@ impl TaskSettings {
         self.spec.take_if(|_| listing.owns_spec);
         self.no_oracle &= !listing.owns(Role::Oracle);
         self.oracle.take_if(|_| listing.owns(Role::Oracle));
-        self.generator.take_if(|_| listing.owns(Role::Generator) || listing.owns_spec);
-        self.validator.take_if(|_| listing.owns(Role::Validator));
+        self.generator.retain(|_| !listing.owns(Role::Generator) && !listing.owns_spec);
+        self.validator.retain(|_| !listing.owns(Role::Validator));
         self.checker.take_if(|_| listing.owns(Role::Checker));
         self.interactor.take_if(|_| listing.owns(Role::Interactor));
     }
@@ -291,8 +291,8 @@ impl TaskSettings {
         match role {
             Role::Solution => &self.solution,
             Role::Oracle => self.oracle.as_slice(),
-            Role::Generator => self.generator.as_slice(),
-            Role::Validator => self.validator.as_slice(),
+            Role::Generator => &self.generator,
+            Role::Validator => &self.validator,
             Role::Checker => self.checker.as_slice(),
             Role::Interactor => self.interactor.as_slice(),
         }

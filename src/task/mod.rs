@@ -39,8 +39,10 @@ pub(crate) struct Task {
     /// The spec without `--where`, if that was given. An input that only this one accepts is valid,
     /// but is left out.
     pub whole_spec: Option<Spec>,
-    /// If set, cases come from it, and the spec only validates and shrinks them.
-    pub generator: Option<Actor>,
+    /// The spec is a draft of our own. It suggests cases, and only the validators say what is valid.
+    pub is_drafted: bool,
+    /// If there are any, cases come from them, and the spec only validates and shrinks those.
+    pub generators: Vec<Actor>,
     /// The same, for a generator in our own process.
     #[cfg(feature = "proptest")]
     pub strategy: Option<MakeStrategy>,
@@ -52,7 +54,10 @@ pub(crate) struct Task {
     /// A solution's index, and why its passing would show little.
     pub weaknesses: Vec<(usize, String)>,
     pub oracle: Option<Actor>,
-    pub validator: Option<Actor>,
+    /// A valid input passes them all.
+    pub validators: Vec<Actor>,
+    /// For each validator that cannot be run, the words that say so.
+    pub unrun_validators: Vec<String>,
     pub checker: Option<Actor>,
     pub interactor: Option<Actor>,
     /// Beside an interactor, the oracle is here and not in `oracle`.
@@ -137,7 +142,8 @@ impl Task {
             spec: None,
             spec_name: None,
             whole_spec: None,
-            generator: None,
+            is_drafted: false,
+            generators: Vec::new(),
             #[cfg(feature = "proptest")]
             strategy: None,
             sequential_seeds: false,
@@ -146,7 +152,8 @@ impl Task {
             not_run: Vec::new(),
             weaknesses: Vec::new(),
             oracle: None,
-            validator: None,
+            validators: Vec::new(),
+            unrun_validators: Vec::new(),
             checker: None,
             interactor: None,
             jury: None,
@@ -169,9 +176,9 @@ impl Task {
     }
 
     pub fn actors(&self) -> impl Iterator<Item = &Actor> {
-        let others =
-            [&self.oracle, &self.generator, &self.validator, &self.checker, &self.interactor];
-        self.solutions.iter().chain(others.into_iter().flatten())
+        let makers = self.generators.iter().chain(&self.validators);
+        let judges = self.checker.iter().chain(&self.interactor);
+        self.solutions.iter().chain(&self.oracle).chain(makers).chain(judges)
     }
 
     /// The one of two pieces of advice that this task's user can follow.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Next, Round, Screener, Screening, Slot};
-use crate::cases::{Fate, Fit, fit_as_written};
+use crate::cases::{Case, Fate, Fit, author_of, fit_as_written};
 use crate::judge::confirm::MISMATCH;
 use crate::judge::executors::Validity;
 
@@ -22,7 +22,7 @@ impl Screener<'_> {
         }
         for (at, validity) in due.into_iter().zip(validities) {
             let slot = &mut slots[at];
-            match self.fit(&slot.case.input, validity)? {
+            match self.fit(&slot.case, validity)? {
                 Fit::Valid => slot.is_validated = true,
                 Fit::Excluded => slot.result.fate = Fate::Refused,
                 Fit::Invalid(fault) => {
@@ -35,7 +35,8 @@ impl Screener<'_> {
         Ok(())
     }
 
-    fn fit(&mut self, input: &[u8], mut validity: Validity) -> Result<Fit> {
+    fn fit(&mut self, case: &Case, mut validity: Validity) -> Result<Fit> {
+        let input = &case.input;
         if let (Validity::Unknown(_), _) | (Validity::Refused(_), Some(_)) =
             (&validity, &self.traits.author)
         {
@@ -45,9 +46,13 @@ impl Screener<'_> {
             (Validity::Unknown(fault), _) => Fit::Invalid(fault),
             (Validity::Valid, None) => Fit::Valid,
             (Validity::Refused(_), None) => Fit::Excluded,
-            (Validity::Refused(refusal), Some(author)) => Fit::Invalid(refusal.blaming(author)),
+            (Validity::Refused(refusal), Some(author)) => {
+                Fit::Invalid(refusal.blaming(&author_of(self.task, case, author)))
+            }
             (Validity::Valid, Some(author)) => match fit_as_written(self.task, input) {
-                Fit::Invalid(refusal) => Fit::Invalid(refusal.blaming(author)),
+                Fit::Invalid(refusal) => {
+                    Fit::Invalid(refusal.blaming(&author_of(self.task, case, author)))
+                }
                 fit => fit,
             },
         })
@@ -75,8 +80,18 @@ impl Screener<'_> {
     /// A second opinion on an input that the validator did not accept; `None` if it is cancelled.
     fn validate_afresh(&mut self, input: &[u8]) -> Result<Option<Validity>> {
         let validity = self.fresh.validate(&[input], &self.cancel)?.pop();
-        if let (Some(Validity::Valid), Some(validator)) = (&validity, &self.task.validator) {
-            validator.demote(validator.mode(), MISMATCH);
+        if let Some(Validity::Valid) = validity {
+            let validators = &self.task.validators;
+            for validator in validators {
+                let is_at_fault = validators.len() == 1
+                    || matches!(
+                        self.fast.validate_by(validator, &[input], &self.cancel)?[..],
+                        [Validity::Refused(_) | Validity::Unknown(_)]
+                    );
+                if is_at_fault {
+                    validator.demote(validator.mode(), MISMATCH);
+                }
+            }
         }
         Ok(validity)
     }
