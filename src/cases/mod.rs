@@ -6,6 +6,7 @@ mod exhaustive;
 mod extent;
 mod generated;
 mod numbered;
+mod recorded;
 mod sampled;
 mod several;
 mod shaped;
@@ -20,6 +21,7 @@ use anyhow::{Result, bail};
 pub(crate) use answer_kind::AnswerKind;
 pub(crate) use case::{Case, CaseResult, Cell, Fate, History};
 pub(crate) use extent::{Extent, extents};
+pub(crate) use recorded::recorded;
 pub(crate) use sampled::PRELUDE;
 pub(crate) use several::author_of;
 pub(crate) use shaped::{Recipe, Shaped, beyond_oracle};
@@ -162,6 +164,11 @@ pub(crate) fn source_of(task: &Task, stream: Stream) -> Result<Box<dyn CaseSourc
     }
 }
 
+/// Whether there are any cases besides the stored and the recorded ones.
+pub(crate) fn has_source(task: &Task) -> bool {
+    source_of(task, Stream::default()).is_ok()
+}
+
 /// Shrinks by the spec, or else by the source's own means. Says whether those were more than luck.
 pub(crate) fn shrink(task: &Task, case: &Case, reduction: &mut Reduction) -> Step {
     match &task.spec {
@@ -215,6 +222,9 @@ fn fit_by<T>(task: &Task, read: impl Fn(&Spec) -> Result<T, InputError>) -> Fit 
     let Some(Err(error)) = task.spec.as_ref().map(&read) else {
         return Fit::Valid;
     };
+    if task.is_drafted {
+        return if task.whole_spec.is_some() { Fit::Excluded } else { Fit::Valid };
+    }
     match task.whole_spec.as_ref().map_or(Err(error), read) {
         Ok(_) => Fit::Excluded,
         Err(error) => Fit::Invalid(Fault::new(format!("the spec refuses it: {error}"))),
@@ -223,6 +233,7 @@ fn fit_by<T>(task: &Task, read: impl Fn(&Spec) -> Result<T, InputError>) -> Fit 
 
 /// Programs may count on the exact layout, so an input that a person typed is given in that.
 pub(crate) fn as_the_spec_writes(task: &Task, input: Vec<u8>) -> Vec<u8> {
-    let rewritten = task.spec.as_ref().and_then(|spec| Some(spec.write(&spec.read(&input).ok()?)));
+    let spec = task.spec.as_ref().filter(|_| !task.is_drafted);
+    let rewritten = spec.and_then(|spec| Some(spec.write(&spec.read(&input).ok()?)));
     rewritten.unwrap_or(input)
 }

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::exception::is_ambiguous;
 use super::passes::Outcome;
 use super::protocol::{Feedback, Reply};
+pub(super) use super::validators::Validity;
 use super::{Attempt, Ruling};
 use crate::program::{Call, Cancel, End, Execution, ExecutionMode, Executor, Limits};
-use crate::task::{Actor, DECLINING, Fault, Pace, Task};
+use crate::task::{Actor, DECLINING, Pace, Task};
 use crate::vocabulary::{Role, Verdict};
 
 /// An input, and its answer if there is one.
@@ -67,48 +67,6 @@ impl<'t> Executors<'t> {
             self.task.declines.note();
         }
         Ok(runs)
-    }
-
-    /// What the validators make of the first inputs. Gives none at all if it is cancelled at once.
-    pub fn validate(&mut self, inputs: &[&[u8]], cancel: &Cancel) -> Result<Vec<Validity>> {
-        let mut validities = Vec::from_iter(inputs.iter().map(|_| Validity::Valid));
-        for validator in &self.task.validators {
-            let is_open = |at: &usize| matches!(validities[*at], Validity::Valid);
-            let open = Vec::from_iter((0..validities.len()).filter(is_open));
-            if open.is_empty() {
-                break;
-            }
-            let asked = Vec::from_iter(open.iter().map(|&at| inputs[at]));
-            let own = self.validate_by(validator, &asked, cancel)?;
-            validities.truncate(open.get(own.len()).copied().unwrap_or(inputs.len()));
-            open.into_iter().zip(own).for_each(|(at, validity)| validities[at] = validity);
-        }
-        Ok(validities)
-    }
-
-    pub fn validate_by(
-        &mut self,
-        validator: &Actor,
-        inputs: &[&[u8]],
-        cancel: &Cancel,
-    ) -> Result<Vec<Validity>> {
-        let task = self.task;
-        let mut runs = self.ask(validator, inputs, task.oracle_timeout, cancel)?;
-        if inputs.len() > 1 && self.pace == Pace::Fast && !task.is_drafted {
-            // A fast path gives standard error only for a case that runs alone.
-            for (run, input) in runs.iter_mut().zip(inputs).filter(|it| is_ambiguous(it.0.end)) {
-                *run = first(self.ask(validator, &[input], task.oracle_timeout, cancel)?)?;
-            }
-        }
-        let ended = runs.iter().take_while(|run| run.end != End::Cancelled);
-        let validity = |run| match task.protocol.refusal(validator, run) {
-            Ok(None) => Validity::Valid,
-            Ok(Some(refusal)) => Validity::Refused(refusal),
-            // A draft's cases may be nothing like what the validator was written for.
-            Err(fault) if task.is_drafted => Validity::Refused(fault),
-            Err(fault) => Validity::Unknown(fault),
-        };
-        Ok(ended.map(validity).collect())
     }
 
     pub fn attempt(
@@ -204,13 +162,6 @@ impl<'t> Executors<'t> {
         }
         Ok(replies)
     }
-}
-
-pub(super) enum Validity {
-    Valid,
-    Refused(Fault),
-    /// The validator broke.
-    Unknown(Fault),
 }
 
 /// The result for a batch of one.

@@ -18,6 +18,7 @@ mod score;
 mod screen;
 #[cfg(test)]
 mod tests;
+mod validators;
 mod validity;
 
 use std::time::Duration;

@@ -34,6 +34,21 @@ pub(crate) trait Executable: Send + Sync {
     fn program(&self) -> Option<&Program> {
         None
     }
+
+    /// It is a user's code in our own process, where it may share state and use up the stack.
+    fn is_function(&self) -> bool {
+        self.program().is_none()
+    }
+
+    /// Changes with its code. A function has none.
+    fn fingerprint(&self) -> Option<String> {
+        self.program().map(Program::fingerprint)
+    }
+
+    /// Whether running it would not have to wait for a compiler.
+    fn is_built(&self) -> bool {
+        true
+    }
 }
 
 impl Executable for Program {

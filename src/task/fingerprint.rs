@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Actor, CompareMode, Objective, Protocol, Task};
 use crate::digest::content_id;
-use crate::program::{Limits, Program};
+use crate::program::Limits;
 use crate::vocabulary::Role;
 
 /// Of all functions only the bundled ones are ever resumed. Change this if their answers change.
@@ -46,14 +46,31 @@ impl Task {
         };
         let expected = (0..self.solutions.len()).filter(|_| self.has_expectations());
         let expected: String = expected.map(|at| format!(" {}", self.expected(at))).collect();
+        let calls = self.calls();
         format!(
             "[{programs}] {spec} ({protocol}, Comparison {{ mode: {mode}, ignore_case: {} }}, \
              Limits {{ time: {}, memory: {memory}, stack: {stack}, output: {output} }}, {})\
-             {full}{objective}{expected}",
+             {full}{objective}{expected}{calls}",
             self.comparison.ignore_case,
             duration(time),
             self.sequential_seeds
         )
+    }
+
+    /// What a package gives its generators and its validators.
+    fn calls(&self) -> String {
+        let words = |words: &[String]| Vec::from_iter(words.iter().map(|it| quoted(it))).join(" ");
+        let generators = self
+            .recorded
+            .iter()
+            .map(|call| format!(" {} {}", program(&call.generator), words(&call.arguments)));
+        let validators =
+            self.validator_arguments.iter().enumerate().flat_map(|(group, arguments)| {
+                arguments
+                    .iter()
+                    .map(move |(name, it)| format!(" {group} {} {}", quoted(name), words(it)))
+            });
+        generators.chain(validators).collect()
     }
 }
 
@@ -66,7 +83,7 @@ fn program(actor: &Actor) -> String {
         Role::Checker => "Checker",
         Role::Interactor => "Interactor",
     };
-    let code = actor.program().map_or(FUNCTION_REVISION.into(), Program::fingerprint);
+    let code = actor.fingerprint().unwrap_or(FUNCTION_REVISION.into());
     format!("({role}, {}, {})", actor.sanitized, quoted(&code))
 }
 

@@ -9,6 +9,7 @@ mod expected;
 mod fault;
 mod fingerprint;
 mod jury;
+mod recorded;
 mod remarks;
 #[cfg(test)]
 pub(crate) mod scripted;
@@ -18,12 +19,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use actor::{Actor, Pace};
+pub(crate) use actor::{Actor, Executable, Pace};
 pub(crate) use comparison::{CompareMode, Comparison, IGNORE_CASE_HINT};
 pub(crate) use declines::{DECLINING, Declines};
 pub(crate) use expected::{Expected, NotRun, Verdicts};
 pub(crate) use fault::{Fault, ending};
 pub(crate) use jury::{Jury, Manner};
+pub(crate) use recorded::Recorded;
 pub(crate) use remarks::Remarks;
 
 use crate::program::{ExecutionMode, Limits};
@@ -43,6 +45,10 @@ pub(crate) struct Task {
     pub is_drafted: bool,
     /// If there are any, cases come from them, and the spec only validates and shrinks those.
     pub generators: Vec<Actor>,
+    /// The calls that print a package's tests.
+    pub recorded: Vec<Recorded>,
+    /// Its validators judge any text, and however one fails, that is a refusal.
+    pub is_package: bool,
     /// The same, for a generator in our own process.
     #[cfg(feature = "proptest")]
     pub strategy: Option<MakeStrategy>,
@@ -56,6 +62,8 @@ pub(crate) struct Task {
     pub oracle: Option<Actor>,
     /// A valid input passes them all.
     pub validators: Vec<Actor>,
+    /// Their arguments by their names, for each group of a package's tests. One group's will do.
+    pub validator_arguments: Vec<BTreeMap<String, Vec<String>>>,
     /// For each validator that cannot be run, the words that say so.
     pub unrun_validators: Vec<String>,
     pub checker: Option<Actor>,
@@ -144,6 +152,9 @@ impl Task {
             whole_spec: None,
             is_drafted: false,
             generators: Vec::new(),
+            recorded: Vec::new(),
+            is_package: false,
+            validator_arguments: Vec::new(),
             #[cfg(feature = "proptest")]
             strategy: None,
             sequential_seeds: false,
@@ -188,7 +199,7 @@ impl Task {
 
     /// Whether any of them runs in our own process.
     pub fn has_function(&self) -> bool {
-        self.actors().any(|actor| actor.program().is_none())
+        self.actors().any(|actor| actor.is_function())
     }
 
     /// The fastest mode that a program may take in this task.

@@ -85,7 +85,7 @@ impl Screener<'_> {
             for validator in validators {
                 let is_at_fault = validators.len() == 1
                     || matches!(
-                        self.fast.validate_by(validator, &[input], &self.cancel)?[..],
+                        self.fast.validate_by(validator, 0, &[input], &self.cancel)?[..],
                         [Validity::Refused(_) | Validity::Unknown(_)]
                     );
                 if is_at_fault {
