@@ -82,7 +82,7 @@ fn sound_samples<'t>(session: &mut Session<'t>) -> Result<(Policy, Vec<(Case, Ju
     session.summary().replayed = 0;
     let mut sound = Vec::new();
     // An interactive task's samples are dialogues.
-    for sample in task.samples.iter().filter(|_| task.interactor.is_none()) {
+    for sample in task.samples.iter().filter(|it| it.is_test || task.interactor.is_none()) {
         let mut judge = Judge::new(task, session.plan.cancel());
         match check(task, sample, &mut judge, &policy) {
             Ok(Some(case)) => {
@@ -105,10 +105,11 @@ fn sound_samples<'t>(session: &mut Session<'t>) -> Result<(Policy, Vec<(Case, Ju
 
 /// `None` if `--where` leaves the sample out.
 fn check(task: &Task, sample: &Sample, judge: &mut Judge, policy: &Policy) -> Result<Option<Case>> {
-    let (input, answer) = (read_tidily(&sample.input)?, read_tidily(&sample.answer)?);
+    let input = read_tidily(&sample.input)?;
+    let answer = sample.answer.as_deref().map(read_tidily).transpose()?;
     let fit = fit(task, &input);
     let case = Case::new(as_the_spec_writes(task, input), Origin::File(sample.input.clone()))
-        .with_history(History { answer: Some(answer), ..History::default() });
+        .with_history(History { answer, ..History::default() });
     let refusal = match fit {
         Fit::Excluded => return Ok(None),
         Fit::Invalid(refusal) => Some(refusal),
@@ -118,8 +119,10 @@ fn check(task: &Task, sample: &Sample, judge: &mut Judge, policy: &Policy) -> Re
         let what = format!("a sample must be valid, but {}", refusal.what);
         return Err(Fault { what, ..refusal }.on(&case.origin, &case.input));
     }
-    if let Some((oracle, words)) = task.oracle.as_ref().zip(judge.dispute(&case, policy)?) {
-        let answer = sample.answer.display();
+    if let Some((oracle, answer)) = task.oracle.as_ref().zip(sample.answer.as_ref())
+        && let Some(words) = judge.dispute(&case, policy)?
+    {
+        let answer = answer.display();
         let what = format!("{oracle} disagrees with {answer}, so one of them is wrong: {words}");
         return Err(Fault::new(what).on(&case.origin, &case.input));
     }

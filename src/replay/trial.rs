@@ -43,7 +43,7 @@ pub(crate) fn case_to_try(
     }
     let path = file.map_or_else(|| default_input(task), |file| Ok(file.to_owned()))?;
     let sample = task.samples.iter().find(|sample| is_same_file(&sample.input, &path));
-    let answer = sample.map(|it| it.answer.clone()).or_else(|| answer_beside(&path));
+    let answer = sample.and_then(|it| it.answer.clone()).or_else(|| answer_beside(&path));
     let answer = answer.as_deref().map(read_tidily).transpose()?;
     let input = as_the_spec_writes(task, read_tidily(&path)?);
     Ok(Case::new(input, Origin::File(path)).with_history(History { answer, ..History::default() }))

@@ -41,6 +41,7 @@ impl Setup {
             name,
             folder: folder.map(Path::to_owned),
             problem: None,
+            package: None,
             listing: Listing::default(),
             samples: Vec::new(),
             suite: None,

@@ -10,6 +10,7 @@ mod folder;
 mod hints;
 mod inherited;
 mod names;
+mod package;
 mod places;
 mod plan;
 mod problem;
@@ -42,6 +43,7 @@ use crate::task::{Actor, Comparison, Jury, Protocol, ReplayCommand, Sample, Scor
 use crate::text;
 use crate::vocabulary::Role;
 use folder::Listing;
+use package::Package;
 use problem::Problem;
 use roles::Pick;
 use suite::Suite;
@@ -58,6 +60,8 @@ pub(crate) struct Setup {
     folder: Option<PathBuf>,
     /// If one source is the task, and not the whole folder.
     problem: Option<Problem>,
+    /// If the folder is a problem package.
+    package: Option<Package>,
     listing: Listing,
     samples: Vec<Sample>,
     suite: Option<Suite>,
@@ -199,7 +203,9 @@ impl Setup {
             let found = self.listing.candidates(role).filter(|_| named.is_empty());
             files.extend(found.filter_map(|name| Some(self.folder.as_ref()?.join(name))));
         }
-        files.extend(self.samples.iter().flat_map(|it| [it.input.clone(), it.answer.clone()]));
+        files.extend(
+            self.samples.iter().flat_map(|it| it.answer.iter().chain([&it.input])).cloned(),
+        );
         files.extend(self.suite.as_ref().map(|suite| suite.file.clone()));
         files
     }

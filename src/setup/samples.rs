@@ -39,7 +39,7 @@ pub(super) fn of_folder(folder: &Path) -> Vec<Sample> {
         let (is_answered, Found { input, answer, .. }) = (found.is_answered(), found);
         let is_in = |name| input.parent() == Some(&folder.join(name));
         let is_sure = SURE_FOLDERS.into_iter().any(is_in) && is_named_in(&input, &answer);
-        (is_sure || is_answered).then_some(Sample { input, answer, is_presumed: !is_sure })
+        (is_sure || is_answered).then_some(Sample::new(input, answer, !is_sure))
     };
     walk(folder, None, None, 0).into_iter().filter_map(sample).collect()
 }
@@ -52,7 +52,7 @@ pub(super) fn own(problem: &Problem, roots: &[PathBuf]) -> Vec<Sample> {
     let best = found.iter().filter_map(claim).max();
     let own =
         found.into_iter().filter(|it| best.is_some() && claim(it) == best && it.is_answered());
-    own.map(|Found { input, answer, .. }| Sample { input, answer, is_presumed: false }).collect()
+    own.map(|Found { input, answer, .. }| Sample::new(input, answer, false)).collect()
 }
 
 /// Those that are named after no problem.
@@ -67,7 +67,7 @@ pub(super) fn unmarked(problem: &Problem, roots: &[PathBuf]) -> Vec<Sample> {
         .filter(is_unmarked)
         .filter(Found::is_answered);
     let is_presumed = problem.has_neighbours;
-    found.map(|Found { input, answer, .. }| Sample { input, answer, is_presumed }).collect()
+    found.map(|Found { input, answer, .. }| Sample::new(input, answer, is_presumed)).collect()
 }
 
 /// Looks in a folder, and in those below it that are named as samples' are, or after the problem.

@@ -95,7 +95,7 @@ impl Suite {
                 }
             }
             let [input, answer] = paths;
-            Ok(Sample { input, answer, is_presumed: false })
+            Ok(Sample::new(input, answer, false))
         };
         self.cases.iter().enumerate().map(sample).collect()
     }

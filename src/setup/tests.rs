@@ -37,7 +37,10 @@ fn samples(task: &str, names: &str) -> String {
     let base = parent.path().join("J");
     let name = |path: &Path| path.strip_prefix(&base).unwrap().display().to_string();
     let samples = find(&parent, task).samples;
-    Vec::from_iter(samples.iter().map(|it| name(&it.input) + ":" + &name(&it.answer))).join(", ")
+    Vec::from_iter(
+        samples.iter().map(|it| name(&it.input) + ":" + &name(it.answer.as_ref().unwrap())),
+    )
+    .join(", ")
 }
 
 #[test]

@@ -137,9 +137,18 @@ pub(crate) enum Locator<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Sample {
     pub input: PathBuf,
-    pub answer: PathBuf,
+    /// A package may store none.
+    pub answer: Option<PathBuf>,
+    /// It is a package's test, and so an input even in an interactive task.
+    pub is_test: bool,
     /// Its name does not say that it is this task's. If it does not fit, it is only left out.
     pub is_presumed: bool,
+}
+
+impl Sample {
+    pub fn new(input: PathBuf, answer: PathBuf, is_presumed: bool) -> Self {
+        Self { input, answer: Some(answer), is_test: false, is_presumed }
+    }
 }
 
 impl Task {
