@@ -30,6 +30,7 @@ impl Folder {
     /// Whether the call has files to be written before it, or read after it.
     pub fn is_needed(launch: &Launch, call: &Call<'_>) -> bool {
         !call.files.is_empty()
+            || !launch.working_files.is_empty()
             || call.collect.is_some()
             || launch.input_file.is_some()
             || launch.output_file.is_some()
@@ -37,7 +38,8 @@ impl Folder {
 
     pub fn prepare(&self, launch: &Launch, call: &Call<'_>) -> Result<()> {
         let input = launch.input_file.as_deref().map(|name| (name, call.stdin));
-        let mut files = call.files.iter().copied().chain(input);
+        let own = launch.working_files.iter().map(|(name, bytes)| (&**name, &**bytes));
+        let mut files = own.chain(call.files.iter().copied()).chain(input);
         self.empty()
             .and_then(|()| files.try_for_each(|(name, bytes)| self.write(name, bytes)))
             .with_context(|| format!("cannot write to the folder {}", self.path().display()))

@@ -41,6 +41,7 @@ pub(super) struct Launch {
     pub whole_stderr: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub working_files: Vec<(String, Vec<u8>)>,
 }
 
 /// What stands between the program and the limits.

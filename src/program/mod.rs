@@ -16,6 +16,7 @@ mod seal;
 mod server;
 mod source;
 mod spawn;
+mod staged;
 mod start_up;
 mod steered;
 mod stopwatch;
@@ -36,14 +37,14 @@ pub(crate) use execution::{
 pub(crate) use function::{Function, catch_panic};
 pub(crate) use interact::{Speaker, interact};
 pub(crate) use process::{now_awake, suspend};
-pub(crate) use source::ProgramSource;
+pub(crate) use source::{Extras, ProgramSource};
+pub(crate) use staged::{FileTree, Staged, remembered};
 pub(crate) use steered::{Choice, Recording, SteeredGenerator};
 pub(crate) use toolchain::{LanguageConfig, Toolchain};
 
 use build::Built;
 use launch::Launch;
 use modes::{Fastest, OpenModes};
-use source::SourceKind;
 use spawn::Spawner;
 use toolchain::Recipe;
 
@@ -114,7 +115,7 @@ impl Program {
 
     /// Whether its language's integers have no limit.
     pub fn never_overflows(&self) -> bool {
-        matches!(self.recipe(), Some(Recipe::Python))
+        matches!(self.recipe(), Some(Recipe::Python | Recipe::Python2))
     }
 
     /// Whether it is a C or C++ source.
@@ -124,8 +125,7 @@ impl Program {
 
     fn recipe(&self) -> Option<&Recipe> {
         let (source, toolchain, _) = &*self.origin;
-        let language = toolchain.language_of(&source.file)?;
-        matches!(source.kind, SourceKind::Code { .. }).then_some(&language.recipe)
+        toolchain.language_for(source).map(|language| &language.recipe)
     }
 
     /// The same C or C++ program under the address and undefined-behaviour sanitizers.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::staged::Staged;
 use super::toolchain::{Recipe, Toolchain, find_tool};
 
 #[derive(Clone, Debug)]
@@ -18,6 +19,23 @@ pub(crate) struct ProgramSource {
     /// The files and folders that the arguments name.
     named_paths: Vec<Option<PathBuf>>,
     pub(super) base: PathBuf,
+    pub extras: Extras,
+}
+
+/// What a problem package says of a program, beyond its file. Paths are absolute.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Extras {
+    /// By its name, in place of what the extension says.
+    pub language: Option<String>,
+    /// The `-std=` option to try on C++ that the usual ones refuse.
+    pub standard: Option<&'static str>,
+    pub include_folders: Vec<PathBuf>,
+    /// Its other sources.
+    pub companions: Vec<PathBuf>,
+    /// What it finds in its working folder, by name.
+    pub working_files: Vec<(String, Vec<u8>)>,
+    /// Where any of these lie in the cache.
+    pub staged: Vec<Staged>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +66,34 @@ impl ProgramSource {
         let name = words.remove(0);
         let (kind, file) = locate(&name, interpreter, &base, toolchain)?;
         let named_paths = words.iter().map(|word| named_path(word, &base)).collect();
-        Ok(Self { kind, file, words, named_paths, base })
+        Ok(Self { kind, file, words, named_paths, base, extras: Extras::default() })
+    }
+
+    /// A file or a folder that is run as it is, until [`Self::aimed_at`] says more. Its arguments
+    /// name no files.
+    pub fn verbatim(name: &Path, words: Vec<String>, base: &Path) -> Result<Self> {
+        let base = std::path::absolute(Path::new(".").join(base))?;
+        let (file, named_paths) = (base.join(name).components().collect(), vec![None; words.len()]);
+        let kind = SourceKind::Executable;
+        Ok(Self { kind, file, words, named_paths, base, extras: Extras::default() })
+    }
+
+    /// The same arguments for a file in `base`: a source if the extras name a language.
+    pub fn aimed_at(&self, file: PathBuf, base: PathBuf, extras: Extras) -> Self {
+        let kind = match (&extras.language, &self.kind) {
+            (None, _) => SourceKind::Executable,
+            (Some(_), code @ SourceKind::Code { .. }) => code.clone(),
+            (Some(_), _) => SourceKind::Code { interpreter: None },
+        };
+        Self { kind, file, base, extras, ..self.clone() }
+    }
+
+    pub fn is_code(&self) -> bool {
+        matches!(self.kind, SourceKind::Code { .. })
+    }
+
+    pub fn base(&self) -> &Path {
+        &self.base
     }
 
     /// The user's file that is, or holds, the program.

@@ -106,7 +106,7 @@ fn find_flag<'a>(command: &'a Command, key: &str) -> Result<&'a Arg> {
     })
 }
 
-fn unknown_key(key: &str, known: Vec<&str>) -> anyhow::Error {
+pub(super) fn unknown_key(key: &str, known: Vec<&str>) -> anyhow::Error {
     match text::nearest(key, known.iter().copied()) {
         Some(nearest) => anyhow!("unknown key `{key}`: did you mean `{nearest}`?"),
         None => anyhow!("unknown key `{key}`: the keys are {}", known.join(", ")),

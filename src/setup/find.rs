@@ -9,7 +9,7 @@ use super::folder::{Files, Listing, or_here, stem};
 use super::inherited::inherited;
 use super::problem::{Problem, lone_problem};
 use super::suite::Suite;
-use super::{Places, Settings, Setup, bundled, samples};
+use super::{Places, Settings, Setup, bundled, package, samples};
 use crate::program::Toolchain;
 use crate::text;
 use crate::vocabulary::Role;
@@ -30,6 +30,9 @@ impl Setup {
             Self::of_source(path, flags)?
         };
         setup.list_expected()?;
+        if setup.package.is_none() && !setup.settings.task.skip.is_empty() {
+            bail!("--skip is for the solutions of a problem package, and {} is none", setup.name);
+        }
         setup.toolchain = setup.toolchain.with_flags(&setup.settings.task.flags, &setup.files())?;
         Ok(setup)
     }
@@ -65,6 +68,10 @@ impl Setup {
             samples: samples::of_folder(folder),
             ..Self::new(name, Some(folder), flags, config.over(inherited(Some(folder))?)?)
         };
+        if let Some(package) = setup.find_package()? {
+            let configs = [read(&folder.join(FILE_NAME))?, inherited(Some(folder))?];
+            return setup.with_package(package, flags, configs);
+        }
         if setup.samples.is_empty() && !setup.has_cases() {
             let solution = setup.first_program(Role::Solution).unwrap_or_default();
             setup.suite = Suite::find(solution, &[folder.to_owned()])?;
@@ -115,6 +122,12 @@ fn source_named<'a>(path: &Path, files: &'a Files) -> Result<&'a str> {
     match (file, &sources[..]) {
         (Some(file), _) if files.can_run(file) => Ok(file),
         (_, [source]) => Ok(source),
+        (Some(_), []) if typed.ends_with(".zip") || typed.ends_with(".kpp") => {
+            bail!("{} is an archive: unpack it, and name the package's folder", path.display())
+        }
+        (Some(_), []) if package::descriptions(files.folder).any(|it| it == path) => {
+            bail!("{} is a part of a package: name its folder", path.display())
+        }
         (Some(_), []) => bail!(
             "{} is neither a source in a known language nor an executable without one: name the \
              solution's source, or add its language under [languages] in {FILE_NAME}",

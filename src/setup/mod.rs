@@ -28,6 +28,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, thread};
 
 use anyhow::{Context, Result, anyhow, bail};
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 
 pub(crate) use companion::{CompanionProblem, Saved};
 pub(crate) use config::Config;
@@ -47,6 +49,9 @@ use package::Package;
 use problem::Problem;
 use roles::Pick;
 use suite::Suite;
+
+/// So many programs are compiled at once even on one core. A package may have dozens.
+const FEW: usize = 4;
 
 /// A task that has been found, and not yet compiled.
 #[derive(Clone)]
@@ -96,13 +101,8 @@ impl Setup {
         }
         task.warnings = self.doubts(&picks, &task);
 
-        let built: Vec<_> = thread::scope(|scope| {
-            let builds: Vec<_> = picks.iter().map(|it| scope.spawn(|| self.build(it))).collect();
-            let built = builds.into_iter().map(|build| build.join());
-            built
-                .map(|actor| actor.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
+        let mut built = self.build_all(&picks)?;
+        picks.iter_mut().zip(&mut built).for_each(|(pick, it)| self.replace_oracle(pick, it));
         let mut actors = Vec::new();
         for (pick, actor) in picks.iter().zip(built) {
             match actor {
@@ -112,6 +112,7 @@ impl Setup {
                         pick.name
                     ));
                 }
+                Err(error) if self.leaves_out(pick, &error, &mut task) => {}
                 actor => actors.push(actor?),
             }
         }
@@ -135,6 +136,7 @@ impl Setup {
             }
         }
         self.set_expectations(&mut task, &picks)?;
+        self.derive_time_limit(&mut task)?;
         task.weaknesses = weakness::weaknesses(&task);
         task.hints = hints::hints(&task);
         Ok(task)
@@ -206,6 +208,7 @@ impl Setup {
         files.extend(
             self.samples.iter().flat_map(|it| it.answer.iter().chain([&it.input])).cloned(),
         );
+        files.extend(self.package.iter().flat_map(Package::files));
         files.extend(self.suite.as_ref().map(|suite| suite.file.clone()));
         files
     }
@@ -218,6 +221,13 @@ impl Setup {
         let name = path.display().to_string();
         let bytes = fs::read(&path).with_context(|| format!("cannot read the spec {name}"))?;
         Ok(Some((name, text::decode(&bytes).into())))
+    }
+
+    fn build_all(&self, picks: &[Pick]) -> Result<Vec<Result<Actor>>> {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let pool = ThreadPoolBuilder::new().num_threads(picks.len().clamp(1, cores.max(FEW)));
+        let builds = picks.par_iter().with_max_len(1).map(|pick| self.build(pick));
+        Ok(pool.build()?.install(|| builds.collect()))
     }
 
     fn build(&self, pick: &Pick) -> Result<Actor> {
@@ -236,7 +246,12 @@ impl Setup {
             output_file: settings.output_file.clone().filter(|_| solves),
             ..BuildOptions::default()
         };
-        let program = Program::build(&pick.source, &self.toolchain, &options)
+        let source = match &self.package {
+            Some(package) => package.resolve(pick.role, &pick.source, &self.toolchain),
+            None => Ok(pick.source.clone()),
+        };
+        let program = source
+            .and_then(|source| Program::build(&source, &self.toolchain, &options))
             .map_err(|error| anyhow!("the {}: {error:#}", pick.role))?;
         let actor = Actor::new(pick.role, &pick.name, program);
         if settings.sanitize && pick.role == Role::Solution {

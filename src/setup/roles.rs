@@ -41,10 +41,11 @@ impl Setup {
         self.settings.task.no_oracle || !JUDGES.into_iter().all(|role| self.lacks(role))
     }
 
-    /// An interactive task's samples are dialogues.
+    /// An interactive task's samples are dialogues, unless they are a package's tests.
     fn has_samples(&self) -> bool {
         let in_suite = self.suite.as_ref().is_some_and(|suite| !suite.cases.is_empty());
-        (in_suite || !self.samples.is_empty()) && self.lacks(Role::Interactor)
+        (in_suite || !self.samples.is_empty())
+            && (self.lacks(Role::Interactor) || self.package.is_some())
     }
 
     /// Decides between a search and the samples alone, and gives the roles that are then needed.
@@ -85,13 +86,16 @@ impl Setup {
             self.listing.programs.retain(|it| it.is_own || it.role != Role::Validator);
         }
         self.samples_alone = Some(reason);
-        Ok(&SAMPLE_ROLES)
+        Ok(if self.package.is_some() { &Role::ALL } else { &SAMPLE_ROLES })
     }
 
     /// Whether there is an oracle that the run leaves out, as a replay then must.
     pub fn leaves_out_oracle(&self) -> bool {
         let is_named = self.flags.oracle.is_some() || self.flags.no_oracle;
-        self.samples_alone.is_some() && !self.lacks(Role::Oracle) && !is_named
+        self.samples_alone.is_some()
+            && self.package.is_none()
+            && !self.lacks(Role::Oracle)
+            && !is_named
     }
 
     /// Refuses a task with nothing to test; or, where cases are to be made and judged, one in which
@@ -153,9 +157,9 @@ impl Setup {
         }
         for &role in roles {
             for name in self.settings.task.programs(role) {
-                let source = self.locate(role, name).with_context(|| format!("the {role}"))?;
+                let pick = self.pick_named(role, name)?;
                 if !picks.iter().any(|it: &Pick| it.role == role && it.name == *name) {
-                    picks.push(Pick { role, name: name.clone(), source });
+                    picks.push(pick);
                 }
             }
         }
@@ -189,8 +193,16 @@ impl Setup {
         Ok(picks)
     }
 
+    pub(super) fn pick_named(&self, role: Role, name: &str) -> Result<Pick> {
+        let source = self.locate(role, name).with_context(|| format!("the {role}"))?;
+        Ok(Pick { role, name: name.to_owned(), source })
+    }
+
     /// A flag's program is looked for in the current folder first, and then in the task's.
     pub(super) fn locate(&self, role: Role, name: &str) -> Result<ProgramSource> {
+        if let Some(source) = self.package.as_ref().and_then(|package| package.locate(name)) {
+            return source;
+        }
         let from = |base: &Path| ProgramSource::parse(name, base, &self.toolchain);
         match &self.folder {
             Some(folder) if self.flags.programs(role).is_empty() => from(folder),

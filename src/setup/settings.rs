@@ -73,6 +73,9 @@ pub(crate) struct TaskSettings {
     /// A solution to test; repeat for several [default: sol*, main, wrong*]
     #[arg(long, value_name = "PROGRAM")]
     pub solution: Vec<String>,
+    /// Leave out a package's solutions whose paths match, such as '*.hs'
+    #[arg(long, value_name = "PATTERN")]
+    pub skip: Vec<String>,
     /// What solutions should get, by their names. No flag sets it.
     #[arg(skip)]
     pub expect: BTreeMap<String, Expected>,
@@ -234,6 +237,7 @@ impl TaskSettings {
         Self {
             no_oracle: self.no_oracle || (file.no_oracle && self.oracle.is_none()),
             solution: either(self.solution, file.solution),
+            skip: [self.skip, file.skip].concat(),
             expect: file.expect,
             oracle: self.oracle.or(file.oracle),
             spec: self.spec.or(file.spec),

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 
 use super::config::FILE_NAME;
 use super::folder::{file_names, or_here};
-use super::{Settings, Setup, inherited};
+use super::{Settings, Setup, inherited, package};
 use crate::task::Task;
 
 const HEADER_EXTENSIONS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
@@ -92,6 +92,7 @@ impl Watched {
             let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(path);
             let settings = file_names(folder).unwrap_or_default().into_iter();
             files.extend(settings.filter(|it| it.ends_with(FILE_NAME)).map(|it| folder.join(it)));
+            files.extend(package::descriptions(folder));
             files.extend(inherited::files(Some(folder)));
             files.extend(Setup::find(task, &self.flags).iter().flat_map(Setup::files));
         }

@@ -24,6 +24,26 @@ pub(crate) enum CompareMode {
     /// Only this much is compared, by tokens: the verdict of a task with several right answers.
     FirstToken,
     FirstLine,
+    /// As the default output validator of a Kattis package, which no flag asks for.
+    Kattis(Leeway),
+}
+
+/// What that validator lets pass. With either error, integers are reals too.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Leeway {
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+    pub minds_spacing: bool,
+}
+
+impl Leeway {
+    fn allows(&self, wanted: &[u8], got: &[u8]) -> bool {
+        let finite = |token| real(token).filter(|it| it.is_finite());
+        finite(wanted).zip(finite(got)).is_some_and(|(wanted, got)| {
+            let errors = [self.absolute, self.relative.map(|error| error * wanted.abs())];
+            errors.into_iter().flatten().any(|error| (wanted - got).abs() <= error)
+        })
+    }
 }
 
 impl FromStr for CompareMode {
@@ -52,6 +72,11 @@ impl fmt::Display for CompareMode {
             Self::FirstToken => f.write_str("first-token"),
             Self::FirstLine => f.write_str("first-line"),
             Self::Float(error) | Self::NestedFloat(error) => write!(f, "float:{error:e}"),
+            Self::Kattis(Leeway { absolute, relative, minds_spacing }) => {
+                f.write_str(if *minds_spacing { "kattis, with spacing" } else { "kattis" })?;
+                absolute.iter().try_for_each(|error| write!(f, ", absolute {error:e}"))?;
+                relative.iter().try_for_each(|error| write!(f, ", relative {error:e}"))
+            }
         }
     }
 }
@@ -88,6 +113,9 @@ impl Comparison {
     }
 
     pub fn difference(&self, expected: &[u8], output: &[u8]) -> Option<Difference> {
+        if let CompareMode::Kattis(leeway) = self.mode {
+            return self.kattis_difference(leeway, expected, output);
+        }
         let in_tokens = self.token_difference(self.part(expected), self.part(output));
         if self.mode != CompareMode::Exact || in_tokens.is_some() {
             return in_tokens;
@@ -113,6 +141,43 @@ impl Comparison {
         }
     }
 
+    /// To Kattis a vertical tab is a space, and a byte-order mark is part of a token.
+    fn kattis_difference(
+        &self,
+        leeway: Leeway,
+        expected: &[u8],
+        output: &[u8],
+    ) -> Option<Difference> {
+        let gap_and_token = |bytes: &[u8], from: usize| {
+            let is_space = |byte: &&u8| byte.is_ascii_whitespace() || **byte == b'\x0b';
+            let start = from + bytes[from..].iter().take_while(is_space).count();
+            (
+                from..start,
+                start..start + bytes[start..].iter().take_while(|it| !is_space(it)).count(),
+            )
+        };
+        let (mut ends, mut in_spacing) = ((0, 0), None);
+        loop {
+            let (wanted_gap, wanted) = gap_and_token(expected, ends.0);
+            let (gap, got) = gap_and_token(output, ends.1);
+            if !self.tokens_match(&expected[wanted.clone()], &output[got.clone()]) {
+                return Some(Difference { expected: wanted, output: got });
+            }
+            if leeway.minds_spacing && expected[wanted_gap.clone()] != output[gap.clone()] {
+                let pairs = expected[wanted_gap].iter().zip(&output[gap]);
+                let same = pairs.take_while(|(a, b)| a == b).count();
+                let byte =
+                    |bytes: &[u8], from: usize| from + same..(from + same + 1).min(bytes.len());
+                let (expected, output) = (byte(expected, ends.0), byte(output, ends.1));
+                in_spacing.get_or_insert(Difference { expected, output });
+            }
+            if wanted.is_empty() {
+                return in_spacing;
+            }
+            ends = (wanted.end, got.end);
+        }
+    }
+
     fn tokens_match(&self, wanted: &[u8], got: &[u8]) -> bool {
         if wanted == got || (self.ignore_case && wanted.eq_ignore_ascii_case(got)) {
             return true;
@@ -125,11 +190,14 @@ impl Comparison {
             return wanted.len() == got.len()
                 && wanted.iter().zip(got).all(|(wanted, got)| plain.tokens_match(wanted, got));
         }
-        let CompareMode::Float(error) = self.mode else { return false };
+        let error = match self.mode {
+            CompareMode::Float(error) => error,
+            CompareMode::Kattis(leeway) => return leeway.allows(wanted, got),
+            _ => return false,
+        };
         if let (Some(wanted), Some(got)) = (integer(wanted), integer(got)) {
             return wanted == got;
         }
-        let real = |token| str::from_utf8(token).ok()?.parse::<f64>().ok();
         let (Some(a), Some(b)) = (real(wanted), real(got)) else { return false };
         if a.is_finite() && b.is_finite() {
             // The slack keeps 0.000001 against 0.000002 within 1e-6, whatever binary rounding does.
@@ -180,6 +248,10 @@ fn next_token(bytes: &[u8], from: usize) -> Range<usize> {
     let start = from + gap;
     let len = bytes[start..].iter().position(u8::is_ascii_whitespace);
     start..len.map_or(bytes.len(), |len| start + len)
+}
+
+fn real(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok()
 }
 
 /// Whether an integer of any length is negative, and its digits without leading zeros.

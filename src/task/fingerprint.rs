@@ -36,6 +36,7 @@ impl Task {
             CompareMode::Float(error) | CompareMode::NestedFloat(error) => {
                 format!("Float({})", real(error))
             }
+            mode @ CompareMode::Kattis(_) => mode.to_string(),
         };
         let Limits { time, memory, stack, output } = self.limits;
         let full = self.scoring.full.map_or(String::new(), |it| format!(" full {}", real(it)));

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use actor::{Actor, Executable, Pace};
-pub(crate) use comparison::{CompareMode, Comparison, IGNORE_CASE_HINT};
+pub(crate) use comparison::{CompareMode, Comparison, IGNORE_CASE_HINT, Leeway};
 pub(crate) use declines::{DECLINING, Declines};
 pub(crate) use expected::{Expected, NotRun, Verdicts};
 pub(crate) use fault::{Fault, ending};

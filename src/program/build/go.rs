@@ -41,10 +41,12 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
         "Go builds no file whose name starts with `_` or `.`, or ends in `_test.go`: rename {}",
         name.display()
     );
-    let source = Path::new(".").join(name);
+    let beside = job.source.extras.companions.iter().filter(|it| it.parent() == Some(folder));
+    let names = [name].into_iter().chain(beside.filter_map(|it| it.file_name()));
+    let sources = Vec::from_iter(names.map(|name| Path::new(".").join(name)));
     let settings = run_tool(go("env").args(SETTINGS))?;
     // A new file in a package is part of it, so the list is asked for each time.
-    let list = run_tool(go("list").args(&flags).args(["-deps", "-f", FILES]).arg(&source))
+    let list = run_tool(go("list").args(&flags).args(["-deps", "-f", FILES]).args(&sources))
         .with_context(|| job.does_not_compile())?;
     let says = |words: &str| list.lines().any(|line| line == words);
     ensure!(
@@ -61,7 +63,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     let key = job.key(&compiler).with(&settings).with_contents(module.as_slice());
     let key = includes.iter().fold(key, |key, file| key.with_path(file));
     let (entry, record) = job.compile_once(&key, |into| {
-        run_tool(go("build").arg("-o").arg(into.join(BINARY)).args(&flags).arg(&source))
+        run_tool(go("build").arg("-o").arg(into.join(BINARY)).args(&flags).args(&sources))
             .with_context(|| job.does_not_compile())?;
         let is_known = !says("uses C") && paths_in(&flags, folder).is_empty();
         Ok(BuildRecord { includes, inputs: is_known.then(Inputs::default), ..Default::default() })

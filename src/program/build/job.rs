@@ -12,7 +12,7 @@ use super::{BINARY, BuildOptions, Built, PLAIN_BINARY};
 use crate::program::cache::{Cache, CacheEntry, Key};
 use crate::program::execution::ExecutionMode;
 use crate::program::launch::Launch;
-use crate::program::source::ProgramSource;
+use crate::program::source::{Extras, ProgramSource};
 use crate::program::toolchain::Language;
 
 const RECORD: &str = "record.json";
@@ -46,7 +46,9 @@ pub(super) struct BuildRecord {
 impl Job<'_> {
     /// A key for all that is known before compiling.
     pub fn key(&self, compiler: &Path) -> Key {
-        Key::default()
+        let Extras { include_folders, companions, .. } = &self.source.extras;
+        (include_folders.iter().chain(companions))
+            .fold(Key::default(), |key, path| key.with_path(path))
             .with(env!("CARGO_PKG_VERSION"))
             .with_tool(compiler)
             .with_all(&self.flags)

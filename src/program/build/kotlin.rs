@@ -64,9 +64,10 @@ fn installation(job: &Job<'_>, compiler: &Path) -> Result<Jvm> {
 
 fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<BuildRecord> {
     let (source, classes) = (job.source.short_path(), folder.join(CLASSES));
+    let companions = &job.source.extras.companions;
     let mut command = job.command(compiler);
     command.envs([LOCALE]).args(COMPILER_FLAGS).args(&job.flags);
-    run_tool(command.arg("-d").arg(&classes).arg(source))
+    run_tool(command.arg("-d").arg(&classes).arg(source).args(companions))
         .with_context(|| job.does_not_compile())?;
 
     let is_main = |class: &PathBuf| {
@@ -79,6 +80,7 @@ fn compile(job: &Job<'_>, compiler: &Path, folder: &Path) -> Result<BuildRecord>
         .with_context(|| format!("{} has no `main` function", source.display()))?;
     Ok(BuildRecord {
         main_class: jvm::class_name(&main),
+        includes: companions.clone(),
         inputs: paths_in(&job.flags, &job.source.base).is_empty().then(Inputs::default),
         ..BuildRecord::default()
     })

@@ -25,6 +25,7 @@ mod missing_header;
 mod native;
 mod precompiled;
 mod python;
+mod python2;
 mod rust;
 mod shim;
 mod templates;
@@ -94,9 +95,8 @@ pub(super) fn build(
 ) -> Result<Built> {
     options.input_file.iter().chain(&options.output_file).try_for_each(|name| check_name(name))?;
     let options = &BuildOptions { fresh: options.fresh || options.debug, ..options.clone() };
-    let is_code = matches!(source.kind, SourceKind::Code { .. });
     let mut fingerprint = Key::default().with_all(&source.words);
-    let mut built = match toolchain.language_of(&source.file).filter(|_| is_code) {
+    let mut built = match toolchain.language_for(source) {
         Some(language) => {
             fingerprint = fingerprint.with_all(language.typed_flags());
             let (text, flags) = (source.read()?, language.flags(&source.base));
@@ -106,6 +106,7 @@ pub(super) fn build(
                 Recipe::Rust => rust::build(&job),
                 Recipe::Go => go::build(&job),
                 Recipe::Python => python::build(&job),
+                Recipe::Python2 => python2::build(&job),
                 Recipe::Java => java::build(&job),
                 Recipe::Kotlin => kotlin::build(&job),
                 Recipe::JavaScript => javascript::build(&job),
@@ -132,6 +133,13 @@ pub(super) fn build(
         built.dependencies.insert(0, source.file.clone());
     }
     built.dependencies.extend(source.named_files().map(Path::to_owned));
+    for companion in &source.extras.companions {
+        let is_new = !built.dependencies.contains(companion);
+        built.dependencies.extend(is_new.then(|| companion.clone()));
+    }
+    for (name, bytes) in &source.extras.working_files {
+        fingerprint = fingerprint.with(name).with(bytes);
+    }
     built.fingerprint = fingerprint.with_contents(&built.dependencies).hex();
     if options.fresh || !HAS_SERVERS {
         built.fast_modes.clear();
@@ -142,6 +150,7 @@ pub(super) fn build(
     if options.arguments_last {
         launch.trailing = launch.arguments.split_off(source.words_that_start_it());
     }
+    launch.working_files.clone_from(&source.extras.working_files);
     launch.keeps_stderr = options.keeps_stderr;
     launch.generator = options.generator;
     launch.whole_stderr = options.debug;
@@ -160,7 +169,7 @@ fn check_name(name: &str) -> Result<()> {
 }
 
 /// Runs a tool and gives its standard output, or fails with its own words.
-fn run_tool(command: &mut Command) -> Result<String> {
+pub(super) fn run_tool(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output_of(command)?.stdout).into())
 }
 

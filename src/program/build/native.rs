@@ -74,7 +74,14 @@ fn make(
         let shim = scope.spawn(|| Shim::build(&job.cache, compiler));
         let (mut includes, mut inputs) = compile_in_some_standard(job, compiler, flags, folder)?;
         let (mut whole, object) = (job.clone(), folder.join(OBJECT));
-        if let Some(source) = grader.filter(|_| grader::is_needed(job, compiler, flags, &object)) {
+        let companions = job.source.extras.companions.iter();
+        let mut parts = Vec::from_iter(companions.map(|it| job.source.with_file(it.clone())));
+        if parts.is_empty() {
+            parts.extend(
+                grader.filter(|_| grader::is_needed(job, compiler, flags, &object)).cloned(),
+            );
+        }
+        for source in &parts {
             let part = Job { source, text: source.read()?, ..job.clone() };
             let own_folder = tempfile::tempdir_in(folder)?;
             let (headers, more) =
@@ -82,7 +89,7 @@ fn make(
             grader::join(job, compiler, &own_folder.path().join(OBJECT), &object)?;
             includes.extend([source.short_path().into()].into_iter().chain(headers));
             inputs = inputs.zip(more).map(|(inputs, more)| inputs.and(more));
-            // The link goes by what either of them mentions.
+            // The link goes by what any of them mentions.
             whole.text.extend(part.text);
         }
         let shim = shim.join().ok().context("cannot build the runtime")?;
@@ -125,11 +132,10 @@ fn compile_in_some_standard(
     }
     let attempt =
         |standard: &str| compile(job, compiler, &[flags, &[standard.into()]].concat(), folder);
-    attempt(standards[0]).or_else(|first| {
-        attempt(standards[1]).map_err(|second| {
-            let count = |error: &anyhow::Error| error.to_string().matches("error:").count();
-            std::cmp::min_by_key(first, second, count)
-        })
+    let count = |error: &anyhow::Error| error.to_string().matches("error:").count();
+    let others = [standards[1]].into_iter().chain(job.source.extras.standard);
+    others.fold(attempt(standards[0]), |so_far, standard| {
+        so_far.or_else(|old| attempt(standard).map_err(|new| std::cmp::min_by_key(old, new, count)))
     })
 }
 
@@ -163,6 +169,9 @@ fn compile(
         }
         if includes_local_header_as_library(job) {
             command.arg("-I").arg(source.with_file_name("."));
+        }
+        for folder in &job.source.extras.include_folders {
+            command.arg("-I").arg(folder);
         }
         command.args(["-x", if is_cpp { "c++" } else { "c" }]).arg(source);
         command

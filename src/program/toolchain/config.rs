@@ -79,8 +79,8 @@ impl LanguageConfig {
             },
             Some(known) => known.recipe.clone(),
             None => bail!(
-                "the built-in languages are c, cpp, rust, go, python, java, kotlin and javascript; \
-                 any other needs `run` or `compile`, such as run = \"ruby {{source}}\""
+                "the built-in languages are c, cpp, rust, go, python, python2, java, kotlin and \
+                 javascript; any other needs `run` or `compile`, such as run = \"ruby {{source}}\""
             ),
         };
         let (extensions, compilers) =

@@ -12,6 +12,8 @@ use anyhow::{Context, Result};
 pub(crate) use config::LanguageConfig;
 pub(super) use words::Words;
 
+use super::ProgramSource;
+
 /// How a language's sources become programs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Recipe {
@@ -20,6 +22,7 @@ pub(super) enum Recipe {
     Rust,
     Go,
     Python,
+    Python2,
     Java,
     Kotlin,
     JavaScript,
@@ -99,6 +102,22 @@ impl Toolchain {
             && std::fs::read(path).is_ok_and(|bytes| bytes.starts_with(b"#!"))
     }
 
+    pub fn language_name(&self, path: &Path) -> Option<&str> {
+        self.language_of(path).map(|language| &*language.name)
+    }
+
+    pub fn has_language(&self, name: &str) -> bool {
+        self.languages.iter().any(|language| language.name == name)
+    }
+
+    /// `None` for what is no source.
+    pub(super) fn language_for(&self, source: &ProgramSource) -> Option<&Language> {
+        match &source.extras.language {
+            Some(name) => self.languages.iter().find(|language| language.name == *name),
+            None => self.language_of(&source.file).filter(|_| source.is_code()),
+        }
+    }
+
     pub(super) fn language_of(&self, path: &Path) -> Option<&Language> {
         let extension = path.extension()?.to_str()?;
         // To compilers, `.C` means C++.
@@ -132,8 +151,8 @@ impl Language {
     }
 
     fn is_compiled(&self) -> bool {
-        use Recipe::{JavaScript, Python, Templates};
-        !matches!(self.recipe, Python | JavaScript | Templates { compile: None, .. })
+        use Recipe::{JavaScript, Python, Python2, Templates};
+        !matches!(self.recipe, Python | Python2 | JavaScript | Templates { compile: None, .. })
     }
 }
 
@@ -145,7 +164,10 @@ pub(super) fn find_tool(name: &str, base: &Path) -> Option<PathBuf> {
 fn built_in_languages() -> Vec<Language> {
     let language = |name: &str, recipe, extensions, compilers| Language {
         name: name.into(),
-        gives_way: matches!(recipe, Recipe::Go | Recipe::Kotlin | Recipe::JavaScript),
+        gives_way: matches!(
+            recipe,
+            Recipe::Go | Recipe::Kotlin | Recipe::JavaScript | Recipe::Python2
+        ),
         recipe,
         extensions: Words::plain(extensions).typed,
         compilers: Words::plain(compilers),
@@ -158,6 +180,7 @@ fn built_in_languages() -> Vec<Language> {
         language("rust", Recipe::Rust, "rs", "rustc"),
         language("go", Recipe::Go, "go", "go"),
         language("python", Recipe::Python, "py", "python3 python pypy3"),
+        language("python2", Recipe::Python2, "py2", "python2 python2.7 pypy2 pypy"),
         language("java", Recipe::Java, "java", "javac"),
         language("kotlin", Recipe::Kotlin, "kt", "kotlinc kotlinc-jvm"),
         language("javascript", Recipe::JavaScript, "js mjs cjs", "node nodejs"),

@@ -1,0 +1,145 @@
+//! Makes a [`Setup`] of a folder that is a package, and copes with its programs that do not build.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::files::files_below;
+use super::{FORMATS, Package};
+use crate::setup::config::Config;
+use crate::setup::folder::Listing;
+use crate::setup::roles::Pick;
+use crate::setup::{Settings, Setup};
+use crate::task::{Actor, Expected, NotRun, Task};
+use crate::text;
+use crate::vocabulary::Role;
+
+impl Setup {
+    /// The package that this plain folder is too, unless it is a task by itself.
+    pub(in crate::setup) fn find_package(&mut self) -> Result<Option<Package>> {
+        let Some(folder) = self.folder.clone() else { return Ok(None) };
+        let (task, marked) =
+            (&self.settings.task, |it: &&super::Format| folder.join(it.marker).is_file());
+        let mut formats = FORMATS.iter().filter(marked);
+        let whole = formats.clone().find(|it| folder.join(it.solutions).is_dir());
+        let Some(format) = whole.or(formats.next()) else { return Ok(None) };
+        let has = |role| self.first_program(role).is_some();
+        let is_complete =
+            has(Role::Solution) && (has(Role::Oracle) || task.no_oracle) && self.has_cases();
+        if whole.is_none() && (has(Role::Solution) || self.has_cases()) {
+            return Ok(None);
+        }
+        if is_complete || self.listing.candidates(Role::Solution).next().is_some() {
+            let marker = folder.join(format.marker);
+            let why = "the task has programs of its own";
+            self.warnings.push(format!("{} is not read, as {why}", marker.display()));
+            return Ok(None);
+        }
+        (format.load)(&folder, &self.toolchain).map(Some)
+    }
+
+    /// `own` is the folder's `gainsay.toml`, and `inherited` what is above it.
+    pub(in crate::setup) fn with_package(
+        self,
+        mut package: Package,
+        flags: &Settings,
+        [own, inherited]: [Config; 2],
+    ) -> Result<Self> {
+        let given = flags.clone().over(own.settings);
+        package.skip(&given.task.skip)?;
+        let stated = &mut package.settings;
+        stated.oracle = package.oracles.first().cloned();
+        stated.ignore_case &= given.task.compare.is_none();
+        let mut settings = given.over(stated.clone().into());
+        // A limit that the package leaves to be derived is still its own.
+        package.timing.take_if(|_| settings.task.timeout.is_some());
+        settings = settings.over(inherited.settings);
+        Ok(Self {
+            settings,
+            // A stray `gen.py` or `check.cpp` has no role here.
+            listing: Listing { spec: self.listing.spec.clone(), ..Listing::default() },
+            samples: package.tests.clone(),
+            suite: None,
+            warnings: [self.warnings.clone(), package.warnings.clone()].concat(),
+            package: Some(package),
+            ..self
+        })
+    }
+
+    /// Takes the next accepted solution that builds, if the package's first choice does not.
+    pub(in crate::setup) fn replace_oracle(&self, pick: &mut Pick, built: &mut Result<Actor>) {
+        let oracles = self.package.iter().flat_map(|it| &it.oracles);
+        if pick.role != Role::Oracle || built.is_ok() || oracles.clone().next() != Some(&pick.name)
+        {
+            return;
+        }
+        let build = |name: &String| {
+            let other = self.pick_named(Role::Oracle, name).ok()?;
+            Some((self.build(&other).ok()?, other))
+        };
+        if let Some((actor, other)) = oracles.skip(1).find_map(build) {
+            (*pick, *built) = (other, Ok(actor));
+        }
+    }
+
+    /// Whether a program's failure to build only leaves it out, to be named in the results.
+    pub(in crate::setup) fn leaves_out(
+        &self,
+        pick: &Pick,
+        error: &anyhow::Error,
+        task: &mut Task,
+    ) -> bool {
+        let is_left_out = pick.role == Role::Solution
+            && self.flags.solution.is_empty()
+            && self.package.as_ref().is_some_and(|it| it.settings.solution.contains(&pick.name));
+        if is_left_out {
+            let expected = self.settings.task.expect.get(&pick.name).copied();
+            let why = format!("{error:#}");
+            task.not_run.push(NotRun {
+                name: pick.name.clone(),
+                expected: expected.unwrap_or(Expected::ACCEPTED),
+                why: why.strip_prefix("the solution: ").unwrap_or(&why).to_owned(),
+            });
+        }
+        is_left_out
+    }
+}
+
+impl Package {
+    fn skip(&mut self, patterns: &[String]) -> Result<()> {
+        let matches = |pattern: &str, name: &str| {
+            let pattern = pattern.trim_end_matches('/');
+            [format!("**/{pattern}"), format!("**/{pattern}/**")]
+                .iter()
+                .any(|pattern| fast_glob::glob_match(pattern, name))
+        };
+        let is_kept = |name: &String| !patterns.iter().any(|pattern| matches(pattern, name));
+        let skipped = Vec::from_iter(self.settings.solution.extract_if(.., |it| !is_kept(it)));
+        if !skipped.is_empty() {
+            let count = text::count(skipped.len() as u64, "solution");
+            self.warnings.push(format!("--skip leaves out {count}: {}", skipped.join(", ")));
+        }
+        self.settings.expect.retain(|name, _| is_kept(name));
+        self.timing.iter_mut().for_each(|timing| timing.solutions.retain(is_kept));
+        self.oracles.retain(is_kept);
+        ensure!(!self.oracles.is_empty(), "--skip leaves no accepted solution to be the oracle");
+        Ok(())
+    }
+
+    /// The files of its programs that the task's settings do not name one by one.
+    pub(in crate::setup) fn files(&self) -> Vec<PathBuf> {
+        let programs = self.traits.keys().map(|name| self.folder.join(name));
+        let within = |folder: PathBuf| {
+            let names = files_below(&folder).unwrap_or_default();
+            names.into_iter().map(move |name| folder.join(name))
+        };
+        let inner = programs.clone().chain(self.provisions.overlays.clone()).flat_map(within);
+        programs.filter(|it| it.is_file()).chain(inner).chain(self.statement.clone()).collect()
+    }
+}
+
+/// Where a folder's package would be described, so that a fault there is watched too.
+pub(in crate::setup) fn descriptions(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let names = FORMATS.iter().map(|format| format.marker);
+    names.chain(["submissions/submissions.yaml", ".timelimit"]).map(|name| folder.join(name))
+}
