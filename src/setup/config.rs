@@ -10,7 +10,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
 use toml::{Table, Value};
 
-use super::Settings;
+use super::{Settings, subtasks};
 use crate::program::{LanguageConfig, Toolchain};
 use crate::task::Expected;
 use crate::text;
@@ -66,6 +66,7 @@ impl Config {
     fn of_table(mut table: Table, folder: &Path) -> Result<Self> {
         let languages = table.remove("languages").map(languages).transpose()?;
         let expect = table.remove("expect").map(expectations).transpose()?.unwrap_or_default();
+        let subtasks = table.remove("subtasks").map(subtasks::read).transpose()?;
         let command = Settings::augment_args(Command::new("gainsay")).no_binary_name(true);
         let mut words = Vec::new();
         for (key, value) in &table {
@@ -79,8 +80,9 @@ impl Config {
             command.try_get_matches_from(words).map_err(|error| anyhow!(complaint(&error)))?;
         let mut settings = Settings::from_arg_matches(&matches)?;
         let Settings { task, search, .. } = &mut settings;
-        task.add_to_solutions(expect.keys().cloned());
-        task.expect = expect;
+        (task.expect, task.subtasks) = (expect, subtasks.unwrap_or_default());
+        task.expect_those_of_subtasks();
+        task.add_to_solutions(task.expect.clone().into_keys());
         for path in [&mut task.spec, &mut task.corpus, &mut search.out].into_iter().flatten() {
             *path = folder.join(&path);
         }
@@ -100,8 +102,10 @@ fn find_flag<'a>(command: &'a Command, key: &str) -> Result<&'a Arg> {
     };
     command.get_arguments().find(|flag| flag.get_long() == Some(&long)).ok_or_else(|| {
         let longs = command.get_arguments().filter_map(Arg::get_long);
-        let keys: Vec<_> =
-            longs.chain(["expect", "languages"]).map(|long| long.replace('-', "_")).collect();
+        let keys: Vec<_> = longs
+            .chain(["expect", "languages", "subtasks"])
+            .map(|long| long.replace('-', "_"))
+            .collect();
         unknown_key(key, keys.iter().map(String::as_str).collect())
     })
 }
@@ -141,7 +145,7 @@ fn complaint(error: &clap::Error) -> String {
     }
 }
 
-fn expectations(value: Value) -> Result<BTreeMap<String, Expected>> {
+pub(super) fn expectations(value: Value) -> Result<BTreeMap<String, Expected>> {
     const EXAMPLE: &str = r#"expect = { "greedy.cpp" = "wrong-answer" }"#;
     let Value::Table(table) = value else {
         bail!("`expect` holds a verdict for each file, as in {EXAMPLE}");

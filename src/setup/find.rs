@@ -29,6 +29,7 @@ impl Setup {
         } else {
             Self::of_source(path, flags)?
         };
+        setup.settings.task.enter_subtask()?;
         setup.list_expected()?;
         if setup.package.is_none() && !setup.settings.task.skip.is_empty() {
             bail!("--skip is for the solutions of a problem package, and {} is none", setup.name);

@@ -17,6 +17,7 @@ mod problem;
 mod roles;
 mod samples;
 mod settings;
+mod subtasks;
 mod suite;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ mod watched;
 mod weakness;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, thread};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -139,6 +141,7 @@ impl Setup {
         self.derive_time_limit(&mut task)?;
         task.weaknesses = weakness::weaknesses(&task);
         task.hints = hints::hints(&task);
+        task.limits.time = self.stretched(task.limits.time);
         Ok(task)
     }
 
@@ -176,13 +179,19 @@ impl Setup {
         let mode = settings.compare.unwrap_or_default();
         task.comparison = Comparison { mode, ignore_case: settings.ignore_case };
         let limits = &mut task.limits;
-        limits.time = settings.timeout.unwrap_or(limits.time);
+        limits.time = settings.time_limit().unwrap_or(limits.time);
         limits.memory = settings.memory.unwrap_or(limits.memory);
         limits.stack = settings.stack.unwrap_or(limits.stack);
         limits.output = settings.output_limit.unwrap_or(limits.output);
         task.oracle_timeout = settings.oracle_timeout.unwrap_or(task.oracle_timeout);
         task.samples_alone = self.samples_alone.clone();
         Ok(task)
+    }
+
+    /// The task's own time limit under `--timeout 3x`. A time that was typed is meant as it is.
+    fn stretched(&self, time: Duration) -> Duration {
+        let timeout = self.settings.task.timeout.filter(|_| self.flags.time_limit().is_none());
+        timeout.and_then(|it| it.factor).map_or(time, |factor| time.mul_f64(factor))
     }
 
     /// The spec's file, if it is the user's own.

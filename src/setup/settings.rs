@@ -7,7 +7,8 @@ use std::time::Duration;
 use clap::Args;
 
 use super::folder::Listing;
-use super::units;
+use super::subtasks::Subtask;
+use super::units::{self, Timeout};
 use crate::task::{CompareMode, Expected, Objective, Protocol};
 use crate::vocabulary::Role;
 
@@ -91,6 +92,11 @@ pub(crate) struct TaskSettings {
     /// Extra limits on the input, such as 'n <= 8; a <= 20'
     #[arg(long = "where", value_name = "CLAUSES", allow_hyphen_values = true)]
     pub clauses: Vec<String>,
+    /// Keep to one of the [subtasks] of gainsay.toml
+    #[arg(long, value_name = "NAME")]
+    pub subtask: Option<String>,
+    #[arg(skip)]
+    pub subtasks: BTreeMap<String, Subtask>,
     /// Take cases from this program; {seed} places its seed; repeat for several [default: gen, generator]
     #[arg(long = "gen", alias = "generator", value_name = "PROGRAM")]
     pub generator: Vec<String>,
@@ -121,9 +127,9 @@ pub(crate) struct TaskSettings {
     /// Take YES and yes as equal
     #[arg(long)]
     pub ignore_case: bool,
-    /// A solution's time for one case [default: 2s]
-    #[arg(long, value_name = "TIME", value_parser = units::duration)]
-    pub timeout: Option<Duration>,
+    /// A solution's time for one case; 3x multiplies the task's own [default: 2s]
+    #[arg(long, value_name = "TIME", value_parser = units::timeout)]
+    pub timeout: Option<Timeout>,
     /// A solution's memory [default: 1G]
     #[arg(long, value_name = "SIZE", value_parser = units::size)]
     pub memory: Option<u64>,
@@ -242,6 +248,8 @@ impl TaskSettings {
             oracle: self.oracle.or(file.oracle),
             spec: self.spec.or(file.spec),
             clauses: either(self.clauses, file.clauses),
+            subtask: self.subtask.or(file.subtask),
+            subtasks: file.subtasks.into_iter().chain(self.subtasks).collect(),
             generator: either(self.generator, file.generator),
             sequential_seeds: self.sequential_seeds || file.sequential_seeds,
             validator: either(self.validator, file.validator),
@@ -252,7 +260,7 @@ impl TaskSettings {
             objective: self.objective.or(file.objective),
             compare: self.compare.or(file.compare),
             ignore_case: self.ignore_case || file.ignore_case,
-            timeout: self.timeout.or(file.timeout),
+            timeout: self.timeout.into_iter().chain(file.timeout).reduce(Timeout::over),
             memory: self.memory.or(file.memory),
             stack: self.stack.or(file.stack),
             output_limit: self.output_limit.or(file.output_limit),
@@ -280,6 +288,7 @@ impl TaskSettings {
     pub(super) fn make_way_for(&mut self, listing: &Listing, problem: &str) {
         self.solution.clear();
         self.expect.clear();
+        self.subtasks.clear();
         self.corpus.iter_mut().for_each(|corpus| corpus.push(problem));
         self.spec.take_if(|_| listing.owns_spec);
         self.no_oracle &= !listing.owns(Role::Oracle);
@@ -288,6 +297,11 @@ impl TaskSettings {
         self.validator.retain(|_| !listing.owns(Role::Validator));
         self.checker.take_if(|_| listing.owns(Role::Checker));
         self.interactor.take_if(|_| listing.owns(Role::Interactor));
+    }
+
+    /// The time limit, if one is stated, before any factor.
+    pub(super) fn time_limit(&self) -> Option<Duration> {
+        self.timeout?.time
     }
 
     /// The programs that are named for a role.

@@ -50,7 +50,7 @@ impl Suite {
     fn of_cph(text: &str) -> Result<Self> {
         let problem: CompanionProblem = serde_json::from_str(text)?;
         let limits = TaskSettings {
-            timeout: problem.time(),
+            timeout: problem.time().map(Into::into),
             memory: problem.megabytes().map(|megabytes| megabytes << 20),
             ..TaskSettings::default()
         };
@@ -74,7 +74,7 @@ impl Suite {
         let suite: TestSuite = serde_saphyr::from_str(text)?;
         let rule = suite.r#match.unwrap_or_default();
         let errors = ["absolute_error", "relative_error"].map(|it| rule["Float"][it].as_f64());
-        let timeout = suite.timelimit.as_deref().map(units::duration).transpose();
+        let timeout = suite.timelimit.as_deref().map(units::timeout).transpose();
         let limits = TaskSettings {
             timeout: timeout.map_err(|advice| anyhow!("timelimit: {advice}"))?,
             compare: errors.into_iter().flatten().reduce(f64::max).map(CompareMode::Float),

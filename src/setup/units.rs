@@ -1,9 +1,40 @@
 //! Times and sizes, as flags and `gainsay.toml` write them.
 
+use std::time::Duration;
+
 pub(crate) use crate::text::duration;
 
 /// A smaller number with no unit was surely not meant as bytes.
 const LEAST_BARE_SIZE: f64 = 4096.0;
+
+/// A time limit, or a factor for one that is set elsewhere. Settings that are merged may give both.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Timeout {
+    pub time: Option<Duration>,
+    pub factor: Option<f64>,
+}
+
+impl Timeout {
+    pub fn over(self, farther: Self) -> Self {
+        Self { time: self.time.or(farther.time), factor: self.factor.or(farther.factor) }
+    }
+}
+
+impl From<Duration> for Timeout {
+    fn from(time: Duration) -> Self {
+        Self { time: Some(time), factor: None }
+    }
+}
+
+/// A time, or a factor such as `3x`.
+pub(super) fn timeout(text: &str) -> Result<Timeout, String> {
+    let Some(factor) = text.trim().strip_suffix(['x', 'X', '×']) else {
+        return duration(text).map(Timeout::from);
+    };
+    let factor = factor.trim().parse().ok().filter(|it| (0.01..=1000.0).contains(it));
+    let factor = factor.ok_or("write a factor from 0.01x to 1000x, such as 3x")?;
+    Ok(Timeout { time: None, factor: Some(factor) })
+}
 
 /// Such as `64K`, `256MB` or `1.5GiB`, all in powers of 1024.
 pub(super) fn size(text: &str) -> Result<u64, String> {
@@ -40,6 +71,15 @@ mod tests {
         assert_eq!(duration("1h 30m"), Ok(Duration::from_secs(5400)));
         for bad in ["0", "-1", "nan", "soon", ""] {
             assert!(duration(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn a_timeout_may_be_a_factor() {
+        assert_eq!(timeout("1.5x"), Ok(Timeout { time: None, factor: Some(1.5) }));
+        assert_eq!(timeout("3"), Ok(Duration::from_secs(3).into()));
+        for bad in ["0x", "-2x", "x", "nanx", "1e9x", "2sx"] {
+            assert!(timeout(bad).is_err(), "{bad}");
         }
     }
 

@@ -59,8 +59,10 @@ impl Site<'_> {
             }
             pairs.iter().for_each(|it| is_told[it[0]] = true);
             let part: Vec<&Term> = part.iter().map(|&at| &terms[at]).collect();
-            let links =
+            let links: Vec<_> =
                 part.iter().map(|term| Some(vec![self.spell(term)?])).collect::<Option<_>>()?;
+            // `A = (A_1, …, A_N)` only names the array.
+            links.windows(2).all(|pair| pair[0] != pair[1]).then_some(())?;
             let tells = self.limited(&part, &between);
             clauses.push(Clause { row: home, form: Form::Chain(links, between), tells });
         }
