@@ -54,7 +54,7 @@ struct Solution {
 pub(super) fn load(folder: &Path, _: &Toolchain) -> Result<Package> {
     parsed(&folder.join(MARKER), |text| {
         let (info, mut package) = (toml::from_str::<Info>(text)?, Package::new(folder));
-        package.settings.timeout = Some(time_limit(info.timelimit, "timelimit")?);
+        package.settings.timeout = Some(time_limit(info.timelimit, "timelimit")?.into());
         package.settings.output_limit = Some(OUTPUT_LIMIT);
         package.statement = Some(folder.join("task.md")).filter(|it| it.is_file());
         package.provisions.include_folders.extend(common(folder));

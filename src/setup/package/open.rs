@@ -52,7 +52,7 @@ impl Setup {
         stated.ignore_case &= given.task.compare.is_none();
         let mut settings = given.over(stated.clone().into());
         // A limit that the package leaves to be derived is still its own.
-        package.timing.take_if(|_| settings.task.timeout.is_some());
+        package.timing.take_if(|_| settings.task.time_limit().is_some());
         settings = settings.over(inherited.settings);
         Ok(Self {
             settings,

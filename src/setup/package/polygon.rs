@@ -194,7 +194,8 @@ fn add_judging(package: &mut Package, problem: Node) -> Result<()> {
     let named =
         all(judging, "testset").into_iter().find(|it| it.attribute("name") == Some("tests"));
     let set = named.map_or_else(|| one(judging, "testset"), Ok)?;
-    package.settings.timeout = Some(time_limit(number(set, "time-limit")? / 1e3, "time-limit")?);
+    package.settings.timeout =
+        Some(time_limit(number(set, "time-limit")? / 1e3, "time-limit")?.into());
     let mebibytes = number(set, "memory-limit")? / f64::from(1 << 20);
     package.set_memory(size_limit(mebibytes, "memory-limit")?);
 

@@ -82,7 +82,7 @@ pub(super) fn load(folder: &Path, toolchain: &Toolchain) -> Result<Package> {
     package.statement = statement(folder)?;
     let kind = parsed(&folder.join(MARKER), |text| read_problem(&mut package, text))?;
     if package.settings.timeout.is_none() {
-        package.settings.timeout = stated_elsewhere(folder)?;
+        package.settings.timeout = stated_elsewhere(folder)?.map(Into::into);
     }
     for (name, what) in [("static_validator", "a static validator"), ("graders", "a grader")] {
         let path = folder.join(name);
@@ -136,7 +136,8 @@ fn set_limits(package: &mut Package, limits: Limits, is_legacy: bool) -> Result<
     package.set_memory(size_limit(limits.memory.unwrap_or(USUAL_MEMORY), "memory")?);
     let settings = &mut package.settings;
     settings.output_limit = limits.output.map(|it| size_limit(it, "output")).transpose()?;
-    settings.timeout = limits.time_limit.map(|it| time_limit(it, "time_limit")).transpose()?;
+    settings.timeout =
+        limits.time_limit.map(|it| time_limit(it, "time_limit")).transpose()?.map(Into::into);
     let given = limits.time_multipliers.and_then(|it| it.ac_to_time_limit);
     let multiplier = given.or(limits.time_multiplier).unwrap_or(if is_legacy { 5.0 } else { 2.0 });
     let is_sound = (1.0..=1e3).contains(&multiplier);
