@@ -41,6 +41,7 @@ mod task;
 #[cfg(feature = "cli")]
 mod test_set;
 mod text;
+mod typed;
 mod vocabulary;
 
 #[cfg(feature = "cli")]

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::spec::CaseSeed;
+use crate::typed::TypedSeed;
 
 /// The way in which a solution fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,6 +72,7 @@ impl fmt::Display for Origin {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Seed {
     Spec(CaseSeed),
+    Typed(TypedSeed),
     Generator(u64),
     /// Which of several generators, from 0, and its seed.
     OneOf(usize, u64),
@@ -80,6 +82,7 @@ impl fmt::Display for Seed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Spec(seed) => seed.fmt(f),
+            Self::Typed(seed) => seed.fmt(f),
             Self::Generator(seed) => seed.fmt(f),
             Self::OneOf(generator, seed) => write!(f, "{}:{seed}", generator + 1),
         }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::AnswerKind;
 use crate::spec::{Held, Spec, Values, size_rung};
+use crate::typed::TypedSeed;
 use crate::vocabulary::{Origin, Seed, Verdict};
 
 #[derive(Clone, Debug)]
@@ -109,7 +110,7 @@ impl Case {
 
     /// It is a step of a climb, and so is never put off.
     pub fn is_probe(&self) -> bool {
-        matches!(self.origin, Origin::Seed(Seed::Spec(seed)) if seed.is_probe())
+        matches!(self.origin, Origin::Seed(Seed::Spec(seed) | Seed::Typed(TypedSeed(seed))) if seed.is_probe())
     }
 
     /// About how many tokens its first bytes hold.

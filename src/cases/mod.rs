@@ -12,6 +12,7 @@ mod several;
 mod shaped;
 #[cfg(feature = "proptest")]
 mod strategy;
+mod typed;
 
 use std::ops::Range;
 use std::time::Duration;
@@ -135,6 +136,9 @@ impl Stream {
 }
 
 pub(crate) fn source_of(task: &Task, stream: Stream) -> Result<Box<dyn CaseSource + '_>> {
+    if let Some(domain) = &task.typed {
+        return Ok(typed::source(domain, stream));
+    }
     let program = match &task.generators[..] {
         [] => None,
         [only] => Some(generated::source(task, only, stream)),
@@ -210,7 +214,10 @@ pub(crate) enum Fit {
 }
 
 pub(crate) fn fit(task: &Task, input: &[u8]) -> Fit {
-    fit_by(task, |spec| spec.recover(input))
+    match task.typed.as_ref().and_then(|domain| domain.refusal(input)) {
+        Some(why) => Fit::Invalid(Fault::new(why)),
+        None => fit_by(task, |spec| spec.recover(input)),
+    }
 }
 
 /// The same with no search for hidden values, which is too slow for every case of a generator.

@@ -112,7 +112,10 @@ fn by(
         reduced.is_finished = !in_budget.is_due();
         reduced.note = (had_means == Some(false) && !task.is_library)
             .then(|| "an input.spec would shrink it further".into());
-        let is_settled = if input_size(&input) < input_size(original) {
+        // A typed case is ordered by its value, and not by its text.
+        let is_smaller = input_size(&input) < input_size(original)
+            || (task.typed.is_some() && input != *original);
+        let is_settled = if is_smaller {
             reduced.evidence = confirm(task, found, input, interrupt);
             reduced.evidence.is_some()
         } else {

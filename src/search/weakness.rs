@@ -47,6 +47,11 @@ impl Search<'_> {
             self.ending == Ending::NoNewInputs || (distinct <= 100 && distinct * 5 <= cases);
         let traits = self.source.traits();
         match traits.author {
+            // To have run every value of a type is a proof.
+            None if self.task.typed.is_some() && self.ending == Ending::AllInputs => None,
+            None if self.task.typed.is_some() && is_repetitive => {
+                Some(format!("there were {counts}"))
+            }
             Some(_) if is_repetitive && self.task.is_library => {
                 Some(format!("there were {counts}"))
             }

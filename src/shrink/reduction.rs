@@ -102,6 +102,15 @@ impl<'a> Reduction<'a> {
 
     /// [`Self::fails`] for a batch, up to the first input that does.
     pub(super) fn first_failing(&mut self, inputs: &[&[u8]]) -> Step<Option<usize>> {
+        let failing = self.first_failing_of_any_order(inputs)?;
+        if let Some(input) = failing.map(|at| inputs[at]).filter(|it| self.would_improve(it)) {
+            self.keep(input.to_vec());
+        }
+        Ok(failing)
+    }
+
+    /// The same, but the best input stays: a view with an order of its own calls [`Self::keep`].
+    pub(super) fn first_failing_of_any_order(&mut self, inputs: &[&[u8]]) -> Step<Option<usize>> {
         self.check_cancel()?;
         let (mut unknown, mut asked, mut known_to_fail) = (Vec::new(), FxHashSet::default(), None);
         for (at, key) in inputs.iter().map(|input| key(input)).enumerate() {
@@ -126,10 +135,12 @@ impl<'a> Reduction<'a> {
             return self.check_cancel().map(|()| known_to_fail);
         };
         self.verdicts.insert(key, true);
-        if self.would_improve(inputs[at]) {
-            (self.best, self.best_size) = (inputs[at].to_vec(), input_size(inputs[at]));
-        }
         Ok(Some(at))
+    }
+
+    /// Takes an input that has failed as the best.
+    pub(super) fn keep(&mut self, input: Vec<u8>) {
+        (self.best_size, self.best) = (input_size(&input), input);
     }
 
     pub(super) fn has_run(&self, input: &[u8]) -> bool {

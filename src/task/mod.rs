@@ -30,6 +30,7 @@ pub(crate) use remarks::Remarks;
 
 use crate::program::{ExecutionMode, Limits};
 use crate::spec::{Hints, Spec};
+use crate::typed::Domain;
 use crate::vocabulary::Seed;
 
 pub(crate) struct Task {
@@ -52,6 +53,8 @@ pub(crate) struct Task {
     /// The same, for a generator in our own process.
     #[cfg(feature = "proptest")]
     pub strategy: Option<MakeStrategy>,
+    /// If set, the cases are values of a Rust type, and there is no spec.
+    pub typed: Option<Arc<Domain>>,
     pub sequential_seeds: bool,
     pub solutions: Vec<Actor>,
     /// What each solution should get, by its name. It is empty if nothing was said of any.
@@ -166,6 +169,7 @@ impl Task {
             validator_arguments: Vec::new(),
             #[cfg(feature = "proptest")]
             strategy: None,
+            typed: None,
             sequential_seeds: false,
             solutions: Vec::new(),
             expect: BTreeMap::new(),

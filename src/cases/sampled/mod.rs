@@ -22,12 +22,18 @@ use crate::task::Pace;
 use crate::vocabulary::Seed;
 use listing::Listing;
 use rounds::Rounds;
+pub(super) use sampler::BATCH_BYTES;
 use sampler::Sampler;
 pub(crate) use wheel::PRELUDE;
 use wheel::{Strand, Wheel};
 
-const SLOW_ORACLE: Duration = Duration::from_millis(50);
-const PATIENCE: u64 = 20_000;
+pub(super) const TRAITS: Traits = Traits {
+    author: None,
+    validates_all: false,
+    slow_oracle: Some(Duration::from_millis(50)),
+    is_sampled: true,
+    patience: Some(20_000),
+};
 
 pub(super) struct Sampled<'t> {
     spec: &'t Spec,
@@ -82,12 +88,7 @@ impl<'t> Sampled<'t> {
 
 impl CaseSource for Sampled<'_> {
     fn traits(&self) -> Traits {
-        Traits {
-            slow_oracle: Some(SLOW_ORACLE),
-            is_sampled: true,
-            patience: Some(PATIENCE),
-            ..Traits::default()
-        }
+        TRAITS
     }
 
     fn cursor(&self, _: Pace) -> Box<dyn Cursor + '_> {

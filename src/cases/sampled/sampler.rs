@@ -14,7 +14,7 @@ use crate::spec::{CaseSeed, Generator, Held, Mutator, Values};
 use crate::vocabulary::{Origin, Seed};
 
 /// Small enough to stay in the processor's cache.
-const BATCH_BYTES: usize = 1 << 18;
+pub(crate) const BATCH_BYTES: usize = 1 << 18;
 /// Hints go into cases no larger than this. A hint that is a longer length comes that much less often.
 const SHORT: u64 = 64;
 

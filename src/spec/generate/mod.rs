@@ -20,12 +20,10 @@ pub(crate) use peaks::{Heights, Peaks};
 pub(crate) use profile::{Profile, VarRole};
 pub(crate) use random::{RandomStream, scramble};
 pub(crate) use sampling::Shape;
-pub(crate) use schedule::{Schedule, size_rung};
-pub(crate) use seed::CaseSeed;
+pub(crate) use schedule::{MAGNITUDES, Schedule, magnitude_rung, size_rung};
+pub(crate) use seed::{CaseSeed, Reach};
 
 use self::sampling::{Request, Split, VALUES_PER_SIZE, heaviest};
-use self::schedule::MAGNITUDES;
-use self::seed::Reach;
 use super::error::SpecFault;
 use super::limits;
 use super::state::State;

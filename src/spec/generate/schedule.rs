@@ -8,7 +8,7 @@ use super::seed::{CaseSeed, Reach};
 /// Caps on a value's distance from the simplest one. The first steps are fine, because one plain
 /// number can be what an oracle is exponential in.
 #[rustfmt::skip]
-pub(super) const MAGNITUDES: [i128; 40] = [
+pub(crate) const MAGNITUDES: [i128; 40] = [
     1, 2, 3, 5, 7, 9, 12, 15, 17, 19, 21, 23, 25, 27, 30, 36, 48, 64, 100, 250, 1000, 3000, 10_000,
     30_000, 100_000, 300_000, 1_000_000, 4_000_000, 20_000_000, 100_000_000, 1_000_000_000, 1 << 32,
     1 << 36, 1 << 40, 1 << 46, 1 << 53, 1 << 60, 1 << 64, 1 << 90, 1 << 124,
@@ -39,7 +39,7 @@ pub(crate) fn size_rung(size: u64) -> usize {
     }
 }
 
-pub(super) fn magnitude_rung(magnitude: i128) -> usize {
+pub(crate) fn magnitude_rung(magnitude: i128) -> usize {
     MAGNITUDES.partition_point(|&cap| cap < magnitude).min(MAGNITUDES.len() - 1)
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub(super) fn new(top_size: u64, top_magnitude: i128) -> Self {
+    pub fn new(top_size: u64, top_magnitude: i128) -> Self {
         let sizes =
             SIZES.iter().copied().take_while(|&size| size < top_size).chain([top_size.max(1)]);
         // Probes sit at even steps, and are spaced by their cost so that small bugs come first.

@@ -43,7 +43,7 @@ pub(crate) struct CaseSeed {
 
 /// How far a case's values go. The numbers are rungs of [`MAGNITUDES`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Reach {
+pub(crate) enum Reach {
     UpTo(usize),
     /// Values as large as the rung allows, to learn whether the oracle copes.
     Probe(usize),
@@ -105,7 +105,7 @@ impl CaseSeed {
         matches!(self.reach(), Reach::Probe(_) | Reach::SizeProbe)
     }
 
-    pub(super) fn reach(self) -> Reach {
+    pub fn reach(self) -> Reach {
         let rung = |code: u64| (code as usize).min(MAGNITUDES.len() - 1);
         match self.randomness % CODES {
             code @ ..PROBES => Reach::UpTo(rung(code)),

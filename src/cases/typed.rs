@@ -1,0 +1,123 @@
+//! The values of a Rust type: those of seeds, and all there are if those are few.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, bail};
+
+use super::sampled::{BATCH_BYTES, TRAITS};
+use super::{Case, CaseSource, Cell, Cursor, Drawn, IsWanted, Stream, Traits};
+use crate::program::Cancel;
+use crate::shrink::{self, Reduction, Step};
+use crate::spec::Schedule;
+use crate::spec::anatomy::RandomStream;
+use crate::task::Pace;
+use crate::typed::{Domain, Made, ROOT, Shaped, Supply, TypedSeed};
+use crate::vocabulary::{Origin, Seed};
+
+/// Up to this index all cases are seeded, so that the oracle has met a climb of the values.
+const FIRST_LISTED: u64 = 200;
+
+pub(super) fn source(domain: &Domain, stream: Stream) -> Box<dyn CaseSource + '_> {
+    match &domain.supply {
+        Supply::Shape(shaped) => {
+            let (schedule, listed) = (shaped.schedule(), OnceLock::new());
+            Box::new(Typed { shaped, schedule, key: stream.key(), listed })
+        }
+        #[cfg(feature = "proptest")]
+        Supply::Strategy(make) => super::strategy::typed_source(make.clone(), stream),
+    }
+}
+
+struct Typed<'t> {
+    shaped: &'t Shaped,
+    schedule: Schedule,
+    key: u64,
+    /// The places of all the cases, shuffled; none if they are many.
+    listed: OnceLock<Vec<u64>>,
+}
+
+impl Typed<'_> {
+    fn listed(&self) -> &[u64] {
+        self.listed.get_or_init(|| {
+            let places = 0..self.shaped.shape.count(ROOT).unwrap_or(0);
+            let mut places: Vec<_> = places.filter(|&it| self.shaped.nth(it).is_some()).collect();
+            RandomStream::seeded(self.key, 0).shuffle(&mut places);
+            places
+        })
+    }
+
+    /// Three indices in four go round the list, if there is one.
+    fn place_at(&self, index: u64) -> Option<u64> {
+        let step = index.checked_sub(FIRST_LISTED).filter(|step| step % 4 != 3)?;
+        let listed = self.listed();
+        Some(listed[(step - step / 4).checked_rem(listed.len() as u64)? as usize])
+    }
+
+    fn seeded(&self, seed: TypedSeed) -> Result<Option<Case>> {
+        let made = self.shaped.make(seed)?;
+        Ok(made.map(|made| case(made, Origin::Seed(Seed::Typed(seed)), seed.0.size)))
+    }
+
+    fn at(&self, index: u64, is_wanted: IsWanted) -> Result<Drawn> {
+        let case = if let Some(place) = self.place_at(index) {
+            self.shaped.nth(place).map(|made| case(made, Origin::Enumerated(place), 0))
+        } else {
+            let seed = self.schedule.seed(self.key, index);
+            if !is_wanted(Cell::of_size(seed.size), seed.is_probe()) {
+                return Ok(Drawn::Unwanted(Cell::of_size(seed.size)));
+            }
+            self.seeded(TypedSeed(seed))?
+        };
+        Ok(case.map_or(Drawn::Gap(None), Drawn::Case))
+    }
+}
+
+fn case(Made { input, size, magnitude }: Made, origin: Origin, size_of_cell: u64) -> Case {
+    let cell = Cell { magnitude, ..Cell::of_size(size_of_cell) };
+    Case { cell, ..Case::sized(input, origin, size) }
+}
+
+impl CaseSource for Typed<'_> {
+    fn traits(&self) -> Traits {
+        TRAITS
+    }
+
+    fn cursor(&self, _: Pace) -> Box<dyn Cursor + '_> {
+        Box::new(self)
+    }
+
+    fn cycle_at(&self, index: u64) -> Option<u64> {
+        self.place_at(index).map(|_| self.listed().len() as u64)
+    }
+
+    fn parse_seed(&self, text: &str) -> Result<Seed> {
+        text.parse().map(Seed::Typed)
+    }
+
+    fn case_of(&self, seed: Seed, _: &Cancel) -> Result<Option<Case>> {
+        let Seed::Typed(typed) = seed else { bail!("`{seed}` is no seed of a typed case") };
+        let refused = || format!("the case of `{seed}` is refused, by its type or by `assume`");
+        self.seeded(typed)?.with_context(refused).map(Some)
+    }
+
+    fn shrink(&self, _: &Origin, reduction: &mut Reduction) -> Step {
+        shrink::by_type(reduction, self.shaped).map(|()| true)
+    }
+}
+
+impl Cursor for &Typed<'_> {
+    fn draw(&mut self, indices: Range<u64>, is_wanted: IsWanted, _: &Cancel) -> Result<Vec<Drawn>> {
+        let (mut drawn, mut bytes) = (Vec::new(), 0);
+        for index in indices {
+            drawn.push(self.at(index, is_wanted)?);
+            if let Some(Drawn::Case(case)) = drawn.last() {
+                bytes += case.input.len();
+            }
+            if bytes >= BATCH_BYTES {
+                break;
+            }
+        }
+        Ok(drawn)
+    }
+}
