@@ -51,6 +51,8 @@ pub use input::{FromInput, Input};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use library::internals;
-pub use library::{Error, Task};
+pub use library::{
+    Error, Outcome, Report, Task, compare, compare_by, property, stateful, stateful_with,
+};
 pub use spec::{Spec, SpecError};
 pub use vocabulary::Verdict;

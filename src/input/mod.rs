@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use crate::spec::anatomy::{BlockId, BlockKind, Format, Model, Presence, ROOT, VarId};
 use crate::spec::{InputError, Spec, Values};
 use crate::text;
-pub(crate) use solver::Solver;
+pub(crate) use solver::{PANIC_AS_AN_ANSWER, Solver};
 
 /// One input of a task. It prints as its text.
 #[derive(Clone)]

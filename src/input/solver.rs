@@ -4,8 +4,10 @@ use std::fmt::{Display, Write};
 use std::sync::Arc;
 
 use super::Input;
-use crate::program::Function;
+use crate::program::{Function, catch_panic};
 use crate::spec::Spec;
+
+pub(crate) const PANIC_AS_AN_ANSWER: &str = "(a panic)";
 
 /// Appends its answer to the string.
 type Solve = dyn Fn(&Input, &mut String) + Send + Sync;
@@ -18,6 +20,25 @@ impl Solver {
     pub fn new<T: Display>(solve: impl Fn(&Input) -> T + Send + Sync + 'static) -> Self {
         Self(Arc::new(move |input: &Input, answer: &mut String| {
             write!(answer, "{}", solve(input)).expect("the answer's `Display` failed");
+        }))
+    }
+
+    /// For a function of a float, so that a whole one is not taken for an integer.
+    pub fn with_a_point(self) -> Self {
+        Self(Arc::new(move |input: &Input, answer: &mut String| {
+            self.0(input, answer);
+            if answer.ends_with(|it: char| it.is_ascii_digit()) && !answer.contains('.') {
+                answer.push_str(".0");
+            }
+        }))
+    }
+
+    /// Makes every panic the same answer.
+    pub fn answering_panics(self) -> Self {
+        Self(Arc::new(move |input: &Input, answer: &mut String| {
+            if catch_panic(|| self.0(input, answer)).is_err() {
+                *answer = PANIC_AS_AN_ANSWER.to_owned();
+            }
         }))
     }
 

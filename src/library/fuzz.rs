@@ -1,18 +1,18 @@
 //! One step of a coverage-guided fuzzer: its bytes take the place of the generator's randomness.
 
-use std::sync::Arc;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{Error, Task, package_folder};
+use super::run::{Assembled, package_folder};
+use super::{Error, Parts};
 use crate::cases::{Case, Fate, Traits};
 use crate::judge::{Anomaly, Rules, Screener, Slot, Started};
 use crate::program::Cancel;
 use crate::replay::{self, Single};
 use crate::session::{Job, Plan};
 use crate::sync::lock;
-use crate::task;
 use crate::vocabulary::Origin;
 
 const LARGEST_SIZE: u64 = 256;
@@ -26,47 +26,56 @@ const CASES_BEFORE_THRIFT: u64 = 100;
 
 /// What is kept from one step to the next.
 pub(super) struct Fuzzer {
-    task: task::Task,
+    assembled: Assembled,
     executors: Started,
     too_slow_from: u64,
     compared: u64,
 }
 
-pub(super) fn run(task: &Task, bytes: &[u8]) -> Result<(), Error> {
-    let mut fuzzer = lock(&task.fuzzer);
+pub(super) fn run(task: &Parts, fuzzer: &Mutex<Option<Fuzzer>>, bytes: &[u8]) -> Result<(), Error> {
+    let mut fuzzer = lock(fuzzer);
     let fuzzer = match &mut *fuzzer {
         Some(fuzzer) => fuzzer,
         none => none.insert(Fuzzer::new(task).map_err(Error::of_set_up)?),
     };
     let Some(case) = fuzzer.suspect(bytes).map_err(Error::of_set_up)? else { return Ok(()) };
-    let tasks = std::slice::from_ref(&fuzzer.task);
+    let tasks = std::slice::from_ref(&fuzzer.assembled.task);
     let job = Job { tasks, plan: &Plan::default(), out: None, observer: &mut |_| () };
-    Error::in_log(&replay::single(job, &Single::Case(case))).map_or(Ok(()), Err)
+    fuzzer.assembled.result(&replay::single(job, &Single::Case(case)), || "cargo test".into())
 }
 
 impl Fuzzer {
-    fn new(task: &Task) -> Result<Self> {
+    fn new(task: &Parts) -> Result<Self> {
         // cargo-fuzz builds a package of its own, in `fuzz/`. The corpus is that of the one around it.
         let mut package = package_folder();
         if package.ends_with("fuzz") {
             package.pop();
         }
-        let mut task = task.assemble(&package)?;
-        task.replay_command = Arc::new(|_| "cargo test".to_owned());
-        Ok(Self { task, executors: Started::default(), too_slow_from: u64::MAX, compared: 0 })
+        let assembled = task.assemble(&package)?;
+        Ok(Self { assembled, executors: Started::default(), too_slow_from: u64::MAX, compared: 0 })
+    }
+
+    /// With its size.
+    fn input_of(&self, bytes: &[u8]) -> Result<Option<(Vec<u8>, u64)>> {
+        let task = &self.assembled.task;
+        if let Some(domain) = &task.typed {
+            return Ok(domain.from_fuzzer(bytes)?.map(|made| (made.input, made.size)));
+        }
+        let spec = task.spec.as_ref().context("a fuzzer's bytes drive a spec: call `spec`")?;
+        let mut input = Vec::new();
+        let made = spec.generator().write_from_bytes(bytes, LARGEST_SIZE, &mut input);
+        Ok(made.ok().map(|made| (input, made.size)))
     }
 
     /// The case that the bytes make, if it is one for the judge to look at.
     fn suspect(&mut self, bytes: &[u8]) -> Result<Option<Case>> {
-        let spec = self.task.spec.as_ref().context("a fuzzer's bytes drive a spec: call `spec`")?;
-        let mut input = Vec::new();
-        let made = spec.generator().write_from_bytes(bytes, LARGEST_SIZE, &mut input);
-        let Some(size) = made.ok().map(|it| it.size).filter(|&size| size < self.too_slow_from)
+        let Some((input, size)) = self.input_of(bytes)?.filter(|it| it.1 < self.too_slow_from)
         else {
             return Ok(None);
         };
         let mut slots = [Slot::new(0, Case::sized(input, Origin::Given, size))];
-        let mut screener = Screener::new(&self.task, Traits::default(), Cancel::default());
+        let mut screener =
+            Screener::new(&self.assembled.task, Traits::default(), Cancel::default());
         screener.swap_executors(&mut self.executors);
         let screening = screener.screen(&mut slots, RULES);
         screener.swap_executors(&mut self.executors);

@@ -1,85 +1,76 @@
 //! The public API: a thin layer over the engine that the command line uses.
 
-mod assemble;
+mod answers;
+mod checker;
+mod command;
 mod error;
 mod fuzz;
 #[cfg(feature = "cli")]
 pub mod internals;
+mod outcome;
+mod plan;
+mod printing;
+mod run;
+mod stateful;
 #[cfg(feature = "proptest")]
 mod strategy;
+mod text;
+mod typed;
 
-use std::env;
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::Context;
-
-use crate::cases::{self, Stream};
-use crate::input::{Input, Solver};
-use crate::replay::{self, Single};
-use crate::search;
-use crate::session::{Job, Plan};
-use crate::spec::{Spec, SpecError};
-use assemble::package_folder;
+use crate::input::Input;
 pub use error::Error;
 use fuzz::Fuzzer;
+pub use outcome::Outcome;
+use plan::Budget;
+pub use run::Report;
+pub use stateful::{stateful, stateful_with};
+pub use typed::{compare, compare_by, property};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
-const REPLAY_VARIABLE: &str = "GAINSAY_REPLAY";
-
-/// Where cases come from, a solution, and an oracle to compare it with.
+/// A test: where its cases come from, what is run on them, and for how long.
+///
+/// [`compare`], [`compare_by`], [`property`], [`stateful`] and [`stateful_with`] make one whose
+/// cases are values of your type `T`. [`Task::new`] makes a text task, whose cases are [`Input`]s.
 #[must_use = "a task does nothing until `check`, `run` or `fuzz` is called"]
-pub struct Task {
-    name: String,
-    spec: Option<String>,
-    clauses: String,
-    #[cfg(feature = "proptest")]
-    strategy: Option<crate::task::MakeStrategy>,
-    solution: Option<Solver>,
-    oracle: Option<Solver>,
-    oracle_limit: Option<String>,
-    tolerance: Option<f64>,
-    timeout: Option<Duration>,
-    corpus: Option<PathBuf>,
-    plan: Plan,
+pub struct Task<T = Input> {
+    parts: Parts,
     fuzzer: Mutex<Option<Fuzzer>>,
+    /// Empty in a text task.
+    values: typed::Values<T>,
 }
 
-impl Task {
-    /// A task whose corpus is `corpus/<name>/`, beside your `Cargo.toml`.
-    pub fn new(name: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            spec: None,
-            clauses: String::new(),
-            #[cfg(feature = "proptest")]
-            strategy: None,
-            solution: None,
-            oracle: None,
-            oracle_limit: None,
-            tolerance: None,
-            timeout: None,
-            corpus: None,
-            plan: Plan { time: None, ..Plan::default() },
-            fuzzer: Mutex::new(None),
-        }
+/// All of a task that does not depend on the type of its cases.
+#[derive(Default)]
+struct Parts {
+    name: String,
+    /// Empty if the task is typed.
+    text: text::Text,
+    typed: Option<typed::Typed>,
+    panics_agree: bool,
+    timeout: Option<Duration>,
+    oracle_time: Option<Duration>,
+    corpus: Option<PathBuf>,
+    budget: Budget,
+}
+
+impl<T> Task<T> {
+    fn named(name: &str, typed: Option<typed::Typed>) -> Self {
+        let parts = Parts { name: name.to_owned(), typed, ..Parts::default() };
+        Self { parts, fuzzer: Mutex::new(None), values: typed::Values::default() }
     }
 
-    /// Generates, validates and shrinks inputs by this spec.
-    pub fn spec(self, text: &str) -> Self {
-        Self { spec: Some(text.to_owned()), ..self }
+    fn with(mut self, change: impl FnOnce(&mut Parts)) -> Self {
+        change(&mut self.parts);
+        self
     }
 
-    /// Adds clauses to the spec, such as `"n <= 8; a <= 20"`, as `--where` does.
-    pub fn restrict(self, clauses: &str) -> Self {
-        Self { clauses: format!("{};{clauses}", self.clauses).trim_matches(';').to_owned(), ..self }
-    }
-
-    /// Takes cases from the proptest strategy that `make` returns. An input is a value as it prints.
+    /// Takes cases from the proptest strategy that `make` returns, which shrinks them too.
     ///
-    /// The strategy shrinks them too, unless the task also has a spec.
+    /// A typed test gets its values. A text task gets them as they print, and shrinks them by its
+    /// spec if it has one.
     ///
     /// ```
     /// use proptest::prelude::*;
@@ -94,80 +85,75 @@ impl Task {
     #[cfg(feature = "proptest")]
     pub fn strategy<S>(self, make: impl Fn() -> S + Send + Sync + 'static) -> Self
     where
-        S: proptest::strategy::Strategy<Value: Display> + 'static,
+        S: proptest::strategy::Strategy + 'static,
+        T: strategy::MadeOf<S::Value>,
     {
-        use proptest::strategy::Strategy;
-        let make = move || make().prop_map(|value| value.to_string()).boxed();
-        Self { strategy: Some(std::sync::Arc::new(make)), ..self }
+        T::draw_from(self, make)
     }
 
-    /// The function under test.
-    pub fn solution<T: Display>(self, solve: impl Fn(&Input) -> T + Send + Sync + 'static) -> Self {
-        Self { solution: Some(Solver::new(solve)), ..self }
-    }
-
-    /// The function that is slow and right.
-    pub fn oracle<T: Display>(self, solve: impl Fn(&Input) -> T + Send + Sync + 'static) -> Self {
-        Self { oracle: Some(Solver::new(solve)), ..self }
-    }
-
-    /// The largest inputs that the oracle is given, as clauses such as `"n <= 10"`.
+    /// Takes a panic of the model or the oracle as its answer: the other function must panic too.
     ///
-    /// Sizes stop climbing where the oracle turns slow in any case. State a limit if it would turn
-    /// wrong, overflow or run out of memory first.
-    pub fn oracle_limit(self, clauses: &str) -> Self {
-        Self { oracle_limit: Some(clauses.to_owned()), ..self }
+    /// Their messages are not compared. Without this, such a panic is an error in the test.
+    pub fn panics_agree(self) -> Self {
+        self.with(|it| it.panics_agree = true)
     }
 
-    /// Lets real numbers in the answers differ by this absolute or relative error.
-    pub fn tolerance(self, error: f64) -> Self {
-        Self { tolerance: Some(error), ..self }
-    }
-
-    /// How long the solution may take on one case: 2 s by default.
+    /// How long the function under test may take on one case: 2 s by default.
     pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout: Some(timeout), ..self }
+        self.with(|it| it.timeout = Some(timeout))
     }
 
-    /// Keeps failing inputs in this folder instead.
+    /// How long the oracle, or any part of a typed test, may take on one case before larger cases are skipped.
+    ///
+    /// It is 50 ms by default, and 500 ms for a strategy's cases.
+    pub fn oracle_time(self, time: Duration) -> Self {
+        self.with(|it| it.oracle_time = Some(time))
+    }
+
+    /// Keeps failing inputs in this folder, and not in `corpus/<name>/` beside your `Cargo.toml`.
     pub fn corpus(self, folder: impl AsRef<Path>) -> Self {
-        Self { corpus: Some(folder.as_ref().to_owned()), ..self }
+        self.with(|it| it.corpus = Some(folder.as_ref().to_owned()))
     }
 
-    /// Stops after this many cases.
-    pub fn cases(mut self, cases: u64) -> Self {
-        self.plan.cases = Some(cases);
-        self
+    /// Stops after this many cases. `GAINSAY_CASES` and `GAINSAY_TIME` replace it.
+    pub fn cases(self, cases: u64) -> Self {
+        self.with(|it| it.budget.cases = Some(cases))
     }
 
     /// Stops after this long: 1 s by default, unless [`cases`](Self::cases) or
-    /// [`exhaustive`](Self::exhaustive) sets another end.
-    pub fn time(mut self, time: Duration) -> Self {
-        self.plan.time = Some(time);
-        self
+    /// [`exhaustive`](Self::exhaustive) sets another end. `GAINSAY_TIME` and `GAINSAY_CASES` replace it.
+    pub fn time(self, time: Duration) -> Self {
+        self.with(|it| it.budget.time = Some(time))
     }
 
-    /// Draws the same cases on every run. By default each run draws new ones.
-    pub fn seed(mut self, seed: u64) -> Self {
-        self.plan.seed = Some(seed);
-        self
+    /// Goes on past the time until this many cases have been compared, as a busy machine may need.
+    ///
+    /// It is an error if so many cannot be had, unless every possible case has been run. A typed
+    /// test with the default time goes on to 256 cases.
+    pub fn min_cases(self, cases: u64) -> Self {
+        self.with(|it| it.budget.min_cases = Some(cases))
     }
 
-    /// Runs every input of the spec, smallest first. It is an error if some are left unrun.
-    pub fn exhaustive(mut self) -> Self {
-        self.plan.exhaustive = true;
-        self
+    /// Draws the same cases on every run. By default each run draws new ones. `GAINSAY_SEED` replaces it.
+    pub fn seed(self, seed: u64) -> Self {
+        self.with(|it| it.budget.seed = Some(seed))
     }
 
-    /// Replays the corpus, and then searches.
+    /// Runs cases on this many threads: one for each core by default.
+    pub fn jobs(self, jobs: usize) -> Self {
+        self.with(|it| it.budget.jobs = Some(jobs))
+    }
+
+    /// Replays the corpus, and then searches. Prints its [`Report`].
     ///
     /// # Panics
     ///
     /// With the [`Error`] that [`run`](Self::run) would return.
     #[track_caller]
     pub fn check(&self) {
-        if let Err(error) = self.run() {
-            panic!("{error}");
+        match self.report() {
+            Ok(report) => println!("{report}"),
+            Err(error) => panic!("{error}"),
         }
     }
 
@@ -177,32 +163,28 @@ impl Task {
     ///
     /// # Errors
     ///
-    /// If the solution fails, or the task cannot be run.
+    /// If the function under test fails, or the task cannot be run.
     pub fn run(&self) -> Result<u64, Error> {
-        let task = self.assemble(&package_folder()).map_err(Error::of_set_up)?;
-        let has_other_end = self.plan.cases.is_some() || self.plan.exhaustive;
-        let time = self.plan.time.or((!has_other_end).then_some(DEFAULT_TIME));
-        let plan = Plan { time, ..self.plan.clone() };
-        let parse = |seed: String| cases::source_of(&task, Stream::default())?.parse_seed(&seed);
-        let seed = env::var(REPLAY_VARIABLE).ok().filter(|seed| !seed.is_empty()).map(parse);
-        let seed = seed.transpose().context(REPLAY_VARIABLE).map_err(Error::of_set_up)?;
-        let job = Job { tasks: &[task], plan: &plan, out: None, observer: &mut |_| () };
-        let log = match seed {
-            Some(seed) => replay::single(job, &Single::Seed(seed)),
-            None => search::run(job),
-        };
-        log.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-        Error::in_log(&log).map_or(Ok(log.cases()), Err)
+        self.report().map(|report| report.cases())
     }
 
-    /// Runs the case that a fuzzer's bytes make of the spec, which is always a valid input.
+    /// The same as [`run`](Self::run), with all that is known of a pass.
+    ///
+    /// # Errors
+    ///
+    /// As for `run`.
+    pub fn report(&self) -> Result<Report, Error> {
+        self.parts.run()
+    }
+
+    /// Runs the case that a fuzzer's bytes make of the type or the spec, which is always valid.
     ///
     /// ```no_run
     /// # macro_rules! fuzz_target { ($($tokens:tt)*) => { let _ = $($tokens)*; } }
-    /// # mod my_crate { pub fn task() -> gainsay::Task { gainsay::Task::new("") } }
+    /// # mod my_crate { pub fn task() -> gainsay::Task<Vec<u8>> { gainsay::property("", |_| true) } }
     /// use std::sync::LazyLock;
     ///
-    /// static TASK: LazyLock<gainsay::Task> = LazyLock::new(my_crate::task);
+    /// static TASK: LazyLock<gainsay::Task<Vec<u8>>> = LazyLock::new(my_crate::task);
     ///
     /// fuzz_target!(|bytes: &[u8]| TASK.fuzz(bytes));
     /// ```
@@ -212,32 +194,8 @@ impl Task {
     /// As [`check`](Self::check) does, once a failure is shrunk and saved in the corpus.
     #[track_caller]
     pub fn fuzz(&self, bytes: &[u8]) {
-        if let Err(error) = fuzz::run(self, bytes) {
+        if let Err(error) = fuzz::run(&self.parts, &self.fuzzer, bytes) {
             panic!("{error}");
-        }
-    }
-}
-
-impl Spec {
-    /// Checks the text of a spec.
-    ///
-    /// # Errors
-    ///
-    /// If it cannot be understood, or no input can be found for it.
-    pub fn new(text: &str) -> Result<Self, SpecError> {
-        Self::compile("spec", text, "")
-    }
-
-    /// Reads an input, such as a statement's sample, so that you can call a function on it.
-    ///
-    /// # Errors
-    ///
-    /// If the spec does not allow it. The error has the line, the column and the broken clause.
-    pub fn input(&self, text: &str) -> Result<Input, Error> {
-        let input = Input::new(Some(self.clone()), text.as_bytes());
-        match input.fault() {
-            Some(fault) => Err(Error::of_set_up(fault.clone().into())),
-            None => Ok(input),
         }
     }
 }

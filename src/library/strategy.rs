@@ -1,8 +1,10 @@
-//! A spec as a proptest strategy.
+//! A strategy as a task's cases, and a spec as a strategy.
 //!
 //! proptest asks for one candidate at a time, whereas our shrinker is a loop that does the asking.
 //! So the shrinker runs on a thread of its own, and waits there for each of proptest's verdicts.
 
+use std::fmt::{Debug, Display};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
@@ -10,7 +12,10 @@ use anyhow::Result;
 use proptest::prelude::Rng;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+use super::Task;
 use crate::input::Input;
 use crate::program::Cancel;
 use crate::shrink::{Effort, Predicate, Reduction, by_spec_from, finish, input_size};
@@ -18,6 +23,33 @@ use crate::spec::{CaseSeed, Spec, Values};
 
 /// proptest has no way to notice a slow oracle, so cases stay small.
 const LARGEST_SIZE_BITS: u64 = 6;
+
+/// The cases that can be made of a strategy's values. It is `pub` only because [`Task::strategy`]
+/// mentions it, and no path outside the crate leads here.
+pub trait MadeOf<V>: Sized {
+    fn draw_from<S>(task: Task<Self>, make: impl Fn() -> S + Send + Sync + 'static) -> Task<Self>
+    where
+        S: Strategy<Value = V> + 'static;
+}
+
+impl<V: Display> MadeOf<V> for Input {
+    fn draw_from<S>(task: Task, make: impl Fn() -> S + Send + Sync + 'static) -> Task
+    where
+        S: Strategy<Value = V> + 'static,
+    {
+        let make = move || make().prop_map(|value| value.to_string()).boxed();
+        task.with(|it| it.text.strategy = Some(Arc::new(make)))
+    }
+}
+
+impl<T: Serialize + DeserializeOwned + Debug + 'static> MadeOf<T> for T {
+    fn draw_from<S>(task: Task<T>, make: impl Fn() -> S + Send + Sync + 'static) -> Task<T>
+    where
+        S: Strategy<Value = T> + 'static,
+    {
+        task.with_values(|it| it.blueprint.strategy(make))
+    }
+}
 
 /// Gives valid inputs, with lengths up to 64 unless the spec demands more, and shrinks them by
 /// gainsay's passes.

@@ -34,7 +34,7 @@ pub(crate) use diagnosis::{sanitizer_finding, signal_name};
 pub(crate) use execution::{
     BATCH_TIME, Call, Cancel, End, Execution, ExecutionMode, Executor, Limits,
 };
-pub(crate) use function::{Function, catch_panic};
+pub(crate) use function::{Function, Muted, catch_panic};
 pub(crate) use interact::{Speaker, interact};
 pub(crate) use process::{now_awake, suspend};
 pub(crate) use source::{Extras, ProgramSource};

@@ -12,7 +12,7 @@ mod words;
 
 #[cfg(feature = "cli")]
 pub(crate) use terminal::{Terminal, spinner};
-pub(crate) use words::{Palette, describe_failure, labelled, marked};
+pub(crate) use words::{Palette, describe_failure, describe_task, labelled, marked};
 
 /// The reports of an output folder, by their files' names.
 #[cfg(feature = "cli")]

@@ -195,7 +195,7 @@ pub(super) fn progress(task: &Summary) -> String {
 }
 
 /// What was run of one task.
-pub(super) fn describe_task(task: &Summary) -> String {
+pub(crate) fn describe_task(task: &Summary) -> String {
     let mut text = format!("{}: {}", legible(&task.name), progress(task));
     if !task.sizes.is_empty() {
         let _ = write!(text, ", {} distinct", Grouped(task.distinct));

@@ -7,7 +7,7 @@ use tempfile::tempdir;
 
 use crate::{best_window, first_window, saved_inputs, windows};
 
-fn fuzz_briefly(task: &Task) {
+fn fuzz_briefly<T>(task: &Task<T>) {
     for step in 0..=255_u8 {
         task.fuzz(&Vec::from_iter((0..step).map(|at| at.wrapping_mul(step).wrapping_add(step))));
     }
@@ -23,6 +23,17 @@ fn a_finding_is_shrunk_into_the_corpus_and_a_test_then_replays_it() {
     assert!(catch_unwind(AssertUnwindSafe(|| fuzz_briefly(&wrong))).is_err());
     assert_eq!(saved_inputs(&corpus), ["2 1\n1 2\n"]);
     assert_eq!(wrong.cases(1).run().unwrap_err().input(), Some("2 1\n1 2\n"));
+}
+
+#[test]
+fn a_typed_test_is_fuzzed_alike() {
+    let corpus = tempdir().unwrap();
+    let task =
+        |most| gainsay::property("short", move |v: &Vec<u16>| v.len() <= most).corpus(&corpus);
+    fuzz_briefly(&task(usize::MAX));
+    assert!(catch_unwind(AssertUnwindSafe(|| fuzz_briefly(&task(1)))).is_err());
+    assert_eq!(saved_inputs(&corpus), [task(1).cases(1).run().unwrap_err().input().unwrap()]);
+    assert_eq!(saved_inputs(&corpus)[0].trim(), "[0, 0]");
 }
 
 /// They include what the fuzzer once found.

@@ -3,8 +3,11 @@
 mod bundled;
 mod fuzzing;
 mod inputs;
+mod stateful;
 mod strategies;
 mod tasks;
+mod text_answers;
+mod typed;
 mod wrong;
 
 use std::fs;

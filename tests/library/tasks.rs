@@ -1,11 +1,13 @@
 use std::hint::black_box;
 use std::process::Command;
+use std::sync::Mutex;
 use std::time::Duration;
-use std::{env, panic};
+use std::{env, panic, thread};
 
 use gainsay::{Error, Input, Task};
 use tempfile::tempdir;
 
+use crate::typed::briefly;
 use crate::{WINDOWS, best_window, first_window, saved_inputs, windows};
 
 fn n(input: &Input) -> usize {
@@ -147,8 +149,63 @@ fn a_task_that_cannot_run_says_what_it_lacks() {
         (whole().oracle_limit("n >= 1e5; a == 77"), "no case"),
         (whole().tolerance(f64::NAN), "tolerance"),
         (whole().cases(0), "case"),
+        (whole().jobs(0), "`jobs` is 0"),
     ] {
         let error = task.time(Duration::from_secs(1)).run().unwrap_err();
         assert!(error.input().is_none() && error.to_string().contains(cause), "{cause}: {error}");
     }
+}
+
+#[test]
+fn elements_of_several_lists_are_gathered_into_one() {
+    let task = Task::new("nested")
+        .spec("n | 0 <= n <= 20\nrepeat n\n  k a[k] | 0 <= k <= 20; -2^31 <= a < 2^31")
+        .solution(|input| input.get::<Vec<Vec<i32>>>("a").concat().len() <= 10)
+        .oracle(|_| true);
+    assert_eq!(briefly(task).unwrap_err().input(), Some("1\n11 0 0 0 0 0 0 0 0 0 0 0\n"));
+}
+
+#[test]
+fn sizes_that_a_slow_oracle_closes_are_reported_unless_it_is_given_the_time() {
+    let corpus = tempdir().unwrap();
+    let task = |wrong_from| {
+        let task = Task::new("slow").spec("n | 1 <= n <= 1000\na[n] | 0 <= a <= 9");
+        let task = task.solution(move |input| n(input) < wrong_from).oracle(|input| {
+            thread::sleep(Duration::from_millis(if n(input) >= 20 { 80 } else { 0 }));
+            true
+        });
+        task.corpus(&corpus).seed(1).cases(2000)
+    };
+    let report = task(usize::MAX).report().unwrap();
+    assert!(report.skipped_from().is_some_and(|size| size >= 20), "{report}");
+    assert!(report.to_string().contains("larger cases like that were skipped"), "{report}");
+    assert_eq!((report.cases(), report.distinct()), (2000, 2000));
+    let error = task(30).oracle_time(Duration::from_secs(5)).run().unwrap_err();
+    assert!(error.input().unwrap().starts_with("30\n"), "{error}");
+}
+
+#[test]
+fn a_search_goes_on_past_its_time_to_the_least_number_of_cases() {
+    let corpus = tempdir().unwrap();
+    let task = |spec| {
+        let task =
+            Task::new("few").spec(spec).corpus(&corpus).seed(1).time(Duration::from_nanos(1));
+        task.solution(|input| input.text().len()).oracle(|input| input.text().len()).min_cases(300)
+    };
+    assert!(task(WINDOWS).run().unwrap() >= 300);
+    assert_eq!(task("x | 1 <= x <= 9").run().unwrap(), 9);
+    let error = task("x | 1 <= x <= 9")
+        .strategy(|| "[12]\n")
+        .time(Duration::from_secs(60))
+        .min_cases(1 << 20)
+        .run();
+    assert!(error.unwrap_err().to_string().contains("`min_cases` asks for 1,048,576"));
+}
+
+#[test]
+fn one_job_runs_one_case_at_a_time() {
+    static BUSY: Mutex<()> = Mutex::new(());
+    let corpus = tempdir().unwrap();
+    let alone = |input: &Input| BUSY.try_lock().map_or(-1, |_held| best_window(input));
+    windows(&corpus).solution(alone).jobs(1).check();
 }

@@ -8,6 +8,8 @@ use std::sync::{OnceLock, mpsc};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
+use super::muted::TRUE_STDERR;
+
 /// Counted in ticks, so that time in which the process is suspended does not count.
 const PATIENCE_TICKS: usize = 100;
 const TICK: Duration = Duration::from_millis(100);
@@ -82,7 +84,7 @@ fn watch() -> ! {
 fn end_process() -> ! {
     // SAFETY: none of these allocates, and the message has that many bytes.
     unsafe {
-        libc::write(libc::STDERR_FILENO, LAST_WORDS.as_ptr().cast(), LAST_WORDS.len());
+        libc::write(TRUE_STDERR.load(SeqCst), LAST_WORDS.as_ptr().cast(), LAST_WORDS.len());
         libc::signal(libc::SIGABRT, libc::SIG_DFL);
         libc::abort()
     }

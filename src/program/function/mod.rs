@@ -9,6 +9,7 @@ mod backtrace;
 mod containment;
 #[cfg(all(test, target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
 mod lock_tests;
+mod muted;
 #[cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), path = "overflow/portable.rs")]
 mod overflow;
 mod signals;
@@ -23,6 +24,7 @@ use anyhow::{Result, ensure};
 
 use super::execution::{Call, Cancel, End, Execution, Executor, Limits};
 pub(crate) use containment::catch_panic;
+pub(crate) use muted::Muted;
 use thread::FunctionThread;
 
 /// For one executor. Each leaves behind a stack that is never freed.

@@ -6,6 +6,7 @@
 mod axis;
 mod cut;
 mod delete;
+mod join;
 mod lower;
 mod reorder;
 mod search;
@@ -61,6 +62,7 @@ impl ValueView<'_, '_> {
         loop {
             self.delete_finely()?;
             if !(self.lower_in_bulk()? | self.lower_each()?
+                || self.join_neighbours()?
                 || self.delete_twice()?
                 || self.lower_in_pairs()?
                 || self.reorder()?)
