@@ -2,6 +2,7 @@
 
 mod bundled;
 mod fuzzing;
+mod in_cargo;
 mod inputs;
 mod stateful;
 mod strategies;
