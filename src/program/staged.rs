@@ -30,17 +30,19 @@ impl Staged {
         Ok(Self(Arc::new(entry)))
     }
 
-    /// The files, and what one of them makes when it is run among them.
-    pub fn after_script(files: &FileTree, script: &str) -> Result<Self> {
-        // We do not know what a script reads, so it runs each time.
+    /// A folder that nobody shares, and so may be changed.
+    pub fn for_now(files: &FileTree) -> Result<Self> {
         let cache = Cache::open()?;
         let draft = cache.draft()?;
         write(files, draft.path())?;
-        // A shell starts it, as the script need not have a `#!` line.
-        let mut command = Command::new("/bin/sh");
-        command.args(["-c", "./\"$0\"", script]).current_dir(draft.path().join(INNER));
-        run_tool(&mut command).with_context(|| format!("its `{script}` script fails"))?;
         Ok(Self(Arc::new(cache.keep_for_now(draft)?)))
+    }
+
+    /// Runs one of the files among the others. A shell starts it, so it needs no `#!` line.
+    pub fn run(&self, script: &str) -> Result<()> {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", "./\"$0\"", script]).current_dir(self.folder());
+        run_tool(&mut command).map(drop).with_context(|| format!("its `{script}` script fails"))
     }
 
     pub fn folder(&self) -> PathBuf {

@@ -318,6 +318,24 @@ mod tests {
     }
 
     #[test]
+    fn kattis_has_two_errors_and_takes_integers_as_reals() {
+        let takes = |absolute, relative, minds_spacing, expected: &str, output: &str| {
+            let mode = CompareMode::Kattis(Leeway { absolute, relative, minds_spacing });
+            Comparison { mode, ignore_case: true }.matches(expected.as_bytes(), output.as_bytes())
+        };
+        let plain = |expected, output| takes(None, None, false, expected, output);
+        assert!(plain("Yes 1\n", " yES\x0b1") && !plain("1", "1.0") && !plain("1", "\u{feff}1"));
+        assert!(!plain("1 2", "1") && !plain("1", "1 2") && plain("", "\n"));
+        let absolute = |expected, output| takes(Some(1.0), None, false, expected, output);
+        assert!(absolute("100", "101") && absolute("0", "+.1e1") && !absolute("100", "102"));
+        assert!(!absolute("1", "nan") && !absolute("inf", "infinity") && absolute("inf", "INF"));
+        let relative = |expected, output| takes(None, Some(0.1), false, expected, output);
+        assert!(relative("-100", "-109") && !relative("0", "0.01") && !relative("100", "111"));
+        let spaced = |expected, output| takes(Some(1.0), None, true, expected, output);
+        assert!(spaced("1 a\n", "1.5 A\n") && !spaced("1 a\n", "1  a\n") && !spaced("1\n", "1"));
+    }
+
+    #[test]
     fn an_invisible_difference_is_put_into_words() {
         let exact = Comparison { mode: CompareMode::Exact, ignore_case: false };
         let describe = |expected: &[u8], output: &[u8]| {

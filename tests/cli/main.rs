@@ -31,6 +31,7 @@ mod listen;
 mod merge;
 mod misbehaviour;
 mod overnight;
+mod packages;
 mod passes;
 mod personal;
 mod protocols;

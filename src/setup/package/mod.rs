@@ -6,6 +6,8 @@ mod library_checker;
 mod open;
 mod polygon;
 mod program;
+#[cfg(test)]
+mod tests;
 mod time_limit;
 
 use std::collections::BTreeMap;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::files::files_below;
+use super::time_limit::PATIENCE;
 use super::{FORMATS, Package};
 use crate::setup::config::Config;
 use crate::setup::folder::Listing;
@@ -18,24 +19,31 @@ impl Setup {
     /// The package that this plain folder is too, unless it is a task by itself.
     pub(in crate::setup) fn find_package(&mut self) -> Result<Option<Package>> {
         let Some(folder) = self.folder.clone() else { return Ok(None) };
-        let (task, marked) =
-            (&self.settings.task, |it: &&super::Format| folder.join(it.marker).is_file());
-        let mut formats = FORMATS.iter().filter(marked);
+        let mut formats = FORMATS.iter().filter(|it| folder.join(it.marker).is_file());
         let whole = formats.clone().find(|it| folder.join(it.solutions).is_dir());
         let Some(format) = whole.or(formats.next()) else { return Ok(None) };
-        let has = |role| self.first_program(role).is_some();
-        let is_complete =
-            has(Role::Solution) && (has(Role::Oracle) || task.no_oracle) && self.has_cases();
-        if whole.is_none() && (has(Role::Solution) || self.has_cases()) {
+        // Other tools use these names too.
+        if whole.is_none() && (self.first_program(Role::Solution).is_some() || self.has_cases()) {
             return Ok(None);
         }
-        if is_complete || self.listing.candidates(Role::Solution).next().is_some() {
+        if self.stands_alone() {
             let marker = folder.join(format.marker);
-            let why = "the task has programs of its own";
+            let why = "the task has a solution of its own, and what to test it by";
             self.warnings.push(format!("{} is not read, as {why}", marker.display()));
             return Ok(None);
         }
         (format.load)(&folder, &self.toolchain).map(Some)
+    }
+
+    /// A solution that only a flag names is one to try on the package, unless it has an oracle too.
+    fn stands_alone(&self) -> bool {
+        let has = |role| self.first_program(role).is_some();
+        let has_oracle = has(Role::Oracle) || self.settings.task.no_oracle;
+        if !self.flags.solution.is_empty() {
+            return has_oracle && self.has_cases();
+        }
+        let is_judged = has_oracle || has(Role::Checker) || has(Role::Interactor);
+        has(Role::Solution) && (!self.samples.is_empty() || (is_judged && self.has_cases()))
     }
 
     /// `own` is the folder's `gainsay.toml`, and `inherited` what is above it.
@@ -51,9 +59,11 @@ impl Setup {
         stated.oracle = package.oracles.first().cloned();
         stated.ignore_case &= given.task.compare.is_none();
         let mut settings = given.over(stated.clone().into());
+        let limit = settings.task.time_limit();
         // A limit that the package leaves to be derived is still its own.
-        package.timing.take_if(|_| settings.task.time_limit().is_some());
+        package.timing.take_if(|_| limit.is_some());
         settings = settings.over(inherited.settings);
+        settings.task.oracle_timeout.get_or_insert(PATIENCE.max(2 * limit.unwrap_or_default()));
         Ok(Self {
             settings,
             // A stray `gen.py` or `check.cpp` has no role here.

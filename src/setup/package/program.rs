@@ -17,7 +17,8 @@ use crate::vocabulary::Role;
 const LOOKS_BESIDE: [&str; 3] = ["python", "python2", "java"];
 /// In these, all sources go to the compiler, and any may have `main`.
 const LINKED: [&str; 4] = ["c", "cpp", "go", "kotlin"];
-const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
+/// No program reads such files as it runs.
+const NO_DATA: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "md"];
 const LARGEST_PROGRAM: u64 = 64 << 20;
 
 /// What a package says of one program.
@@ -50,6 +51,8 @@ pub(super) struct Provisions {
 impl Package {
     /// The package's own file or folder that a command line starts with.
     pub fn locate(&self, command: &str) -> Option<Result<ProgramSource>> {
+        let inner = Path::new(command).strip_prefix(&self.folder).ok().and_then(Path::to_str);
+        let command = inner.filter(|name| self.has(name)).unwrap_or(command);
         let mut words =
             if self.has(command) { vec![command.into()] } else { shlex::split(command)? };
         let name = words.first().is_some_and(|it| self.has(it)).then(|| words.remove(0))?;
@@ -107,7 +110,7 @@ impl Package {
         let entry = entry(&traits, &own_sources, &others, &files, &language)?;
         others.retain(|it| *it != entry);
         let is_data = |name: &PathBuf| {
-            *name != entry && !toolchain.is_source(name) && !HEADERS.contains(&extension(name))
+            *name != entry && !toolchain.is_source(name) && !NO_DATA.contains(&extension(name))
         };
         let data = files.into_iter().filter(|(name, _)| is_data(name));
 
@@ -177,12 +180,15 @@ fn tree(path: &Path) -> Result<FileTree> {
 }
 
 fn scripted(source: &ProgramSource, files: &FileTree) -> Result<ProgramSource> {
-    let staged = match files.contains_key(Path::new("build")) {
-        true => Staged::after_script(files, "build")?,
-        false => Staged::new(files)?,
-    };
+    let staged = Staged::for_now(files)?;
+    if files.contains_key(Path::new("build")) {
+        staged.run("build")?;
+    }
     let (folder, mut extras) = (staged.folder(), Extras::default());
-    ensure!(folder.join("run").is_file(), "its `build` script makes no `run`");
+    let run = fs::read(folder.join("run")).context("its `build` script makes no `run`")?;
+    if !run.starts_with(b"#!") && !run.contains(&0) {
+        fs::write(folder.join("run"), [b"#!/bin/sh\n", &run[..]].concat())?;
+    }
     extras.companions.extend(files.keys().map(|name| folder.join(name)));
     extras
         .working_files

@@ -13,8 +13,8 @@ use crate::store::files::read_tidily;
 use crate::task::{Actor, Sample, Task};
 use crate::vocabulary::{Origin, Role};
 
-/// A solution that takes longer is taken to hang, and so is no measure of the limit.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// A program that takes longer is taken to hang. Such a solution is no measure of the limit.
+pub(super) const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Debug)]
 pub(super) struct Timing {
