@@ -13,6 +13,8 @@ mod tools;
 mod cases;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod ctd;
 mod digest;
 mod draft;
 mod failure;

@@ -13,6 +13,7 @@ mod shaped;
 #[cfg(feature = "proptest")]
 mod strategy;
 mod typed;
+mod varied;
 
 use std::ops::Range;
 use std::time::Duration;
@@ -32,6 +33,9 @@ use crate::shrink::{self, Reduction, Step};
 use crate::spec::{InputError, Spec, scramble};
 use crate::task::{Fault, Pace, Task};
 use crate::vocabulary::{Origin, Seed};
+
+/// What a draft leaves longer than this fails by its length, and no edit of its text would help.
+const SHORT_INPUT: usize = 2000;
 
 /// Gives a case for each index. The workers of a search share one.
 pub(crate) trait CaseSource: Sync {
@@ -151,6 +155,9 @@ pub(crate) fn source_of(task: &Task, stream: Stream) -> Result<Box<dyn CaseSourc
             "--exhaustive lists a spec's inputs in one order: it takes no generator and no --shard"
         );
     }
+    if stream.is_exhaustive && task.is_drafted {
+        bail!("--exhaustive needs an input.spec, since a draft may leave valid inputs out");
+    }
     if task.sequential_seeds && stream.shard.is_some() {
         bail!(
             "with --sequential-seeds every shard would run the same cases: leave one of them out"
@@ -159,7 +166,8 @@ pub(crate) fn source_of(task: &Task, stream: Stream) -> Result<Box<dyn CaseSourc
     match (program, &task.spec) {
         (Some(source), _) => Ok(source),
         (None, Some(spec)) if stream.is_exhaustive => Ok(exhaustive::source(spec, stream)),
-        (None, Some(spec)) => Ok(Box::new(sampled::Sampled::new(spec, &task.hints, stream))),
+        (None, Some(spec)) => Ok(Box::new(sampled::Sampled::of(task, spec, stream))),
+        (None, None) if let Some(varied) = varied::Varied::of(task, stream) => Ok(Box::new(varied)),
         (None, None) => bail!(
             "{} has nothing to make cases from: write an input.spec (`gainsay init --from \
              sample.in` drafts one), name a generator gen.py, or pass --spec or --gen",
@@ -175,10 +183,24 @@ pub(crate) fn has_source(task: &Task) -> bool {
 
 /// Shrinks by the spec, or else by the source's own means. Says whether those were more than luck.
 pub(crate) fn shrink(task: &Task, case: &Case, reduction: &mut Reduction) -> Step {
+    if task.is_drafted {
+        return shrink_under_validators(task, reduction);
+    }
     match &task.spec {
         Some(spec) if shrink::by_spec_from(reduction, spec, case.made_of.as_deref())? => Ok(true),
         _ => source_of(task, Stream::default())?.shrink(&case.origin, reduction),
     }
+}
+
+/// A draft may not read the input, or may keep it from the least, so its text has a turn too.
+fn shrink_under_validators(task: &Task, reduction: &mut Reduction) -> Step {
+    let by_draft =
+        |it: &mut Reduction| task.spec.as_ref().map_or(Ok(false), |spec| shrink::by_spec(it, spec));
+    let was_read = by_draft(reduction)?;
+    if (!was_read || reduction.best().len() <= SHORT_INPUT) && shrink::by_text(reduction)? {
+        by_draft(reduction)?;
+    }
+    Ok(true)
 }
 
 /// The cases of a source in order, made one at a time, until it ends or is cancelled.

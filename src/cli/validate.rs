@@ -42,6 +42,9 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Result<Exit> {
     if task.spec.is_none() && task.validators.is_empty() {
         bail!("{} has no input.spec and no validator: pass --spec or --validator", task.name);
     }
+    if !task.unrun_validators.is_empty() {
+        task.warnings.iter().for_each(|warning| remark(&format!("warning: {warning}")));
+    }
     let mut exit = Exit::Success;
     for path in &arguments.input {
         let bytes = read_input(path)?;
@@ -56,6 +59,8 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Result<Exit> {
         } else if let Some(Ok(None)) = proof {
             let open = "hidden values that give it were neither found nor ruled out";
             print(format!("{} may be valid: {open}\n", path.display()).as_bytes())?;
+        } else if let Some(doubt) = task.doubt_of_validity() {
+            print(format!("{}: {doubt}\n", path.display()).as_bytes())?;
         } else {
             print(format!("{} is valid\n", path.display()).as_bytes())?;
         }

@@ -100,7 +100,10 @@ pub(crate) fn keep(session: &mut Session, confirmed: &ConfirmedFailure) -> Resul
         Ok(path) if stays => path.clone(),
         _ => Corpus(&task.corpus).path_of(&id),
     };
-    let notes = Vec::from_iter(confirmed.notes.iter().chain(&reduced.note).map(String::as_str));
+    let doubt = task.doubt_of_validity();
+    let notes = Vec::from_iter(
+        confirmed.notes.iter().chain(&reduced.note).chain(&doubt).map(String::as_str),
+    );
     let mut failure = Failure {
         seed: found.case.seed(),
         shrink_runs: confirmed.runs + reduced.runs,

@@ -36,7 +36,7 @@ pub(crate) fn check_validator_accepts(
     cancel: &Cancel,
 ) -> Result<()> {
     let (Some(spec), Some(_), false) =
-        (&task.spec, task.validators.first(), source.traits().validates_all || task.is_drafted)
+        (&task.spec, task.validators.first(), source.traits().validates_all)
     else {
         return Ok(());
     };

@@ -16,6 +16,7 @@ mod plan;
 mod problem;
 mod roles;
 mod samples;
+mod scripts;
 mod settings;
 mod subtasks;
 mod suite;
@@ -137,6 +138,9 @@ impl Setup {
                 Role::Interactor => task.interactor = Some(actor),
             }
         }
+        if roles.contains(&Role::Validator) {
+            self.add_scripts(&mut task)?;
+        }
         self.set_expectations(&mut task, &picks)?;
         self.derive_time_limit(&mut task)?;
         task.weaknesses = weakness::weaknesses(&task);
@@ -218,6 +222,7 @@ impl Setup {
             self.samples.iter().flat_map(|it| it.answer.iter().chain([&it.input])).cloned(),
         );
         files.extend(self.package.iter().flat_map(Package::files));
+        files.extend(self.scripts().map(|name| self.script_path(name)));
         files.extend(self.suite.as_ref().map(|suite| suite.file.clone()));
         files
     }

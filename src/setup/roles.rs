@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::folder::or_here;
+use super::scripts::is_script;
 use super::{Places, Setup};
 use crate::program::ProgramSource;
 use crate::task::Task;
@@ -156,7 +157,7 @@ impl Setup {
             picks.push(Pick { role: Role::Solution, name: problem.source.clone(), source });
         }
         for &role in roles {
-            for name in self.settings.task.programs(role) {
+            for name in self.settings.task.programs(role).iter().filter(|it| !is_script(role, it)) {
                 let pick = self.pick_named(role, name)?;
                 if !picks.iter().any(|it: &Pick| it.role == role && it.name == *name) {
                     picks.push(pick);

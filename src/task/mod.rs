@@ -67,7 +67,7 @@ pub(crate) struct Task {
     pub validators: Vec<Actor>,
     /// Their arguments by their names, for each group of a package's tests. One group's will do.
     pub validator_arguments: Vec<BTreeMap<String, Vec<String>>>,
-    /// For each validator that cannot be run, the words that say so.
+    /// The names of those that cannot be run.
     pub unrun_validators: Vec<String>,
     pub checker: Option<Actor>,
     pub interactor: Option<Actor>,
@@ -208,6 +208,19 @@ impl Task {
     /// The one of two pieces of advice that this task's user can follow.
     pub fn advice<T>(&self, for_a_command: T, for_the_library: T) -> T {
         if self.is_library { for_the_library } else { for_a_command }
+    }
+
+    pub fn leave_validator_out(&mut self, name: &str, why: &str) {
+        self.warnings.push(format!("the validator {name} cannot be run: {why}"));
+        self.unrun_validators.push(name.to_owned());
+    }
+
+    /// What must be said beside each input that is reported.
+    pub fn doubt_of_validity(&self) -> Option<String> {
+        let names = self.unrun_validators.join(" or ");
+        (!names.is_empty()).then(|| {
+            format!("it may be invalid, since it has not passed {names}, which cannot be run")
+        })
     }
 
     /// Whether any of them runs in our own process.

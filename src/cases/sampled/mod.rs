@@ -15,10 +15,11 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 
+use super::varied::Varied;
 use super::{Case, CaseResult, CaseSource, Cursor, Stream, Traits};
 use crate::program::Cancel;
 use crate::spec::{CaseSeed, Held, Hints, Planter, Schedule, Spec, scramble};
-use crate::task::Pace;
+use crate::task::{Pace, Task};
 use crate::vocabulary::Seed;
 use listing::Listing;
 use rounds::Rounds;
@@ -47,10 +48,27 @@ pub(super) struct Sampled<'t> {
     thresholds: Vec<u64>,
     listing: Option<Listing>,
     rounds: Rounds,
+    varied: Option<Varied<'t>>,
+    is_drafted: bool,
+    traits: Traits,
+}
+
+pub(super) fn traits_in(task: &Task) -> Traits {
+    // A package's main solution is meant for every valid input.
+    let limit = task.main_solution().map(|_| task.limits.time);
+    Traits { validates_all: task.is_drafted, slow_oracle: limit.max(TRAITS.slow_oracle), ..TRAITS }
 }
 
 impl<'t> Sampled<'t> {
-    pub fn new(spec: &'t Spec, hints: &Hints, stream: Stream) -> Self {
+    pub fn of(task: &'t Task, spec: &'t Spec, stream: Stream) -> Self {
+        let own = Self::new(spec, &task.hints, stream);
+        let varied = Varied::of(task, stream);
+        let wheel =
+            Wheel::new(|it| own.wheel.has(it) || (it == Strand::Varied && varied.is_some()));
+        Self { wheel, varied, is_drafted: task.is_drafted, traits: traits_in(task), ..own }
+    }
+
+    fn new(spec: &'t Spec, hints: &Hints, stream: Stream) -> Self {
         let (lanes, planter) = (spec.lanes(), Planter::new(spec, hints));
         let listing = Listing::of(spec, stream.key());
         let wheel = Wheel::new(|strand| match strand {
@@ -59,6 +77,7 @@ impl<'t> Sampled<'t> {
             Strand::Exact => spec.top_size() > 1,
             Strand::Planted => planter.is_some(),
             Strand::Listed => listing.is_some(),
+            Strand::Varied => false,
         });
         let lengths = hints.numbers.iter().filter_map(|&number| u64::try_from(number).ok());
         let samples = hints.inputs.iter().filter_map(|input| spec.read(input).ok());
@@ -72,6 +91,9 @@ impl<'t> Sampled<'t> {
             thresholds: lengths.filter(|&length| length <= spec.top_size()).collect(),
             listing,
             rounds: Rounds::new(stream.first_index, samples),
+            varied: None,
+            is_drafted: false,
+            traits: TRAITS,
         }
     }
 
@@ -88,7 +110,7 @@ impl<'t> Sampled<'t> {
 
 impl CaseSource for Sampled<'_> {
     fn traits(&self) -> Traits {
-        TRAITS
+        self.traits.clone()
     }
 
     fn cursor(&self, _: Pace) -> Box<dyn Cursor + '_> {
@@ -109,7 +131,8 @@ impl CaseSource for Sampled<'_> {
 
     fn cycle_at(&self, index: u64) -> Option<u64> {
         let (strand, step) = self.wheel.at(index);
-        self.listing.as_ref().filter(|_| strand == Strand::Listed)?.len_at(step)
+        // All of a draft's inputs need not be all there are.
+        self.listing.as_ref().filter(|_| strand == Strand::Listed && !self.is_drafted)?.len_at(step)
     }
 
     fn parse_seed(&self, text: &str) -> Result<Seed> {

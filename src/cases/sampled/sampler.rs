@@ -45,7 +45,10 @@ impl<'s> Sampler<'s> {
     }
 
     pub fn values_at(&mut self, index: u64, pool: &Pool) -> Option<Values> {
-        let case = self.at(index, Some(pool), &|_, _| true, &Cancel::default()).into_case()?;
+        // No generator runs for this: it would not get the same seed again.
+        let is_varied = self.source.wheel.at(index).0 == Strand::Varied;
+        let case =
+            self.at(index, Some(pool), &|_, _| !is_varied, &Cancel::default()).into_case()?;
         case.values(self.source.spec)
     }
 
@@ -68,6 +71,12 @@ impl<'s> Sampler<'s> {
             (Strand::Mutant, _) => return self.mutant(index, pool).into(),
             (Strand::Planted, _) => return self.planted(index).into(),
             (Strand::Listed, step) => return self.listed(index, step, cancel).into(),
+            (Strand::Varied, step) => {
+                return source
+                    .varied
+                    .as_ref()
+                    .map_or(Drawn::NotYet, |it| it.at(step, is_wanted, cancel));
+            }
         };
         if is_wanted(cell_of(seed), seed.is_probe()) {
             self.make(seed).map_or(Drawn::Gap(None), Drawn::Case)

@@ -15,15 +15,18 @@ pub(super) enum Strand {
     /// A seed's case with hints put into it.
     Planted,
     Listed,
+    /// What is made from a package's tests.
+    Varied,
 }
 
-const SHARES: [(Strand, u64); 6] = [
+const SHARES: [(Strand, u64); 7] = [
     (Strand::Main, 8),
     (Strand::Side, 3),
     (Strand::Exact, 2),
     (Strand::Mutant, 5),
     (Strand::Planted, 2),
     (Strand::Listed, 20),
+    (Strand::Varied, 5),
 ];
 
 /// One turn: each slot's strand, its place among that strand's slots, and how many those are.
@@ -34,6 +37,10 @@ impl Wheel {
         let shares = SHARES.into_iter().filter(|&(strand, _)| has(strand));
         let slots = |(strand, share)| (0..share).map(move |place| (strand, place, share));
         Self(shares.flat_map(slots).collect())
+    }
+
+    pub fn has(&self, strand: Strand) -> bool {
+        self.0.iter().any(|slot| slot.0 == strand)
     }
 
     /// The strand of an index, and how many earlier indices that strand has had.

@@ -1,0 +1,72 @@
+//! Shrinks an input's text. Most candidates are invalid, so it needs validators to be of use.
+
+use super::{Outline, Reduction, Step};
+
+/// Of each kind.
+const MOST_ROWS: usize = 12;
+/// A row is given up once so many cuts in it have all been in vain.
+const MOST_MISSES: usize = 64;
+/// Numbers are lowered only in an input that has no more tokens.
+const FEW_TOKENS: usize = 200;
+
+pub(crate) fn by_text(reduction: &mut Reduction) -> Step {
+    let mut has_shrunk = false;
+    while cut_rows(reduction)? || lower_numbers(reduction)? {
+        has_shrunk = true;
+    }
+    Ok(has_shrunk)
+}
+
+/// Cuts ever shorter pieces out of each row, from its end, which less depends on.
+fn cut_rows(reduction: &mut Reduction) -> Step {
+    let (mut nth, mut has_shrunk) = (0, false);
+    let mut piece = (usize::MAX, usize::MAX);
+    loop {
+        let input = reduction.best().to_vec();
+        let outline = Outline::new(&input);
+        let rows = outline.rows(MOST_ROWS);
+        let mut misses = 0;
+        loop {
+            let Some(row) = rows.get(nth) else { return Ok(has_shrunk) };
+            let (length, end) = (piece.0.min(row.units.len()), piece.1.min(row.units.len()));
+            if length == 0 || misses == MOST_MISSES {
+                (nth, piece, misses) = (nth + 1, (usize::MAX, usize::MAX), 0);
+                continue;
+            }
+            let start = end.saturating_sub(length);
+            piece = if start == 0 { (length / 2, usize::MAX) } else { (length, start) };
+            if offer(reduction, outline.resized(row, start..end, 0))? {
+                has_shrunk = true;
+                break;
+            }
+            misses += 1;
+        }
+    }
+}
+
+fn lower_numbers(reduction: &mut Reduction) -> Step {
+    let (mut at, mut has_shrunk) = (0, false);
+    loop {
+        let input = reduction.best().to_vec();
+        let outline = Outline::new(&input);
+        let token = outline.tokens.get(at).filter(|_| outline.tokens.len() <= FEW_TOKENS);
+        let Some(token) = token else { return Ok(has_shrunk) };
+        // Single steps down from a large number would never end.
+        let lower = |it: i128| {
+            [0, 1, 2, it / 1024, it / 2, it - it / 8, it - it.signum() * i128::from(it.abs() <= 32)]
+        };
+        let values = outline.number(token).into_iter().flat_map(lower);
+        let inputs =
+            values.map(|value| outline.with(&[(token.clone(), value.to_string().as_bytes())]));
+        match offer(reduction, inputs)? {
+            true => has_shrunk = true,
+            false => at += 1,
+        }
+    }
+}
+
+fn offer(reduction: &mut Reduction, inputs: impl Iterator<Item = Vec<u8>>) -> Step {
+    let (inputs, before) = (Vec::from_iter(inputs), reduction.best().to_vec());
+    reduction.offer(&Vec::from_iter(inputs.iter().map(Vec::as_slice)))?;
+    Ok(reduction.best() != before)
+}
