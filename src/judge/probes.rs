@@ -11,6 +11,7 @@ use super::validity::LAST_WORD;
 use crate::cases::{self, Case, CaseSource, Drawn, Stream};
 use crate::digest::quick_hash;
 use crate::program::{Cancel, End, Execution};
+use crate::spec::Spec;
 use crate::task::{Actor, Fault, Pace, Task};
 
 const CASES_FOR_VALIDATOR: usize = 2000;
@@ -83,6 +84,23 @@ pub(crate) fn check_validator_accepts(
         )
     };
     case.map_or(Ok(()), |case| blame_validator(task, &case, Some(complaint), cancel))
+}
+
+/// How many different valid inputs there are among so many of a spec's first cases.
+pub(crate) fn accepted_of_first(task: &Task, spec: &Spec, count: u64) -> Result<usize> {
+    let (schedule, mut generator) = (spec.schedule(), spec.generator());
+    let mut inputs = Vec::from_iter((0..count).filter_map(|step| {
+        let mut input = Vec::new();
+        generator.write(schedule.seed(0, step), &mut input).ok().map(|_| input)
+    }));
+    inputs.sort();
+    inputs.dedup();
+    let inputs = Vec::from_iter(inputs.iter().map(Vec::as_slice));
+    let (mut executors, mut validities) = (Executors::new(task, Pace::Fast), Vec::new());
+    while validities.len() < inputs.len() {
+        validities.extend(executors.validate(&inputs[validities.len()..], &Cancel::default())?);
+    }
+    Ok(validities.iter().filter(|it| matches!(it, Validity::Valid)).count())
 }
 
 #[derive(Default)]

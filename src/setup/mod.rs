@@ -91,6 +91,10 @@ impl Setup {
         } else {
             roles.to_vec()
         };
+        // Only they can tell which of a package's new cases are valid.
+        let validators =
+            self.package.iter().map(|_| Role::Validator).filter(|it| !roles.contains(it));
+        let roles = &Vec::from_iter(roles.iter().copied().chain(validators));
         let mut picks = self.pick(roles, &task)?;
         if interactive && task.protocol == Protocol::Cms {
             bail!("interactors are called in the testlib or the kattis protocol: set --protocol");
@@ -116,6 +120,7 @@ impl Setup {
                     ));
                 }
                 Err(error) if self.leaves_out(pick, &error, &mut task) => {}
+                Err(error) if self.leaves_validator_out(pick, &error, &mut task) => {}
                 actor => actors.push(actor?),
             }
         }
@@ -146,6 +151,7 @@ impl Setup {
         task.weaknesses = weakness::weaknesses(&task);
         task.hints = hints::hints(&task);
         task.limits.time = self.stretched(task.limits.time);
+        self.add_package_cases(&mut task, roles)?;
         Ok(task)
     }
 
@@ -157,25 +163,11 @@ impl Setup {
             None => Path::new("corpus").join(&self.name),
         });
         let mut task = Task::new(self.name.clone(), corpus, replay_command);
-        let clauses = settings.clauses.join("; ");
         match self.spec_text()? {
-            Some((name, text)) => {
-                if !clauses.is_empty() {
-                    task.whole_spec = Some(Spec::compile(&name, &text, "")?);
-                }
-                task.spec = Some(Spec::compile(&name, &text, &clauses)?);
-                task.spec_name = Some(if clauses.is_empty() {
-                    name
-                } else {
-                    format!("{name}, where {clauses}")
-                });
-            }
-            None if clauses.is_empty() => {}
-            None => bail!(
-                "--where limits a spec, and there is no {} in {}",
-                self.new_spec(),
-                self.place()
-            ),
+            Some((name, text)) => self.set_spec(&mut task, &name, &text)?,
+            // It may yet get a draft.
+            None if self.package.is_some() => {}
+            None => self.require_spec_for_clauses(&task)?,
         }
         task.sequential_seeds = settings.sequential_seeds;
         task.protocol = settings.protocol.unwrap_or_default();
@@ -196,6 +188,27 @@ impl Setup {
     fn stretched(&self, time: Duration) -> Duration {
         let timeout = self.settings.task.timeout.filter(|_| self.flags.time_limit().is_none());
         timeout.and_then(|it| it.factor).map_or(time, |factor| time.mul_f64(factor))
+    }
+
+    fn set_spec(&self, task: &mut Task, name: &str, text: &str) -> Result<()> {
+        let clauses = self.settings.task.clauses.join("; ");
+        if !clauses.is_empty() {
+            task.whole_spec = Some(Spec::compile(name, text, "")?);
+        }
+        task.spec = Some(Spec::compile(name, text, &clauses)?);
+        task.spec_name = Some(if clauses.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{name}, where {clauses}")
+        });
+        Ok(())
+    }
+
+    fn require_spec_for_clauses(&self, task: &Task) -> Result<()> {
+        if task.spec.is_none() && !self.settings.task.clauses.join("; ").is_empty() {
+            bail!("--where limits a spec, and there is no {} in {}", self.new_spec(), self.place());
+        }
+        Ok(())
     }
 
     /// The spec's file, if it is the user's own.

@@ -35,7 +35,7 @@ impl Setup {
     }
 
     pub(super) fn has_cases(&self) -> bool {
-        self.spec_path().is_some() || !self.lacks(Role::Generator)
+        self.spec_path().is_some() || !self.lacks(Role::Generator) || self.package.is_some()
     }
 
     fn has_judge(&self) -> bool {

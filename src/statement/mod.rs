@@ -67,6 +67,14 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Statement> {
     })
 }
 
+/// The spec alone, for a statement whose sample inputs are kept apart from it. None if
+/// the statement adds nothing to what they show, which a comment at its top would say.
+pub(crate) fn spec_for(text: &str, inputs: &[impl AsRef<str>]) -> Option<String> {
+    let example = |input: &str| Example { input: input.to_owned(), answer: String::new() };
+    let samples = inputs.iter().map(|input| example(input.as_ref())).collect();
+    spec(&Document { samples, ..Document::read(text).ok()? }).ok().filter(|it| !it.starts_with('#'))
+}
+
 fn spec(document: &Document) -> Result<String> {
     let samples: Vec<&str> = document.samples.iter().map(|sample| sample.input.as_str()).collect();
     let with = |layout| spec_with(document, &layout, &samples, document.is_flattened);

@@ -1,5 +1,7 @@
 //! A problem package as plain data, and the loaders that fill it. Programs go by their paths in it.
 
+mod cases;
+mod draft;
 mod files;
 mod kattis;
 mod library_checker;
