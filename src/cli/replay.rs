@@ -62,6 +62,10 @@ pub(super) struct CaseSettings {
 }
 
 impl CaseSettings {
+    pub fn names_solutions(&self) -> bool {
+        !self.task.solution.is_empty()
+    }
+
     pub fn settings(&self) -> Settings {
         Settings { failure: self.failure.clone(), ..self.task.clone().into() }
     }
@@ -105,13 +109,17 @@ fn judge(arguments: &Arguments, context: &Context) -> Exit {
     context.report(arguments.settings.json, |observer| {
         let named = Named::find(arguments.task.as_deref(), &arguments.settings.settings())?;
         let plan = context.plan_for_cases(&named);
-        let task = context.assemble(&named, arguments.roles())?;
+        let mut task = context.assemble(&named, arguments.roles())?;
         let single = match &arguments.seed {
             Some(seed) => {
                 Some(Single::Seed(cases::source_of(&task, Stream::default())?.parse_seed(seed)?))
             }
             None => arguments.input.clone().map(Single::Replay),
         };
+        // That a wrong solution passes one input says nothing, so there every failure counts.
+        if single.is_some() {
+            task.expect.clear();
+        }
         let job = Job { tasks: &[task], plan: &plan, out: None, observer };
         Ok(match single {
             Some(single) => replay::single(job, &single),

@@ -121,7 +121,14 @@ fn search(
     let settings = found[0].as_ref().map_or(&request.settings, |first| &first.setup.settings);
     context.with_out(settings.search.out.clone().as_deref(), |out| {
         let mut found = found.into_iter().collect::<Result<Vec<_>>>()?;
-        let plan = context.plan(&found[0])?;
+        let mut plan = context.plan(&found[0])?;
+        // Each task that expects verdicts needs the whole of its default time.
+        if let Some(named) = found.iter().find(|it| !it.setup.settings.task.expect.is_empty())
+            && found[0].setup.settings.search.time.is_none()
+        {
+            let each = context.plan(named)?.time.filter(|_| plan.time.is_some());
+            plan.time = each.map(|time| time.saturating_mul(found.len() as u32)).or(plan.time);
+        }
         let tasks = assemble(request, &mut found, context, on_built)?;
         Ok(search::run(Job { tasks: &tasks, plan: &plan, out, observer }))
     })

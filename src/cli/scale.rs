@@ -15,7 +15,7 @@ use crate::scale;
 use crate::session::{Job, Observer, Plan};
 use crate::setup::units;
 use crate::store::OutFolder;
-use crate::task::Actor;
+use crate::task::{Actor, Expected};
 use crate::vocabulary::Role;
 
 const EXAMPLES: &str = "\
@@ -62,6 +62,12 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
             ..context.plan_for_cases(&named)
         };
         let mut task = context.assemble(&named, &ROLES)?;
+        let expect = std::mem::take(&mut task.expect);
+        let is_accepted =
+            |it: &Actor| expect.get(&it.name).is_none_or(|it| *it == Expected::ACCEPTED);
+        if !arguments.settings.names_solutions() && task.solutions.iter().any(is_accepted) {
+            task.solutions.retain(is_accepted);
+        }
         let (setup, replay_command) = (named.setup.clone(), Arc::clone(&task.replay_command));
         task.declines.with_late_oracle(move || {
             let task = setup.assemble(&[Role::Oracle], Arc::clone(&replay_command)).ok()?;

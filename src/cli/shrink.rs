@@ -30,7 +30,8 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
     context.report(arguments.settings.json, |observer| {
         let named = Named::find(arguments.task.as_deref(), &arguments.settings.settings())?;
-        let task = context.assemble(&named, &Role::ALL)?;
+        let mut task = context.assemble(&named, &Role::ALL)?;
+        task.expect.clear();
         let job =
             Job { tasks: &[task], plan: &context.plan_for_cases(&named), out: None, observer };
         Ok(replay::single(job, &Single::Shrink(arguments.input.clone())))

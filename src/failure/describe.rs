@@ -91,6 +91,7 @@ pub(super) fn describe(task: &Task, evidence: &Evidence) -> Failure {
         note: None,
         replay: String::new(),
         shrinking: false,
+        tolerated: task.expect.get(&solution.name).is_some_and(|it| it.tolerates(evidence.verdict)),
         hint,
         guess: None,
         whole: task.is_library.then(|| {

@@ -1,6 +1,7 @@
 //! What happens to a confirmed failure, whichever command found it: it is saved, shrunk, saved
 //! again, recorded and diagnosed.
 
+mod budget;
 mod describe;
 mod diagnose;
 mod drafted;
@@ -9,7 +10,7 @@ mod record;
 mod reduce;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -20,7 +21,7 @@ use crate::log::Failure;
 use crate::session::{Event, Session};
 use crate::store::{Corpus, Record};
 use crate::task::Locator;
-use crate::text::{Excerpt, legible};
+use crate::text::{Excerpt, legible, shell_word};
 use crate::vocabulary::{Origin, Seed, Verdict};
 pub(crate) use describe::dialogue;
 use describe::{describe, describe_guess};
@@ -40,6 +41,8 @@ pub(crate) struct ConfirmedFailure {
     pub runs: u64,
     /// What the user should know of how it was found.
     pub notes: Vec<String>,
+    /// Its own part of the time that shrinks share, if that has been decided.
+    pub time: Option<Duration>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +58,7 @@ pub(crate) enum Shrinking {
 
 impl ConfirmedFailure {
     pub fn new(solution: usize, evidence: Evidence, shrinking: Shrinking) -> Self {
-        Self { solution, evidence, shrinking, runs: 0, notes: Vec::new() }
+        Self { solution, evidence, shrinking, runs: 0, notes: Vec::new(), time: None }
     }
 }
 
@@ -67,8 +70,16 @@ pub(crate) fn count_if_known(session: &mut Session, solution: usize, verdict: Ve
     }
     // A flaky solution's single executions look like any other failure.
     [verdict, Verdict::Flaky].into_iter().any(|verdict| {
-        session.log().group(solution, verdict).map(|group| group.failures[0].hits += 1).is_some()
+        let group = session.log().group(solution, verdict).filter(|it| !it.is_provisional());
+        group.map(|group| group.failures[0].hits += 1).is_some()
     })
+}
+
+/// Saves and records a failure as it is. A later [`keep`] of its kind takes its place.
+pub(crate) fn hold(session: &mut Session, confirmed: &ConfirmedFailure) -> Result<()> {
+    let saved = save_as_found(session, &confirmed.evidence);
+    record_as_found(session, confirmed, saved.as_deref().ok());
+    saved.map(drop).context("a failure could not be saved")
 }
 
 /// If the failure cannot be saved, it is still recorded, and then that is the error.
@@ -76,16 +87,10 @@ pub(crate) fn keep(session: &mut Session, confirmed: &ConfirmedFailure) -> Resul
     let (task, started) = (session.task(), Instant::now());
     let ConfirmedFailure { solution, evidence: found, .. } = confirmed;
     record::withdraw(session, *solution, &Some(found.case.origin.to_string()));
+    let held = record::withdraw_held(session, *solution, found.verdict);
     let is_news = session.log().group(*solution, found.verdict).is_none();
 
-    // The id is this run's own, so that nobody else's entry is touched when it is removed.
-    let first_saved = match &found.case.origin {
-        Origin::File(path) => Ok(path.clone()),
-        _ => {
-            let id = format!("{}-{}", content_id(&found.case.input), session.state.id);
-            save(session, &id, found, found, false)
-        }
-    };
+    let first_saved = save_as_found(session, found);
     let reduced = shrink(session, confirmed, first_saved.as_deref().ok(), is_news);
     let least = reduced.evidence.as_ref().unwrap_or(found);
     // A stored input that did not shrink stays where it is. One that was cut off moves now.
@@ -129,13 +134,44 @@ pub(crate) fn keep(session: &mut Session, confirmed: &ConfirmedFailure) -> Resul
         });
         saved = saved.and(record::announce(session, *solution, failure, least));
     }
-    if let Some(first) = first_saved.ok().filter(|first| saved.is_ok() && *first != path) {
+    for first in first_saved.into_iter().chain(held).filter(|it| saved.is_ok() && *it != path) {
         record::remove_unless_listed(session, &first);
     }
     if !is_news {
         session.on_known_failures += started.elapsed();
     }
     saved.context("a failure could not be saved")
+}
+
+/// The id is this run's own, so that nobody else's entry is touched when it is removed.
+fn save_as_found(session: &Session, found: &Evidence) -> Result<PathBuf> {
+    match &found.case.origin {
+        Origin::File(path) => Ok(path.clone()),
+        _ => {
+            let id = format!("{}-{}", content_id(&found.case.input), session.state.id);
+            save(session, &id, found, found, false)
+        }
+    }
+}
+
+fn record_as_found(session: &mut Session, confirmed: &ConfirmedFailure, file: Option<&Path>) {
+    let found = &confirmed.evidence;
+    let failure = Failure {
+        seed: found.case.seed(),
+        input_file: file.map(|file| file.display().to_string()),
+        note: Some("it has not been shrunk yet".into()),
+        replay: replay_command(session, found, file),
+        shrinking: true,
+        ..describe(session.task(), found)
+    };
+    let is_tolerated = failure.tolerated;
+    session.log().insert(confirmed.solution, failure);
+    // If this fails, so will the save that follows the shrink, and that is the error.
+    let _ = session.save();
+    if !is_tolerated {
+        let (solution, origin) = (&found.solution.name, &found.case.origin.to_string());
+        session.tell(Event::Shrinking { solution, verdict: found.verdict, origin });
+    }
 }
 
 /// Writes a corpus entry with all that a replay needs in order to fail alike.
@@ -175,28 +211,18 @@ fn shrink(
     is_news: bool,
 ) -> Reduced {
     let (found, plan) = (&confirmed.evidence, session.plan);
-    let Some(budget) = plan.shrink_time.filter(|_| confirmed.shrinking != Shrinking::Never) else {
+    let Some(budget) = budget::shrink_time(session, confirmed) else {
         return Reduced::default();
     };
     let name = file.map(|file| file.display().to_string());
     if is_news {
-        let failure = Failure {
-            seed: found.case.seed(),
-            input_file: name.clone(),
-            note: Some("it has not been shrunk yet".into()),
-            replay: replay_command(session, found, file),
-            shrinking: true,
-            ..describe(session.task(), found)
-        };
-        session.log().insert(confirmed.solution, failure);
-        // If this fails, so will the save that follows the shrink, and that is the error.
-        let _ = session.save();
-        let (solution, origin) = (&found.solution.name, &found.case.origin.to_string());
-        session.tell(Event::Shrinking { solution, verdict: found.verdict, origin });
+        record_as_found(session, confirmed, file);
     }
     // The run's end does not stop a shrink, unless the failure is of a kind already reported.
     let cancel = if is_news { plan.cancel() } else { session.cancel() };
+    let started = Instant::now();
     let reduced = reduce::reduce(session.task(), found, confirmed.shrinking, budget, &cancel);
+    session.for_shrinking = session.for_shrinking.map(|it| it.saturating_sub(started.elapsed()));
     record::withdraw(session, confirmed.solution, &name);
     match reduced {
         Ok(reduced) if confirmed.shrinking == Shrinking::OnlyByMuch => reduced.if_by_much(found),
@@ -220,7 +246,7 @@ fn replay_command(session: &Session, found: &Evidence, file: Option<&Path>) -> S
         let again = source.and_then(|source| source.case_of(seed, &session.plan.cancel()));
         again.is_ok_and(|again| again.is_some_and(|again| again.input == found.case.input))
     };
-    match (&found.case.origin, file) {
+    let command = match (&found.case.origin, file) {
         (&Origin::Seed(seed), _)
             if file.is_none() || matches!(seed, Seed::Spec(_)) || repeats(seed) =>
         {
@@ -231,6 +257,11 @@ fn replay_command(session: &Session, found: &Evidence, file: Option<&Path>) -> S
                 + if needs_sanitizers { " --sanitize" } else { "" }
         }
         (_, Some(file)) => (task.replay_command)(Locator::File(file)),
-        (_, None) => String::new(),
+        (_, None) => return String::new(),
+    };
+    // Others may be expected to fail there.
+    match task.has_expectations() && task.solutions.len() > 1 {
+        true => format!("{command} {}", shell_word(&format!("--solution={}", found.solution.name))),
+        false => command,
     }
 }

@@ -1,7 +1,7 @@
 //! Puts a failure into the log. Those of one solution and verdict form a group, of which a search
 //! keeps the few smallest.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -10,6 +10,10 @@ use crate::judge::Evidence;
 use crate::log::{Failure, MOST_IN_A_GROUP};
 use crate::session::{Event, Purpose, Session};
 use crate::store::Corpus;
+use crate::vocabulary::Verdict;
+
+/// Where verdicts are expected.
+const MOST_DIAGNOSED: usize = 2;
 
 /// Says whether the failure is to be an entry of its own; if not, it is counted under another.
 pub(super) fn make_room(session: &mut Session, solution: usize, failure: &mut Failure) -> bool {
@@ -44,6 +48,19 @@ pub(super) fn withdraw(session: &mut Session, solution: usize, file: &Option<Str
     groups.retain(|group| !group.failures.is_empty());
 }
 
+/// Takes back the failure of this kind that was held for a later shrink, and gives its file.
+pub(super) fn withdraw_held(
+    session: &mut Session,
+    solution: usize,
+    verdict: Verdict,
+) -> Option<PathBuf> {
+    let log = Some(session.log()).filter(|log| log.has_expectations())?;
+    let held = log.group(solution, verdict)?.failures.iter().find(|failure| failure.shrinking)?;
+    let file = held.input_file.clone();
+    withdraw(session, solution, &file);
+    file.map(PathBuf::from)
+}
+
 pub(super) fn remove_unless_listed(session: &Session, path: &Path) {
     let mut files = session.state.log.failures().filter_map(|it| it.input_file.as_ref());
     if !files.any(|file| Path::new(file) == path) {
@@ -72,7 +89,11 @@ pub(super) fn announce(
     stored = stored.and(session.save());
     session.tell(Event::Failed(&failure));
 
+    // Each takes a build, and a wrong oracle makes every accepted solution fail.
+    let unexpected = session.log().groups.iter().filter(|it| !it.least().tolerated).count();
     if plan.diagnose
+        && !failure.tolerated
+        && (unexpected <= MOST_DIAGNOSED || !task.has_expectations())
         && let Some(diagnosis) = session.off_the_clock(|| diagnose(task, evidence, &plan.cancel()))
         && let Some(group) = session.log().group(solution, failure.verdict)
     {

@@ -154,6 +154,11 @@ impl<'t> Judge<'t> {
         self.memo(case).answer = Some((Answer::Given(execution), solution.clone(), time));
     }
 
+    /// For a case that another judge has put to the validators.
+    pub fn take_as_valid(&mut self, case: &Case) {
+        self.memo(case).refusal = Some(None);
+    }
+
     /// Why the oracle's answer and the case's stored one cannot both be right, if they cannot.
     pub fn dispute(&mut self, case: &Case, policy: &Policy) -> Result<Option<String>> {
         let answer = self.answer(case, policy)?;

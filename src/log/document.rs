@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::table::RowDocument;
 use super::{Failure, RunLog, ShardSummary, Status, Summary, TaskLog};
 
 /// The version of the report, the run state and corpus records.
@@ -26,13 +27,25 @@ pub(super) struct Document {
     error: Option<String>,
     /// Those of one task, solution and verdict stand together, smallest first.
     failures: Vec<Failure>,
-    tasks: Vec<Summary>,
+    tasks: Vec<TaskDocument>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     shards: Vec<ShardSummary>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct TaskDocument {
+    #[serde(flatten)]
+    summary: Summary,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    solutions: Vec<RowDocument>,
+}
+
 impl From<RunLog> for Document {
     fn from(log: RunLog) -> Self {
+        let task = |task: &TaskLog| TaskDocument {
+            summary: task.summary.clone(),
+            solutions: log.rows(task).into_iter().map(Into::into).collect(),
+        };
         Self {
             format: FORMAT,
             status: log.status(),
@@ -45,8 +58,8 @@ impl From<RunLog> for Document {
             complete: log.complete,
             error: log.error_message(),
             failures: log.failures().cloned().collect(),
+            tasks: log.tasks.iter().map(task).collect(),
             warnings: log.warnings,
-            tasks: log.tasks.into_iter().map(|task| task.summary).collect(),
             shards: log.shards,
         }
     }
@@ -56,7 +69,10 @@ impl TryFrom<Document> for RunLog {
     type Error = String;
 
     fn try_from(document: Document) -> Result<Self, String> {
-        let log = |summary| TaskLog { summary, groups: Vec::new() };
+        let log = |TaskDocument { summary, solutions }| {
+            let entrants = solutions.into_iter().map(|row| row.entrant).collect();
+            TaskLog { summary: Summary { entrants, ..summary }, groups: Vec::new() }
+        };
         let mut tasks: Vec<_> = document.tasks.into_iter().map(log).collect();
         for failure in document.failures {
             let task = tasks.iter_mut().find(|task| task.summary.name == failure.task);

@@ -43,6 +43,9 @@ pub(crate) struct Failure {
     /// It is as it was found, and is being shrunk.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shrinking: bool,
+    /// Its solution is a wrong one, or may fail so, and so it does not by itself fail the run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tolerated: bool,
     /// Why the output may be right after all.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
@@ -95,6 +98,11 @@ pub(crate) struct Group {
 impl Group {
     pub fn least(&self) -> &Failure {
         &self.failures[0]
+    }
+
+    /// Whether it has only inputs that are still to be shrunk.
+    pub fn is_provisional(&self) -> bool {
+        self.failures.iter().all(|failure| failure.shrinking)
     }
 
     pub fn hits(&self) -> u64 {

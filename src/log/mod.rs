@@ -4,6 +4,7 @@ mod document;
 mod failure;
 mod scaling;
 mod summary;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -15,7 +16,9 @@ pub(crate) use scaling::{Growth, ScalePoint, Scaling};
 pub(crate) use summary::{
     Ending, Moment, ProgramSummary, SampleResult, SizeCount, Summary, Weakness,
 };
+pub(crate) use table::{Entrant, Row};
 
+use crate::task::Expected;
 use crate::text::explain;
 use crate::vocabulary::Verdict;
 use document::Document;
@@ -48,12 +51,12 @@ pub(crate) struct TaskLog {
     pub groups: Vec<Group>,
 }
 
-/// What can be said of one solution.
+/// What can be said of one solution, against what is expected of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Standing {
     Passed,
     Failed,
-    /// It has no failure, and has not been tested enough to pass.
+    /// Nothing has settled it, and it has not been tested enough for that to count.
     Open,
 }
 
@@ -92,29 +95,53 @@ impl RunLog {
             (true, Some(_)) => Status::Error,
             (true, None) if has(Standing::Failed) => Status::Failed,
             (true, None) if has(Standing::Open) || self.doubt.is_some() => Status::Error,
+            (true, None) if self.not_run().next().is_some() => Status::Error,
             (true, None) => Status::Passed,
         }
     }
 
     /// Each solution of a task, by name.
     pub fn standings<'a>(&'a self, task: &'a TaskLog) -> impl Iterator<Item = (&'a str, Standing)> {
-        let is_sound = self.error.is_none() && self.doubt.is_none();
+        let is_conclusive = self.is_conclusive(task);
+        let solutions = task.summary.solutions().enumerate();
+        solutions.map(move |(solution, name)| (name, task.standing(solution, is_conclusive)))
+    }
+
+    /// Whether it means anything that a failure was not found.
+    fn is_conclusive(&self, task: &TaskLog) -> bool {
         let Summary { ending, cases, only_stored, .. } = task.summary;
-        let may_pass = is_sound && ending.is_some() && cases > 0 && !only_stored;
-        task.summary.solutions().enumerate().map(move |(solution, name)| match may_pass {
-            _ if task.has_failed(solution) => (name, Standing::Failed),
-            true => (name, Standing::Passed),
-            false => (name, Standing::Open),
-        })
+        self.error.is_none()
+            && self.doubt.is_none()
+            && ending.is_some()
+            && cases > 0
+            && !only_stored
+    }
+
+    fn not_run(&self) -> impl Iterator<Item = &str> {
+        let entrants = self.tasks.iter().flat_map(|task| &task.summary.entrants);
+        entrants.filter(|it| it.not_run.is_some()).map(|it| &*it.name)
     }
 
     /// What goes with the status `error`.
     pub fn error_message(&self) -> Option<String> {
-        let idle =
-            self.tasks.iter().find(|task| task.summary.cases == 0 || task.summary.only_stored);
-        let idle = idle.map(|task| format!("no case of {} was run", task.summary.name));
-        let doubt = self.doubt.clone().or(idle).filter(|_| self.status() == Status::Error);
-        self.error.clone().or(doubt)
+        let doubt = || self.doubt.clone().or_else(|| self.lack_of_evidence());
+        self.error.clone().or_else(|| doubt().filter(|_| self.status() == Status::Error))
+    }
+
+    fn lack_of_evidence(&self) -> Option<String> {
+        let has_open = |task| self.standings(task).any(|(_, it)| it == Standing::Open);
+        let mut tasks = self.tasks.iter().filter(|it| !it.has_expectations() || has_open(it));
+        let idle = tasks.find(|task| task.summary.cases == 0 || task.summary.only_stored);
+        let standings = self.tasks.iter().flat_map(|task| self.standings(task));
+        let untried = Vec::from_iter(standings.filter(|it| it.1 == Standing::Open).map(|it| it.0));
+        match (idle, Vec::from_iter(self.not_run())) {
+            (Some(task), _) => Some(format!("no case of {} was run", task.summary.name)),
+            (None, names) if !names.is_empty() => {
+                Some(format!("{} could not be run", names.join(", ")))
+            }
+            _ => (!untried.is_empty())
+                .then(|| format!("no input was run on {}: give more --time", untried.join(", "))),
+        }
     }
 
     pub fn groups(&self) -> impl Iterator<Item = &Group> {
@@ -144,6 +171,17 @@ impl RunLog {
 }
 
 impl TaskLog {
+    fn standing(&self, solution: usize, is_conclusive: bool) -> Standing {
+        let expected = self.expected(solution);
+        let is_untried = self.summary.entrants.get(solution).is_some_and(|it| it.inputs() == 0);
+        let is_as_expected = match self.is_settled(solution) {
+            true => !expected.may_pass() || expected == Expected::ANY,
+            false if is_conclusive && !is_untried => expected.may_pass(),
+            false => return Standing::Open,
+        };
+        if is_as_expected { Standing::Passed } else { Standing::Failed }
+    }
+
     pub fn has_failed(&self, solution: usize) -> bool {
         self.groups.iter().any(|group| group.solution == solution)
     }

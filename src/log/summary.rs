@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Scaling;
+use super::{Entrant, Scaling};
 use crate::vocabulary::{Role, Verdict};
 
 const MOST_MOMENTS: usize = 200;
@@ -50,6 +50,9 @@ pub(crate) struct Summary {
     /// Where only samples ran: one for each sample and solution.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub samples: Vec<SampleResult>,
+    /// Where verdicts are expected: each solution in its order, and then the table's other rows.
+    #[serde(skip)]
+    pub entrants: Vec<Entrant>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 
 use super::stored::{TIME_FOR_A_KNOWN_ANSWER, run_entry, wanted_solutions};
+use super::{Matrix, Test};
 use crate::cases::{self, Case, CaseSource, Drawn, Fate};
 use crate::judge::{Judge, Rules, Screener, Slot};
 use crate::session::{Purpose, Session};
@@ -24,7 +25,12 @@ pub(super) fn replay_corpus(session: &mut Session) -> Result<()> {
             corpus.display()
         );
     }
-    check_corpus(session)
+    if !session.task().has_expectations() {
+        return check_corpus(session);
+    }
+    let mut matrix = Matrix::new(session);
+    matrix.add(Test::of_corpus(session.task())?);
+    matrix.run(session)
 }
 
 /// Before a search, it gets as much time as the search does.

@@ -1,12 +1,14 @@
 //! Runs cases that are given, not searched for: samples, the corpus, or the one that a user names.
 
 mod corpus;
+mod matrix;
 mod samples;
 mod single;
 mod stored;
 mod trial;
 
 pub(crate) use corpus::check_corpus;
+pub(crate) use matrix::{Matrix, Test};
 pub(crate) use samples::{check_samples, samples_alone};
 pub(crate) use single::Single;
 pub(crate) use trial::{Trial, case_to_try, try_each};

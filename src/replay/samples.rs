@@ -104,7 +104,12 @@ fn sound_samples<'t>(session: &mut Session<'t>) -> Result<(Policy, Vec<(Case, Ju
 }
 
 /// `None` if `--where` leaves the sample out.
-fn check(task: &Task, sample: &Sample, judge: &mut Judge, policy: &Policy) -> Result<Option<Case>> {
+pub(super) fn check(
+    task: &Task,
+    sample: &Sample,
+    judge: &mut Judge,
+    policy: &Policy,
+) -> Result<Option<Case>> {
     let input = read_tidily(&sample.input)?;
     let answer = sample.answer.as_deref().map(read_tidily).transpose()?;
     let fit = fit(task, &input);

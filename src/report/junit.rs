@@ -6,8 +6,8 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
 use super::words::{describe_task, hits};
-use super::{Palette, describe_failure};
-use crate::log::{Group, RunLog, Standing, TaskLog};
+use super::{Palette, describe_failure, table};
+use crate::log::{Group, Row, RunLog, Standing, TaskLog};
 use crate::text::printable;
 
 pub(super) fn render(log: &RunLog) -> Result<String> {
@@ -27,6 +27,21 @@ fn suite(log: &RunLog, own: &TaskLog) -> TestSuite {
     suite.add_properties(counts.map(|(name, count)| Property::new(name, count.to_string())));
     suite.add_properties(log.seed.iter().map(|seed| Property::new("seed", seed.to_string())));
 
+    let rows = log.rows(own);
+    let cases =
+        if rows.is_empty() { plain_cases(log, own) } else { rows.iter().map(of_row).collect() };
+    if !rows.is_empty() {
+        let grid = table::grid(&rows, Palette::Plain);
+        suite.set_system_out(plain(&format!("{}\n\n{grid}", describe_task(task))));
+    }
+    for mut case in cases {
+        case.set_classname(plain(&task.name)).set_time(duration(task.seconds));
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+fn plain_cases(log: &RunLog, own: &TaskLog) -> Vec<TestCase> {
     let mut cases: Vec<_> = own.groups.iter().map(failed).collect();
     for (solution, standing) in log.standings(own).filter(|(_, it)| *it != Standing::Failed) {
         let mut status = TestCaseStatus::success();
@@ -36,11 +51,29 @@ fn suite(log: &RunLog, own: &TaskLog) -> TestSuite {
         }
         cases.push(TestCase::new(plain(solution), status));
     }
-    for mut case in cases {
-        case.set_classname(plain(&task.name)).set_time(duration(task.seconds));
-        suite.add_test_case(case);
+    cases
+}
+
+/// A test that passes if its solution did as expected.
+fn of_row(row: &Row) -> TestCase {
+    let mut status = match row.standing {
+        Standing::Passed => TestCaseStatus::success(),
+        Standing::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Standing::Open => TestCaseStatus::skipped(),
+    };
+    if let Some(complaint) = row.complaint() {
+        let kind = row.found().map_or("survived".into(), |group| group.verdict.to_string());
+        let failures = row.groups.iter().map(|it| describe_failure(it.least(), Palette::Plain));
+        status.set_type(kind).set_message(plain(&complaint));
+        status.set_description(plain(&Vec::from_iter(failures).join("\n")));
+    } else if row.standing == Standing::Open {
+        status.set_message(plain(row.entrant.not_run.as_deref().unwrap_or("it was not judged")));
     }
-    suite
+    let cells = table::HEADINGS.iter().zip(row.cells());
+    let lines = cells.skip(1).map(|(heading, cell)| format!("{heading}: {cell}\n"));
+    let mut case = TestCase::new(plain(&row.entrant.name), status);
+    case.set_system_out(plain(&lines.collect::<String>()));
+    case
 }
 
 fn failed(group: &Group) -> TestCase {

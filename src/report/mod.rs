@@ -5,6 +5,7 @@ mod html;
 #[cfg(feature = "cli")]
 mod junit;
 mod scaling;
+mod table;
 #[cfg(feature = "cli")]
 mod terminal;
 mod trial;

@@ -75,6 +75,9 @@ impl Terminal {
             Event::Shrinking { solution, verdict, origin } => {
                 self.say(&legible(&format!("{solution}: {verdict} on {origin}; shrinking\n")));
             }
+            Event::Failed(failure) if failure.tolerated => {
+                self.say(&words::mention_failure(failure, self.palette));
+            }
             Event::Failed(failure) => self.show_failure(failure),
             Event::Diagnosed(failure) => {
                 let diagnosis = failure.diagnosis.as_deref().unwrap_or_default();
@@ -93,7 +96,7 @@ impl Terminal {
     /// Prints the summary, and the JSON if that was asked for.
     pub fn finish(mut self, log: &RunLog) -> io::Result<()> {
         let kind = |it: &Failure| (it.task.clone(), it.solution.clone(), it.verdict);
-        for least in log.groups().map(Group::least) {
+        for least in log.tasks.iter().flat_map(|task| log.unexpected(task)).map(Group::least) {
             if !self.shown.iter().any(|it| kind(it) == kind(least) && it.size() <= least.size()) {
                 self.show_failure(least);
             }

@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use super::table;
 use crate::log::{Failure, Group, Guess, RunLog, SampleResult, Standing, Status, Summary, TaskLog};
 use crate::text::{Excerpt, Grouped, count, indented, legible};
 
@@ -70,6 +71,13 @@ pub(crate) fn describe_failure(failure: &Failure, palette: Palette) -> String {
         format!("\n{}\n{details}", palette.odd(GUESS_TITLE))
     });
     format!("{title}\n{own}{}", guess.unwrap_or_default())
+}
+
+/// A failure that is tolerated, on one line.
+pub(super) fn mention_failure(failure: &Failure, palette: Palette) -> String {
+    let Failure { solution, verdict, input, .. } = failure;
+    let words = format!("{solution}: {verdict}, on {}", count(input.tokens, "token"));
+    labelled("found", &legible(&words), palette)
 }
 
 fn details(message: &str, parts: Parts, facts: Facts, palette: Palette) -> String {
@@ -235,7 +243,8 @@ pub(super) fn summary(log: &RunLog, palette: Palette) -> String {
     let name = |task: &str, solution: &str| {
         legible(&if has_several { format!("{task} {solution}") } else { solution.into() })
     };
-    for group in log.groups() {
+    let plain_tasks = || log.tasks.iter().filter(|task| !task.has_expectations());
+    for group in plain_tasks().flat_map(|task| &task.groups) {
         let least = group.least();
         let _ = write!(
             text,
@@ -254,7 +263,7 @@ pub(super) fn summary(log: &RunLog, palette: Palette) -> String {
         text += "the run is complete: the spec allows no other input\n";
     }
     let mut weak_passes = String::new();
-    for own @ TaskLog { summary: task, .. } in &log.tasks {
+    for own @ TaskLog { summary: task, .. } in plain_tasks() {
         for (solution, standing) in log.standings(own) {
             let (name, cases) = (name(&task.name, solution), count(task.cases, "case"));
             let all = if log.complete == Some(true) { "all " } else { "" };
@@ -273,6 +282,9 @@ pub(super) fn summary(log: &RunLog, palette: Palette) -> String {
                 Standing::Open | Standing::Failed => Ok(()),
             };
         }
+    }
+    for task in log.tasks.iter().filter(|task| task.has_expectations()) {
+        text += &table::describe(log, task, |solution| name(&task.summary.name, solution), palette);
     }
     // These come last, since the last line is all that many read.
     text += &weak_passes;

@@ -52,6 +52,21 @@ pub(crate) fn run(job: Job, sanitize: bool) -> RunLog {
     })
 }
 
+/// For a search: hunts for an input on which one solution breaks a limit, and keeps any failure.
+pub(crate) fn hunt_down(session: &mut Session, solution: usize, time: Duration) -> Result<()> {
+    let (task, cancel) = (session.task(), session.plan.cancel());
+    let Some(spec) = &task.spec else { return Ok(()) };
+    let actor = task.solutions[solution].clone();
+    let measurer = Measurer::new(task, solution, actor, task.limits, (time, cancel));
+    let mut run =
+        ScaleRun { session, cases: Shaped::unsparing(spec), inputs: FxHashSet::default() };
+    let failure = Hunt::new(&mut run, measurer).slowest(time)?;
+    run.session.count_tests(solution, run.inputs.len() as u64);
+    let is_news =
+        |it: &ScaleFailure| run.session.log().group(solution, it.evidence.verdict).is_none();
+    failure.filter(is_news).map_or(Ok(()), |failure| run.keep(failure))
+}
+
 struct ScaleRun<'s, 'a> {
     session: &'s mut Session<'a>,
     cases: Shaped<'a>,
@@ -162,8 +177,11 @@ impl<'a> ScaleRun<'_, 'a> {
 
     /// Counts an input that has been run, by its hash and size, or one that could not be.
     fn count(&mut self, run: Option<(u64, u64)>) {
-        let summary = self.session.summary();
+        let (is_part_of_a_search, summary) =
+            (self.session.purpose == Purpose::Search, self.session.summary());
         match run {
+            // A search's own counts are of other cases.
+            _ if is_part_of_a_search => self.inputs.extend(run.map(|(hash, _)| hash)),
             Some((hash, size)) => {
                 self.inputs.insert(hash);
                 (summary.cases, summary.distinct) = (summary.cases + 1, self.inputs.len() as u64);

@@ -26,7 +26,7 @@ impl Coordinator<'_, '_, '_> {
         if self.tally.cases == 0 {
             let complaint =
                 format!("no case of {} could run: {}", task.name, self.why_no_case(ending));
-            if !has_failures {
+            if !has_failures && !task.is_package {
                 bail!(complaint);
             }
             self.session.warn(complaint);
@@ -78,7 +78,8 @@ impl Coordinator<'_, '_, '_> {
 
     /// Shows the inputs that the oracle did not finish, unless that is where its reach ends.
     fn show_outliers(&mut self) {
-        let Some(oracle) = &self.task.oracle else { return };
+        let oracle = self.task.oracle.as_ref().filter(|_| self.task.main_solution().is_none());
+        let Some(oracle) = oracle else { return };
         // A search that a failure has cut short has little to tell the two apart by.
         let is_odd =
             |cell| self.ladder.is_outlier(cell) || self.ladder.frontier().closers.is_empty();

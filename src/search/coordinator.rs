@@ -12,6 +12,7 @@ use super::ladder::Ladder;
 use super::passes::Passes;
 use super::queue::{Queue, StopGuard, WorkerPolicy};
 use super::seen::{MOST_AHEAD, Seen};
+use super::shares::{self, Shares};
 use super::tally::Tally;
 use super::worker::{ChunkResult, Worker};
 use crate::cases::{Case, CaseResult, CaseSource, Fate, Traits};
@@ -54,7 +55,7 @@ pub(super) fn search(session: &mut Session, source: &dyn CaseSource) -> Result<O
         });
         coordinator.write_down(true);
         let Some(mut ending) = ending? else { return Ok(None) };
-        coordinator.finish_passes(ending == Ending::AllInputs)?;
+        coordinator.finish_passes(ending)?;
         if !coordinator.open.contains(&true) {
             ending = Ending::Failure;
         }
@@ -84,6 +85,7 @@ pub(super) struct Coordinator<'c, 's: 'env, 'env> {
     /// The first few cases that the oracle did not finish.
     pub unanswered: Vec<Case>,
     pub open: Vec<bool>,
+    pub shares: Shares,
     pub oracle_spoke: bool,
     pub has_gaps: bool,
 }
@@ -98,6 +100,11 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         let (task, plan, position) = (session.task(), session.plan, session.position().clone());
         let mut traits = source.traits();
         traits.slow_oracle = traits.slow_oracle.map(|usual| task.slow_oracle.unwrap_or(usual));
+        let shares_time = task.has_expectations() && plan.cases.is_none() && !plan.exhaustive;
+        let time_to_share = session
+            .time_left()
+            .filter(|_| shares_time)
+            .map(|it| it.saturating_mul(plan.jobs as u32));
         Self {
             task,
             source,
@@ -111,17 +118,20 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
             passes: Passes::new(scope, plan.cancel()),
             unanswered: Vec::new(),
             open: session.open_solutions(),
+            shares: Shares::new(task.solutions.len(), time_to_share),
             oracle_spoke: false,
             has_gaps: position.has_gaps,
             session,
         }
     }
 
-    fn policy(&self) -> WorkerPolicy {
+    fn policy(&mut self) -> WorkerPolicy {
         let left = self.session.plan.cases.map(|cases| cases.saturating_sub(self.tally.cases));
         // Of a source that has an end, one more, to learn whether any are left.
         let left = left.map_or(u64::MAX, |left| left.saturating_add(self.has_an_end().into()));
         WorkerPolicy {
+            resting: self.shares.resting(self.session.log(), &self.open),
+            ignored: shares::ignored(self.session.log()),
             gate: self.ladder.gate().clone(),
             open: self.open.clone(),
             keep_going: self.session.plan.keep_going,
@@ -149,7 +159,10 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
             }
             while let Some(chunk) = waiting.remove(&self.committed) {
+                self.shares.add(chunk.worked, &chunk.spent);
+                let (resting, before) = (chunk.resting.clone(), self.tally.cases);
                 let ending = self.commit(chunk, queue)?;
+                self.count_for_each(self.tally.cases - before, &resting);
                 if ending.is_some() || self.session.plan.is_interrupted() {
                     return Ok(ending);
                 }
@@ -208,6 +221,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                     Anomaly::OracleTimeout(case) => {
                         self.note_unanswered(*case, result, chunk.worked)?
                     }
+                    Anomaly::OracleCrash(case) => self.judge_main_solution(&case)?,
                     Anomaly::Suspect(suspect) if self.pursue(&suspect, chunk.worked, queue)? => {}
                     Anomaly::Suspect(_) => return Ok(None),
                 }

@@ -47,6 +47,16 @@ impl Coordinator<'_, '_, '_> {
         self.committed += 1;
     }
 
+    /// Where verdicts are expected, each solution has a count of its own.
+    pub fn count_for_each(&mut self, cases: u64, resting: &[usize]) {
+        let entrants = self.session.summary().entrants.iter_mut().zip(&self.open).enumerate();
+        for (_, (entrant, _)) in entrants.filter(|(at, (_, open))| **open && !resting.contains(at))
+        {
+            entrant.cases += cases;
+        }
+        self.has_gaps |= cases > 0 && !resting.is_empty();
+    }
+
     pub fn ending(&self) -> Option<Ending> {
         let Tally { stale, distinct, .. } = &self.tally;
         if !self.open.contains(&true) {

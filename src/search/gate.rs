@@ -51,6 +51,7 @@ impl Gate {
     pub fn rules<'a>(&self, open: &'a [bool], keep_going: bool) -> Rules<'a> {
         Rules {
             open,
+            ignored: &[],
             keep_going,
             slow_oracle: self.slow,
             oracle_limit: self.oracle_limit,

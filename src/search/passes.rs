@@ -11,9 +11,11 @@ use super::limits::LimitPass;
 use super::sanitized::{self, SanitizedPass, Twins};
 use crate::cases::PRELUDE;
 use crate::failure::ConfirmedFailure;
+use crate::log::Ending;
 use crate::program::Cancel;
 use crate::spec::Held;
 use crate::task::Actor;
+use crate::vocabulary::Verdict;
 
 /// Small failures are the better ones, so they have a head start: this part of the time, at most this.
 const HEAD_START: (f64, Duration) = (0.4, Duration::from_secs(5));
@@ -89,13 +91,18 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
     }
 
     /// Sees the passes to their ends, once the search has come to its own.
-    pub(super) fn finish_passes(&mut self, is_complete: bool) -> Result<()> {
+    pub(super) fn finish_passes(&mut self, ending: Ending) -> Result<()> {
         if self.tally.cases == 0 || !self.open.contains(&true) {
             self.passes.cancel();
             return Ok(());
         }
+        // Other stages follow, and the passes have had their part of this one.
+        if self.task.has_expectations() && ending == Ending::Time {
+            self.passes.cancel();
+            return self.take_in(Beside::wait);
+        }
         self.begin_building();
-        if !is_complete {
+        if ending != Ending::AllInputs {
             self.begin_limit_pass();
         }
         self.take_in(Beside::wait)?;
@@ -111,10 +118,12 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
         let (task, has_begun) =
             (self.task, std::mem::replace(&mut self.passes.has_begun_building, true));
         if !has_begun && self.session.plan.diagnose && !self.session.position().has_sanitized {
-            let since = Instant::now();
-            self.passes
-                .building
-                .start(move |cancel| (sanitized::build(task, &cancel), since.elapsed()));
+            // A package may have dozens of solutions, and the pass needs time of its own.
+            let (since, time) = (Instant::now(), self.session.time_left());
+            let deadline = time.filter(|_| task.has_expectations()).map(|it| since + it / 2);
+            self.passes.building.start(move |cancel| {
+                (sanitized::build(task, &Cancel { deadline, ..cancel }), since.elapsed())
+            });
         }
     }
 
@@ -148,12 +157,17 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
     fn begin_limit_pass(&mut self) {
         let (task, ladder) = (self.task, &self.ladder);
         let is_due = !self.passes.limits.is_busy() && !self.session.position().has_tried_limits;
+        // A main solution needs no leading up, and gets the full-size cases after the search.
+        let is_due = is_due && task.main_solution().is_none();
         let Some(spec) = task.spec.as_ref().filter(|_| is_due && self.traits.is_sampled) else {
             return;
         };
         // The oracle's own file, or a starter, was never meant for the limits.
         let (log, is_weak) = (self.session.log(), |at| task.weaknesses.iter().any(|it| it.0 == at));
-        let open = (0..self.open.len()).map(|at| !log.has_failed(at) && !is_weak(at)).collect();
+        let is_slow = |at| task.expected(at).includes(Verdict::Timeout);
+        let open =
+            (0..self.open.len()).map(|at| !log.has_failed(at) && !is_weak(at) && !is_slow(at));
+        let open = open.collect();
         let pass = LimitPass {
             task,
             spec,

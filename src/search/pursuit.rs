@@ -8,7 +8,7 @@ use super::coordinator::Coordinator;
 use super::queue::Queue;
 use crate::cases::{Case, CaseResult};
 use crate::failure::{self, ConfirmedFailure, Shrinking};
-use crate::judge::{Finding, Suspect, probes};
+use crate::judge::{Finding, Policy, Prior, Reference, Suspect, probes};
 use crate::vocabulary::Verdict;
 
 const MOST_UNANSWERED_SHOWN: usize = 3;
@@ -23,7 +23,9 @@ impl Coordinator<'_, '_, '_> {
         }
         self.follow_up.wait_briefly()?;
         let (started, groups) = (Instant::now(), self.session.log().groups.len());
-        let evidence = match self.judge.confirm(suspect)? {
+        let finding = self.judge.confirm(suspect)?;
+        self.shares.charge(solution, started.elapsed());
+        let evidence = match finding {
             Finding::Failed(evidence) => *evidence,
             Finding::Unanswered if suspect.attempt.verdict() == Some(Verdict::WrongAnswer) => {
                 let origin = &suspect.case.origin;
@@ -38,7 +40,8 @@ impl Coordinator<'_, '_, '_> {
         if evidence.verdict == Verdict::WrongAnswer {
             self.check_oracle_speaks()?;
         }
-        if !self.session.plan.keep_going && self.open.iter().filter(|&&open| open).count() == 1 {
+        let is_last = self.open.iter().filter(|&&open| open).count() == 1;
+        if is_last && !self.session.goes_on_after(solution, evidence.verdict) {
             queue.stop();
         }
         let confirmed = ConfirmedFailure::new(solution, evidence, Shrinking::ToTheLeast);
@@ -54,7 +57,13 @@ impl Coordinator<'_, '_, '_> {
     }
 
     pub fn keep(&mut self, confirmed: &ConfirmedFailure) -> Result<()> {
-        self.open[confirmed.solution] = self.session.plan.keep_going;
+        let (solution, verdict) = (confirmed.solution, confirmed.evidence.verdict);
+        let known = self.session.log().group(solution, verdict).filter(|it| !it.is_provisional());
+        if let Some(known) = known.filter(|it| it.least().tolerated) {
+            known.failures[0].hits += 1;
+            return Ok(());
+        }
+        self.open[solution] = self.session.goes_on_after(solution, verdict);
         if !self.open.contains(&true) {
             self.passes.cancel();
         }
@@ -68,7 +77,11 @@ impl Coordinator<'_, '_, '_> {
         result: &CaseResult,
         took: Duration,
     ) -> Result<()> {
-        if Duration::from_nanos(result.nanos) < self.task.oracle_timeout {
+        if self.task.main_solution().is_some() {
+            if self.unanswered.len() < MOST_UNANSWERED_SHOWN {
+                self.judge_main_solution(&case)?;
+            }
+        } else if Duration::from_nanos(result.nanos) < self.task.oracle_timeout {
             self.follow_up.offer(&case)?;
         } else if self.unanswered.is_empty() && !self.has_an_end() {
             // Until its first answer the oracle has its whole limit, which may be all of the run's.
@@ -78,6 +91,19 @@ impl Coordinator<'_, '_, '_> {
             self.unanswered.push(case);
         }
         Ok(())
+    }
+
+    /// An oracle that is a solution too fails where it crashes or breaks a limit.
+    pub fn judge_main_solution(&mut self, case: &Case) -> Result<()> {
+        let task = self.task;
+        let Some(main) = task.main_solution().filter(|&at| self.open[at]) else { return Ok(()) };
+        let policy = Policy { reference: Reference::Nothing, ..Policy::of(task) };
+        match self.judge.judge(case, &task.solutions[main], &policy, Prior::Nothing)? {
+            Finding::Failed(it) if !failure::count_if_known(self.session, main, it.verdict) => {
+                self.keep(&ConfirmedFailure::new(main, *it, Shrinking::ToTheLeast))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn check_oracle_speaks(&mut self) -> Result<()> {

@@ -8,6 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use super::gate::Gate;
 use crate::program::Cancel;
 use crate::sync::lock;
+use crate::task::Verdicts;
 
 /// How many chunks each worker may be ahead.
 const LOOK_AHEAD: usize = 8;
@@ -17,6 +18,9 @@ pub(super) struct WorkerPolicy {
     pub gate: Gate,
     /// The solutions that are still being tested.
     pub open: Vec<bool>,
+    /// Those of them that have had their share of the time for now.
+    pub resting: Vec<usize>,
+    pub ignored: Vec<Verdicts>,
     pub keep_going: bool,
     /// The time is up, though the coordinator may yet grant more.
     pub is_paused: bool,

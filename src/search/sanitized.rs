@@ -43,7 +43,9 @@ pub(super) type Twins = (Vec<(usize, Actor)>, Vec<String>);
 
 pub(super) fn build(task: &Task, cancel: &Cancel) -> Twins {
     let (mut twins, mut warnings) = (Vec::new(), Vec::new());
-    let is_due = |(_, it): &(usize, &Actor)| !it.sanitized && !cancel.is_due();
+    let is_due = |&(at, it): &(usize, &Actor)| {
+        task.expected(at).may_pass() && !it.sanitized && !cancel.is_due()
+    };
     for (at, solution) in task.solutions.iter().enumerate().filter(is_due) {
         match sanitized_twin(solution, Uninitialised::Junk, cancel) {
             Ok(twin) => twins.extend(twin.map(|twin| (at, twin))),

@@ -183,7 +183,16 @@ fn an_interrupted_search_has_no_ending() {
 
 fn policy(committed: u64, wanted: u64) -> WorkerPolicy {
     let gate = Ladder::new(Traits::default(), Duration::ZERO, Frontier::default()).gate().clone();
-    WorkerPolicy { gate, open: Vec::new(), keep_going: false, is_paused: false, committed, wanted }
+    WorkerPolicy {
+        resting: Vec::new(),
+        ignored: Vec::new(),
+        gate,
+        open: Vec::new(),
+        keep_going: false,
+        is_paused: false,
+        committed,
+        wanted,
+    }
 }
 
 #[test]

@@ -29,10 +29,9 @@ impl Search<'_> {
     pub fn weaknesses(&self) -> Result<Vec<String>> {
         let mut found = Vec::from_iter(self.few_inputs().into_iter().chain(self.one_answer()));
         found.extend(self.much_declined());
-        // A generator's sizes are the user's own choice.
-        if let Some(spec) =
-            self.task.spec.as_ref().filter(|_| self.source.traits().author.is_none())
-        {
+        // A generator's sizes are the user's own choice, and a main solution answers full-size cases later.
+        let is_short = self.source.traits().author.is_none() && self.task.main_solution().is_none();
+        if let Some(spec) = self.task.spec.as_ref().filter(|_| is_short) {
             found.extend(self.sizes_stopped_short(spec)?);
             found.extend(self.values_stopped_short(spec)?);
         }

@@ -11,7 +11,7 @@ use super::gate::Gate;
 use super::queue::{Queue, StopGuard};
 use super::seen::{Pending, Seen};
 use crate::cases::{CaseResult, CaseSource, Cursor, Drawn, Fate};
-use crate::judge::{Anomaly, Answers, Next, Screener, Screening, Slot};
+use crate::judge::{Anomaly, Answers, Next, Rules, Screener, Screening, Slot};
 use crate::store::HashKind;
 use crate::task::{Pace, Task};
 
@@ -34,6 +34,9 @@ pub(super) struct ChunkResult {
     pub is_last: bool,
     pub worked: Duration,
     pub answers: Answers,
+    /// The solutions that sat these cases out, and what each solution took of the time.
+    pub resting: Vec<usize>,
+    pub spent: Vec<Duration>,
 }
 
 pub(super) struct Worker<'w> {
@@ -141,13 +144,20 @@ impl<'w> Worker<'w> {
                 result.fate = gate.bars(result.cell, case.is_probe()).unwrap_or(Fate::Compared);
             }
         }
-        let rules = gate.rules(&policy.open, policy.keep_going);
-        let Screening { reach, next, anomalies, answers } =
+        if self.chunk.results.is_empty() {
+            self.chunk.resting.clone_from(&policy.resting);
+        }
+        let mut open = policy.open.clone();
+        self.chunk.resting.iter().for_each(|&solution| open[solution] = false);
+        let rules = Rules { ignored: &policy.ignored, ..gate.rules(&open, policy.keep_going) };
+        let Screening { reach, next, anomalies, answers, spent } =
             self.screener.screen(&mut self.batch, rules)?;
         let (base, chunk) = (self.chunk.results.len(), &mut self.chunk);
         chunk.anomalies.extend(anomalies.into_iter().map(|(at, anomaly)| (base + at, anomaly)));
         chunk.results.extend(self.batch.drain(..reach).map(|slot| slot.result));
         chunk.answers.extend(&answers);
+        chunk.spent.resize(spent.len(), Duration::ZERO);
+        chunk.spent.iter_mut().zip(spent).for_each(|(sum, spent)| *sum += spent);
         Ok(next)
     }
 

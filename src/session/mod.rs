@@ -1,8 +1,10 @@
 //! One run from start to end, whatever the command: its log, its clock, and who is told of it.
 
+mod clock;
 mod event;
 mod plan;
 mod resume;
+mod solutions;
 
 use std::time::{Duration, Instant};
 
@@ -13,10 +15,11 @@ pub(crate) use plan::{Plan, sanitized_twin, unless_interrupted};
 
 use crate::cases::Stream;
 use crate::log::{Ending, ProgramSummary, RunLog, Summary, TaskLog, Weakness};
-use crate::program::{Cancel, ExecutionMode, Uninitialised, now_awake};
+use crate::program::{ExecutionMode, Uninitialised};
 use crate::store::{Corpus, OutFolder, Position, RunState};
 use crate::task::{Actor, Task};
 use crate::text::{explain, legible};
+use clock::Clock;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const MOST_WARNINGS: usize = 50;
@@ -53,12 +56,8 @@ pub(crate) struct Session<'a> {
     /// When this process began the run, and how long it has since spent on failures of known kinds.
     pub started: Instant,
     pub on_known_failures: Duration,
-}
-
-struct Clock {
-    since: Instant,
-    before: Duration,
-    budget: Option<Duration>,
+    /// What is left of the time that the task's shrinks share, if they share any.
+    pub for_shrinking: Option<Duration>,
 }
 
 impl<'a> Session<'a> {
@@ -92,9 +91,9 @@ impl<'a> Session<'a> {
         };
         let log = |task: &Task| {
             let (name, spec) = (task.name.clone(), task.spec_name.clone());
-            let fingerprint = task.fingerprint() + suffix;
+            let (fingerprint, entrants) = (task.fingerprint() + suffix, solutions::entrants(task));
             TaskLog {
-                summary: Summary { name, spec, fingerprint, ..Summary::default() },
+                summary: Summary { name, spec, fingerprint, entrants, ..Summary::default() },
                 groups: Vec::new(),
             }
         };
@@ -118,6 +117,7 @@ impl<'a> Session<'a> {
             saved: now,
             started: now,
             on_known_failures: Duration::ZERO,
+            for_shrinking: None,
         }
     }
 
@@ -149,52 +149,6 @@ impl<'a> Session<'a> {
 
     pub fn position(&mut self) -> &mut Position {
         &mut self.state.positions[self.at]
-    }
-
-    /// Which solutions are still to be tested.
-    pub fn open_solutions(&self) -> Vec<bool> {
-        let log = &self.state.log.tasks[self.at];
-        let is_open = |solution| self.plan.keep_going || !log.has_failed(solution);
-        (0..self.task().solutions.len()).map(is_open).collect()
-    }
-
-    /// What is left of the task's time, if that has a limit.
-    pub fn time_left(&self) -> Option<Duration> {
-        Some(self.clock.as_ref()?.budget?.saturating_sub(self.time_counted()))
-    }
-
-    pub fn time_counted(&self) -> Duration {
-        self.elapsed().saturating_sub(self.state.positions[self.at].overtime)
-    }
-
-    fn elapsed(&self) -> Duration {
-        self.clock
-            .as_ref()
-            .map_or(Duration::ZERO, |clock| clock.before + (now_awake() - clock.since))
-    }
-
-    /// Does something that must not use up the search's time.
-    pub fn in_overtime<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (started, before) = (self.elapsed(), self.position().overtime);
-        let result = work(self);
-        self.position().overtime = before + self.elapsed().saturating_sub(started);
-        result
-    }
-
-    /// Due when the run is interrupted, or the task's time is up.
-    pub fn cancel(&self) -> Cancel {
-        Cancel {
-            deadline: self.time_left().map(|left| Instant::now() + left),
-            ..self.plan.cancel()
-        }
-    }
-
-    /// Does something that the task's clock does not count, such as compiling.
-    pub fn off_the_clock<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        let started = now_awake();
-        let result = work();
-        self.clock.iter_mut().for_each(|clock| clock.since += now_awake() - started);
-        result
     }
 
     /// A C or C++ program under the sanitizers. If it cannot be built so, that is a warning.
@@ -233,26 +187,15 @@ impl<'a> Session<'a> {
     }
 
     fn begin(&mut self) -> Result<()> {
-        let (tasks, at) = (&self.state.log.tasks, self.at);
-        let counted = |(task, position): (&TaskLog, &Position)| {
-            Duration::from_secs_f64(task.summary.seconds).saturating_sub(position.overtime)
-        };
-        let spent = tasks[..at].iter().zip(&self.state.positions).map(counted).sum();
-        // What is left of the time is shared evenly among the tasks that are left.
-        let budget = self.plan.time.filter(|_| self.purpose != Purpose::Replay).map(|time| {
-            let even = time.saturating_sub(spent) / (tasks.len() - at) as u32;
-            // An earlier task that ran over must not leave this one unrun.
-            even.max(time / tasks.len() as u32 / 4)
-        });
-        let before = Duration::from_secs_f64(tasks[at].summary.seconds);
-        self.clock = Some(Clock { since: now_awake(), before, budget });
+        self.start_clock();
+        self.for_shrinking = None;
         self.summary().weaknesses.clear();
         if self.position().has_declined {
             self.task().declines.note();
         }
         self.refresh();
         let log = &self.state.log;
-        (self.observer)(Event::Started { task: &log.tasks[at].summary, seed: log.seed });
+        (self.observer)(Event::Started { task: &log.tasks[self.at].summary, seed: log.seed });
         let task = self.task();
         task.warnings.iter().for_each(|warning| self.warn(warning.clone()));
         for shortfall in task.actors().filter_map(|it| it.program()?.stack_shortfall(&task.limits))
@@ -328,11 +271,13 @@ impl<'a> Session<'a> {
         log.is_over = !self.plan.is_interrupted();
         *finished |= log.is_over && result.is_ok();
         let has_listed_all = endings.all(|ending| ending == Some(Ending::AllInputs));
+        let mut parts = log.tasks.iter().zip(&*positions);
+        let has_rested = parts.any(|(task, position)| task.has_expectations() && position.has_gaps);
         log.complete = match self.purpose {
             Purpose::Search if self.plan.exhaustive => {
                 Some(has_listed_all && !positions.iter().any(|it| it.has_gaps))
             }
-            Purpose::Search => has_listed_all.then_some(true),
+            Purpose::Search => (has_listed_all && !has_rested).then_some(true),
             _ => None,
         };
         // The signal may have reached a program too, so an error after it proves nothing.

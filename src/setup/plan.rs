@@ -3,6 +3,7 @@
 use std::env;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
@@ -10,6 +11,8 @@ use super::settings::{FailureSettings, Settings, Shard};
 use crate::session::Plan;
 use crate::store::nested_shard;
 
+/// For a task that expects verdicts. It leaves room in a minute for compiling.
+const TIME_FOR_VERDICTS: Duration = Duration::from_secs(40);
 const SHARD_VARIABLES: [&str; 3] = ["SLURM_ARRAY_TASK_ID", "JOB_COMPLETION_INDEX", "PARALLEL_SEQ"];
 
 impl FailureSettings {
@@ -36,11 +39,13 @@ impl Settings {
             None => None,
         };
         let has_other_end = search.cases.is_some() || search.exhaustive;
+        let usual_time =
+            if self.task.expect.is_empty() { default.time } else { Some(TIME_FOR_VERDICTS) };
         Ok(Plan {
             seed: search.seed,
             shard,
             cases: search.cases,
-            time: search.time.or(default.time.filter(|_| !has_other_end)),
+            time: search.time.or(usual_time.filter(|_| !has_other_end)),
             exhaustive: search.exhaustive,
             jobs: search.jobs.map_or(default.jobs, usize::from),
             keep_going: search.keep_going,

@@ -59,6 +59,12 @@ impl Record {
         }
     }
 
+    /// That of an entry's `.in` file, if it has one that can be read.
+    pub fn of(input: &Path) -> Option<Self> {
+        let path = input.with_extension("json");
+        files::parse_versioned(&fs::read(&path).ok()?, &path).ok()?.ok()
+    }
+
     /// Whether a generator printed the input, and no spec has shrunk it.
     pub fn awaits_a_spec(&self) -> bool {
         !self.by_spec && self.seed.as_ref().is_some_and(|seed| seed.parse::<u64>().is_ok())
@@ -136,7 +142,7 @@ impl Corpus<'_> {
     pub fn entry_of_another_input(self, seed: &str, input: &[u8]) -> Result<Option<PathBuf>> {
         let mut stale = None;
         for path in self.list()? {
-            let Some(record) = record_of(&path).filter(|it| it.seed.as_deref() == Some(seed))
+            let Some(record) = Record::of(&path).filter(|it| it.seed.as_deref() == Some(seed))
             else {
                 continue;
             };
@@ -167,7 +173,7 @@ impl Corpus<'_> {
         fs::create_dir_all(self.0).with_context(|| format!("cannot make {}", self.0.display()))?;
         let _lock = self.lock();
         let path = self.path_of(id);
-        match record_of(&path).filter(|_| fs::read(&path).is_ok_and(|saved| saved == input)) {
+        match Record::of(&path).filter(|_| fs::read(&path).is_ok_and(|saved| saved == input)) {
             Some(saved) => {
                 let owner = saved.owner.clone().filter(|_| saved.owner == record.owner);
                 let (shrunk, sanitized) =
@@ -204,7 +210,7 @@ impl Corpus<'_> {
     /// Makes an entry stay, whichever run owns it.
     pub fn pin(self, path: &Path) -> Result<()> {
         let _lock = self.lock();
-        match record_of(path).filter(|record| record.owner.is_some()) {
+        match Record::of(path).filter(|record| record.owner.is_some()) {
             Some(record) => write_record(path, &Record { owner: None, ..record }),
             None => Ok(()),
         }
@@ -213,7 +219,7 @@ impl Corpus<'_> {
     /// Removes an entry, if it is this run's alone.
     pub fn remove_own(self, path: &Path, run: &str) {
         let _lock = self.lock();
-        if record_of(path).is_some_and(|record| record.owner.as_deref() == Some(run)) {
+        if Record::of(path).is_some_and(|record| record.owner.as_deref() == Some(run)) {
             let [unshrunk, guess] = [UNSHRUNK_FOLDER, GUESS_FOLDER].map(|it| self.beside(path, it));
             let others = [path.with_extension("ans"), unshrunk, guess, path.with_extension("json")];
             // What cannot be removed stays a whole entry, which does no harm.
@@ -230,11 +236,6 @@ impl Corpus<'_> {
         files::remove_partial_files(&self.0.join(UNSHRUNK_FOLDER));
         Some(folder)
     }
-}
-
-fn record_of(input: &Path) -> Option<Record> {
-    let path = input.with_extension("json");
-    files::parse_versioned(&fs::read(&path).ok()?, &path).ok()?.ok()
 }
 
 fn write_record(input: &Path, record: &Record) -> Result<()> {

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Task;
+use crate::spec::Spec;
 use crate::text;
 use crate::vocabulary::Verdict;
 
@@ -81,6 +82,20 @@ impl Expected {
             || (verdict == Verdict::Flaky && (has(Verdict::WrongAnswer) || has(Verdict::Crash)))
     }
 
+    pub fn includes_a_limit(self) -> bool {
+        self.includes(Verdict::Timeout) || self.includes(Verdict::MemoryLimit)
+    }
+
+    /// Whether it must fail, and a large input is the likely way.
+    pub fn is_by_size(self) -> bool {
+        !self.may_pass && self.includes_a_limit() && !self.includes(Verdict::WrongAnswer)
+    }
+
+    /// Whether a failure of this kind is not by itself against the expectation.
+    pub fn tolerates(self, verdict: Verdict) -> bool {
+        !self.may_pass || self.includes(verdict)
+    }
+
     /// Whether, after a failure of this kind, no other could change what is said of the solution.
     pub fn is_settled_by(self, verdict: Verdict) -> bool {
         self == Self::ANY || self.includes(verdict) != self.may_pass
@@ -153,6 +168,12 @@ impl Task {
 
     pub fn expected(&self, solution: usize) -> Expected {
         self.expect.get(&self.solutions[solution].name).copied().unwrap_or(Expected::ACCEPTED)
+    }
+
+    /// The spec, unless its limits are guessed and no validator would refuse a wrong guess.
+    pub fn spec_with_true_limits(&self) -> Option<&Spec> {
+        let is_guessed = |spec: &Spec| self.is_drafted || spec.has_guessed_limits();
+        self.spec.as_ref().filter(|spec| !is_guessed(spec) || !self.validators.is_empty())
     }
 
     /// The oracle's place among the solutions, if it is an accepted one, as a package's is. It is

@@ -16,7 +16,7 @@ use super::executors::{Executors, Question, Started};
 use super::{Attempt, Policy, Ruling, Suspect};
 use crate::cases::{Case, CaseResult, Fate, Traits};
 use crate::program::Cancel;
-use crate::task::{Actor, Fault, Pace, Task};
+use crate::task::{Actor, Fault, Pace, Task, Verdicts};
 use crate::vocabulary::{Origin, Verdict};
 
 /// A solution that has taken this long leaves the rest of its batch for later.
@@ -24,6 +24,8 @@ const TIME_FOR_A_BATCH: Duration = Duration::from_millis(200);
 /// Under the sanitizers a program has many times its limit. A hang need not cost all of that,
 /// since the judge looks at every timeout again.
 const SANITIZED_HASTE: u32 = 10;
+/// A solution whose timeouts say nothing new is stopped this many times sooner, but not before this.
+const KNOWN_HANG: (u32, Duration) = (8, Duration::from_millis(250));
 /// About what it takes to make a byte of input. Reading the clock for each case would cost more.
 const NANOS_PER_BYTE: u64 = 8;
 
@@ -45,6 +47,8 @@ pub(crate) struct Screener<'t> {
 pub(crate) struct Rules<'a> {
     /// The solutions that are still being tested.
     pub open: &'a [bool],
+    /// For each, the verdicts that raise no suspicion. It is empty unless verdicts are expected.
+    pub ignored: &'a [Verdicts],
     /// A wrong answer or a crash does not end the batch.
     pub keep_going: bool,
     pub slow_oracle: Duration,
@@ -56,7 +60,14 @@ pub(crate) struct Rules<'a> {
 impl<'a> Rules<'a> {
     /// With this much time for the oracle, and no lower mark for slowness.
     pub const fn plain(open: &'a [bool], keep_going: bool, time: Duration) -> Self {
-        Self { open, keep_going, slow_oracle: time, oracle_limit: time, has_turned_slow: false }
+        Self {
+            open,
+            ignored: &[],
+            keep_going,
+            slow_oracle: time,
+            oracle_limit: time,
+            has_turned_slow: false,
+        }
     }
 }
 
@@ -76,6 +87,8 @@ pub(crate) struct Screening {
     /// In the order of their slots.
     pub anomalies: Vec<(usize, Anomaly)>,
     pub answers: Answers,
+    /// Each solution's time, where verdicts are expected.
+    pub spent: Vec<Duration>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -91,6 +104,8 @@ pub(crate) enum Next {
 pub(crate) enum Anomaly {
     Suspect(Box<Suspect>),
     OracleTimeout(Box<Case>),
+    /// Only of an oracle that is a solution too.
+    OracleCrash(Box<Case>),
     /// The set-up is at fault, unless the case turns out to lie beyond the oracle.
     Fault(anyhow::Error),
 }
@@ -168,7 +183,8 @@ impl<'t> Screener<'t> {
 
     /// Deals with the first slot at least, unless it is cancelled.
     pub fn screen(&mut self, slots: &mut [Slot], rules: Rules) -> Result<Screening> {
-        let mut found = Screening { reach: slots.len(), ..Screening::default() };
+        let spent = vec![Duration::ZERO; rules.ignored.len()];
+        let mut found = Screening { reach: slots.len(), spent, ..Screening::default() };
         if self.traits.validates_all {
             self.validate_all(slots, &mut found)?;
         }
@@ -215,6 +231,10 @@ impl<'t> Screener<'t> {
         let (actor, mut done, started) = (&self.solutions[solution], 0, Instant::now());
         let mut limits = self.task.limits;
         limits.time /= if actor.sanitized { SANITIZED_HASTE } else { 1 };
+        let ignored = round.rules.ignored.get(solution).copied().unwrap_or_default();
+        if ignored.contains(Verdict::Timeout) {
+            limits.time = limits.time.min(KNOWN_HANG.1.max(limits.time / KNOWN_HANG.0));
+        }
         while let Some(&next) = asked.get(done).filter(|&&at| at < round.found.reach) {
             if done > 0 && round.found.anomalies.is_empty() && started.elapsed() > TIME_FOR_A_BATCH
             {
@@ -235,11 +255,14 @@ impl<'t> Screener<'t> {
                     round.results[at].is_slow = true;
                     round.found.cut(at + 1, Next::Wait);
                 }
-                if !matches!(attempt.ruling, Ruling::Right) && at < round.found.reach {
+                let is_ignored = attempt.verdict().is_some_and(|it| ignored.contains(it));
+                if !matches!(attempt.ruling, Ruling::Right) && at < round.found.reach && !is_ignored
+                {
                     self.suspect(round, at, (solution, modes), question, attempt)?;
                 }
             }
         }
+        round.found.spent.get_mut(solution).into_iter().for_each(|it| *it += started.elapsed());
         Ok(())
     }
 

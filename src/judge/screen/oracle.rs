@@ -77,6 +77,12 @@ impl Screener<'_> {
         match answer.end {
             End::Cancelled => round.found.cut(at, Next::Stop),
             End::Exited(0) | DECLINING if answer.time <= round.rules.slow_oracle => {}
+            // As one of the solutions, it gets a verdict for that.
+            _ if has_crashed(answer) && self.task.main_solution().is_some() => {
+                round.results[at].fate = Fate::TooCostly;
+                let case = Box::new(round.cases[at].clone());
+                round.found.anomalies.push((at, Anomaly::OracleCrash(case)));
+            }
             _ if has_crashed(answer) => round.blame(at, Fault::of(oracle, answer)),
             end => {
                 round.results[at].is_slow = true;

@@ -9,6 +9,7 @@ use crate::judge::Ruling;
 use crate::judge::confirm::{FastModes, MISMATCH};
 use crate::judge::executors::{Question, first};
 use crate::program::End;
+use crate::task::Verdicts;
 
 /// Re-checking takes one part in this many of a screener's time.
 const TIME_SHARE: u32 = 64;
@@ -47,7 +48,10 @@ impl Screener<'_> {
         for (solution, actor) in self.solutions.iter().enumerate().filter(|(it, _)| rules.open[*it])
         {
             let own = self.fast.fast_mode(actor).map(|mode| (actor, mode));
-            if own.is_none() && checker.is_none() {
+            // Its passing says little if some of its failures were let through.
+            let has_ignored =
+                rules.ignored.get(solution).is_some_and(|it| *it != Verdicts::default());
+            if has_ignored || (own.is_none() && checker.is_none()) {
                 continue;
             }
             let attempt =

@@ -1,14 +1,18 @@
-//! The page's failures: the smallest of each kind in full, and the others folded away.
+//! The page's failures: the smallest of each unexpected kind in full, and the others folded away.
 
 use maud::{Markup, html};
 
-use crate::log::{Failure, RunLog};
+use crate::log::{Failure, Group, RunLog};
 use crate::report::words::{Facts, GUESS_TITLE, Parts};
 use crate::text::{Excerpt, count};
 
 pub(super) fn section(log: &RunLog) -> Markup {
+    let unexpected = Vec::from_iter(log.tasks.iter().flat_map(|task| log.unexpected(task)));
+    let is_unexpected = |group: &Group| unexpected.iter().any(|it| std::ptr::eq(*it, group));
+    let (in_full, folded): (Vec<_>, Vec<_>) =
+        log.groups().enumerate().partition(|(_, group)| is_unexpected(group));
     html! {
-        @for (at, group) in log.groups().enumerate() {
+        @for (at, group) in in_full {
             @let (least, others) = (group.least(), &group.failures[1..]);
             section.failure id={ "failure-" (at) } {
                 h2 {
@@ -22,6 +26,15 @@ pub(super) fn section(log: &RunLog) -> Markup {
                         (failure(other))
                     }
                 }
+            }
+        }
+        @for (at, group) in folded {
+            details id={ "failure-" (at) } {
+                summary {
+                    @if log.tasks.len() > 1 { (group.least().task) " " }
+                    code { (group.least().solution) } ": " (group.verdict)
+                }
+                (failure(group.least()))
             }
         }
     }

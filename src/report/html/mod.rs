@@ -3,11 +3,12 @@
 mod failures;
 mod plot;
 mod scaling;
+mod table;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::words::{oracles_reach, span_of_time};
-use crate::log::{RunLog, ShardSummary, Standing, Status, Summary};
+use crate::log::{RunLog, ShardSummary, Standing, Status, Summary, TaskLog};
 use crate::text::{Grouped, count};
 use plot::{Axis, Line};
 
@@ -36,7 +37,8 @@ pub(super) fn render(log: &RunLog) -> String {
                 }
                 @if let Some(error) = &log.error_message() { pre.notice.bad { "error: " (error) } }
                 @for warning in &log.warnings { p.notice.odd { (warning) } }
-                (solutions(log))
+                @if log.tasks.is_empty() || !log.tasks.iter().all(TaskLog::has_expectations) { (solutions(log)) }
+                (table::section(log))
                 (failures::section(log))
                 @for one in log.tasks.iter().flat_map(|task| &task.summary.scaling) { (scaling::section(one)) }
                 @for task in &log.tasks { (task_section(&task.summary, log)) }
@@ -86,10 +88,12 @@ fn totals(log: &RunLog) -> Markup {
 /// The morning's short list.
 fn solutions(log: &RunLog) -> Markup {
     let has_several = log.tasks.len() > 1;
+    let owners = log.tasks.iter().flat_map(|task| task.groups.iter().map(move |_| task));
+    let groups = log.groups().enumerate().zip(owners).filter(|(_, task)| !task.has_expectations());
     html! {
         table {
             tr { @if has_several { th { "Task" } } th { "Solution" } th { "Result" } th.number { "Hits" } th.number { "Least input" } }
-            @for (at, group) in log.groups().enumerate() {
+            @for ((at, group), _) in groups {
                 tr {
                     @if has_several { td { (group.least().task) } }
                     td { code { (group.least().solution) } }
@@ -98,7 +102,7 @@ fn solutions(log: &RunLog) -> Markup {
                     td.number { (count(group.least().input.tokens, "token")) }
                 }
             }
-            @for task in &log.tasks {
+            @for task in log.tasks.iter().filter(|task| !task.has_expectations()) {
                 @for (solution, standing) in log.standings(task).filter(|(_, it)| *it != Standing::Failed) {
                     tr {
                         @if has_several { td { (task.summary.name) } }

@@ -92,7 +92,8 @@ impl Run<'_> {
         if matches!(evidence.verdict, Verdict::Timeout | Verdict::OutputLimit) {
             let quick = quick.max(task.limits.time / 2);
             let is_within_reach = evidence.oracle_time.is_some_and(|time| time <= quick);
-            if !is_within_reach {
+            let is_held_to_limits = task.has_expectations();
+            if !is_within_reach && !is_held_to_limits {
                 self.slow_at[at] = case.size / 2;
                 self.outcome
                     .warnings

@@ -11,7 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Distinct, OutFolder, Renderer, RunState, findings, shards};
 use crate::digest::content_id;
 use crate::log::{
-    Ending, Failure, MOST_IN_A_GROUP, Moment, RunLog, ShardSummary, SizeCount, Summary, TaskLog,
+    Ending, Entrant, Failure, MOST_IN_A_GROUP, Moment, RunLog, ShardSummary, SizeCount, Summary,
+    TaskLog,
 };
 
 use crate::text::{count, printable, shell_word};
@@ -205,9 +206,22 @@ fn join_task(tasks: &[&Summary], distinct: u64) -> Option<Summary> {
         oracle_slow_at: tasks.iter().filter_map(|task| task.oracle_slow_at).min(),
         sizes: sizes.into_iter().map(|(up_to, cases)| SizeCount { up_to, cases }).collect(),
         timeline: join_timelines(tasks),
+        entrants: join_entrants(tasks),
         // A run that was stopped early may not have reached the task's programs.
         ..(*tasks.iter().max_by_key(|task| (task.programs.len(), task.cases))?).clone()
     })
+}
+
+/// All shards run the same tests, and cases of their own.
+fn join_entrants(tasks: &[&Summary]) -> Vec<Entrant> {
+    let mut joined = tasks[0].entrants.clone();
+    for task in &tasks[1..] {
+        for (sum, own) in joined.iter_mut().zip(&task.entrants) {
+            (sum.cases, sum.tests) =
+                (sum.cases.saturating_add(own.cases), sum.tests.max(own.tests));
+        }
+    }
+    joined
 }
 
 /// As if all runs had started together.

@@ -1,0 +1,76 @@
+//! The tests that one solution has yet to run, the most telling first.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::listing::{SMALL, Test};
+use crate::task::Expected;
+
+pub(super) struct Agenda {
+    pub pending: VecDeque<usize>,
+    pub spent: Duration,
+    /// How many of its tests are being run.
+    pub running: usize,
+    /// Raised once it needs no more, which ends those.
+    pub is_closed: Arc<AtomicBool>,
+    wants_large: bool,
+    slowest: Duration,
+}
+
+impl Agenda {
+    pub fn new(expected: Expected) -> Self {
+        Self {
+            pending: VecDeque::new(),
+            spent: Duration::ZERO,
+            running: 0,
+            is_closed: Arc::default(),
+            wants_large: expected.is_by_size(),
+            slowest: Duration::ZERO,
+        }
+    }
+
+    /// First come the inputs on which it has failed before. Then small ones, the least first, and
+    /// then large ones, the greatest first; or the other way round, if it should fail by size.
+    pub fn add(&mut self, solution: &str, tests: &[Test], new: Range<usize>) {
+        let mut order = Vec::from_iter(new.filter(|_| !self.is_closed.load(Ordering::Relaxed)));
+        order.sort_by_key(|&at| Reverse(tests[at].bytes));
+        let mut met = HashMap::<&str, u64>::new();
+        let mut ranked = Vec::from_iter(order.into_iter().map(|at| {
+            let (test, is_large) = (&tests[at], tests[at].bytes > SMALL);
+            let of_its_family = met.entry(&test.family).or_default();
+            *of_its_family += 1;
+            let place = if is_large || self.wants_large { *of_its_family } else { test.bytes };
+            ((!test.source.was_saved_for(solution), is_large != self.wants_large, place), at)
+        }));
+        ranked.sort_by_key(|(rank, _)| *rank);
+        self.pending.extend(ranked.into_iter().map(|(_, at)| at));
+    }
+
+    pub fn close(&mut self) {
+        self.pending.clear();
+        self.is_closed.store(true, Ordering::Relaxed);
+    }
+
+    /// Where it should be too slow and has come nearer to that than before, its like go first.
+    pub fn note_time(&mut self, tests: &[Test], at: usize, time: Duration, limit: Duration) {
+        if self.wants_large && time > self.slowest.max(limit / 4) {
+            self.slowest = time;
+            self.put_last(|other| tests[other].family != tests[at].family);
+        }
+    }
+
+    /// Another solution has been too slow on this test.
+    pub fn note_hard(&mut self, at: usize) {
+        if self.wants_large {
+            self.put_last(|other| other != at);
+        }
+    }
+
+    pub fn put_last(&mut self, is_late: impl Fn(usize) -> bool) {
+        self.pending.make_contiguous().sort_by_key(|&at| is_late(at));
+    }
+}

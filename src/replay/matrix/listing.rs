@@ -1,0 +1,87 @@
+//! The tests of a matrix, as far as they are known without being read or made.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::cases::Recipe;
+use crate::store::{Corpus, Record};
+use crate::task::{Sample, Task};
+
+/// An input of more bytes than this costs something to run, and more to shrink.
+pub(super) const SMALL: u64 = 4096;
+/// What is assumed of a test that has yet to be made.
+const UNKNOWN_SIZE: u64 = 1 << 20;
+
+pub(crate) struct Test<'t> {
+    pub(super) source: Source<'t>,
+    pub(super) bytes: u64,
+    /// Tests of one family are alike, so one of each is tried before a second of any.
+    pub(super) family: String,
+}
+
+#[derive(Clone)]
+pub(super) enum Source<'t> {
+    Sample(&'t Sample),
+    Corpus(PathBuf, Option<Record>),
+    /// By its place among the task's calls of generators.
+    Recorded(usize),
+    Shaped(Recipe),
+}
+
+impl<'t> Test<'t> {
+    pub fn of_corpus(task: &Task) -> Result<Vec<Self>> {
+        let test = |path: PathBuf| Self {
+            bytes: size_of(&path),
+            family: path.display().to_string(),
+            source: Source::Corpus(path.clone(), Record::of(&path)),
+        };
+        Ok(Corpus(&task.corpus).list()?.into_iter().map(test).collect())
+    }
+
+    pub fn of_samples(task: &'t Task) -> impl Iterator<Item = Self> {
+        // An interactive task's samples are dialogues.
+        let inputs = task.samples.iter().filter(|it| it.is_test || task.interactor.is_none());
+        inputs.map(|sample| Self {
+            source: Source::Sample(sample),
+            bytes: size_of(&sample.input),
+            family: sample.input.to_string_lossy().replace(|it: char| it.is_ascii_digit(), ""),
+        })
+    }
+
+    pub fn of_generators(task: &'t Task) -> impl Iterator<Item = Self> {
+        task.recorded.iter().enumerate().map(|(nth, call)| Self {
+            source: Source::Recorded(nth),
+            bytes: UNKNOWN_SIZE,
+            family: call.generator.name.clone(),
+        })
+    }
+
+    /// One of each shape.
+    pub fn at_the_limits(task: &Task, randomness: u64) -> Vec<Self> {
+        let spec = task.spec_with_true_limits().into_iter();
+        let shapes =
+            spec.flat_map(|spec| spec.shapes().into_iter().map(|it| (spec.top_size(), it)));
+        let test = |(size, shape)| Self {
+            source: Source::Shaped(Recipe::new(size, shape, randomness)),
+            bytes: UNKNOWN_SIZE,
+            family: format!("{shape}"),
+        };
+        shapes.map(test).collect()
+    }
+
+    /// Whether the task came with it, or it has been saved.
+    pub(super) fn is_given(&self) -> bool {
+        !matches!(self.source, Source::Shaped(_))
+    }
+}
+
+impl Source<'_> {
+    pub fn was_saved_for(&self, solution: &str) -> bool {
+        matches!(self, Source::Corpus(_, Some(record)) if record.solution == solution)
+    }
+}
+
+fn size_of(file: &Path) -> u64 {
+    file.metadata().map_or(0, |it| it.len())
+}

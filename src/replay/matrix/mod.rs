@@ -1,0 +1,238 @@
+//! Runs every solution on every test, as far as the time goes, for a task that expects verdicts.
+//!
+//! Each solution has an [`agenda`] of its own, and the one that has had the least of its share of the
+//! time goes next. So neither a slow solution nor a hundred large tests keep another waiting.
+
+mod agenda;
+mod listing;
+mod outcome;
+mod prepare;
+mod turn;
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+pub(crate) use listing::Test;
+
+use crate::failure::ConfirmedFailure;
+use crate::judge::Prior;
+use crate::session::Session;
+use crate::task::{Actor, Expected, Task};
+use crate::vocabulary::Verdict;
+use agenda::Agenda;
+use prepare::{Bench, Prepared, Ready};
+use turn::Judged;
+
+const TICK: Duration = Duration::from_millis(50);
+/// Beyond this, a test is read or made again for each solution.
+const MOST_BYTES_KEPT: usize = 512 << 20;
+
+pub(crate) struct Matrix<'t> {
+    task: &'t Task,
+    tests: Vec<Test<'t>>,
+    states: Vec<State>,
+    has_run: Vec<bool>,
+    /// One for each solution.
+    agendas: Vec<Agenda>,
+    /// Large inputs that fail, and that have been recorded as they are.
+    pub held: Vec<ConfirmedFailure>,
+}
+
+enum State {
+    Unread,
+    BeingRead,
+    Ready(Arc<Ready>),
+}
+
+/// One solution on one test.
+#[derive(Clone, Copy)]
+struct Turn {
+    solution: usize,
+    test: usize,
+}
+
+enum News {
+    /// The state that a test has come to; its turn goes on.
+    Read(usize, State),
+    Over(Turn, Duration, thread::Result<Result<Judged>>),
+}
+
+impl<'t> Matrix<'t> {
+    pub fn new(session: &mut Session<'t>) -> Self {
+        let task = session.task();
+        session.summary().replayed = 0;
+        session.summary().samples.clear();
+        session.summary().entrants.iter_mut().for_each(|entrant| entrant.tests = 0);
+        let agendas = (0..task.solutions.len()).map(|at| Agenda::new(task.expected(at))).collect();
+        let (tests, states, has_run, held) = Default::default();
+        Self { task, tests, states, has_run, agendas, held }
+    }
+
+    /// They come after those that it has.
+    pub fn add(&mut self, tests: impl IntoIterator<Item = Test<'t>>) {
+        let first = self.tests.len();
+        self.tests.extend(tests);
+        self.states.resize_with(self.tests.len(), || State::Unread);
+        self.has_run.resize(self.tests.len(), false);
+        for (agenda, solution) in self.agendas.iter_mut().zip(&self.task.solutions) {
+            agenda.add(&solution.name, &self.tests, first..self.tests.len());
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.agendas.iter().all(|agenda| agenda.pending.is_empty())
+    }
+
+    /// How many of the given tests a solution has not come to, and how many there are.
+    pub fn left_for(&self, solution: usize) -> (usize, usize) {
+        let left = self.agendas[solution].pending.iter().filter(|&&at| self.tests[at].is_given());
+        (left.count(), self.tests.iter().filter(|test| test.is_given()).count())
+    }
+
+    /// Goes on until all is run or the session's time is up. What has begun by then gets its verdict.
+    pub fn run(&mut self, session: &mut Session) -> Result<()> {
+        for (agenda, is_open) in self.agendas.iter_mut().zip(session.open_solutions()) {
+            if !is_open {
+                agenda.close();
+            }
+        }
+        thread::scope(|scope| {
+            let result = self.dispatch(session, scope);
+            if result.is_err() {
+                self.agendas.iter_mut().for_each(Agenda::close);
+            }
+            result
+        })
+    }
+
+    fn dispatch<'s>(&mut self, session: &mut Session, scope: &'s Scope<'s, '_>) -> Result<()>
+    where
+        't: 's,
+    {
+        let ((sender, news), mut running) = (mpsc::channel(), 0);
+        loop {
+            while running < session.plan.jobs
+                && !session.cancel().is_due()
+                && let Some(turn) = self.next_turn(session)
+            {
+                self.start(turn, session, scope, sender.clone());
+                running += 1;
+            }
+            if running == 0 {
+                return Ok(());
+            }
+            match news.recv_timeout(TICK) {
+                Ok(News::Read(test, state)) => self.store(test, state),
+                Ok(News::Over(turn, took, judged)) => {
+                    running -= 1;
+                    let agenda = &mut self.agendas[turn.solution];
+                    (agenda.running, agenda.spent) = (agenda.running - 1, agenda.spent + took);
+                    let judged = judged.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                    self.take_in(session, turn, judged)?;
+                    self.forget_if_done(turn.test);
+                }
+                Err(_) => {}
+            }
+            session.tick();
+            if session.is_save_due() {
+                session.save()?;
+            }
+        }
+    }
+
+    fn next_turn(&mut self, session: &mut Session) -> Option<Turn> {
+        let (log, states) = (session.log(), &self.states);
+        let candidates = self.agendas.iter().enumerate().filter_map(|(solution, agenda)| {
+            let is_free = |&test: &usize| !matches!(states[test], State::BeingRead);
+            let need = (agenda.running, agenda.spent / log.share_of(solution));
+            Some((need, solution, agenda.pending.iter().position(is_free)?))
+        });
+        let (_, solution, place) = candidates.min()?;
+        self.agendas[solution].running += 1;
+        Some(Turn { solution, test: self.agendas[solution].pending.remove(place)? })
+    }
+
+    fn start<'s>(
+        &mut self,
+        turn @ Turn { solution, test }: Turn,
+        session: &mut Session,
+        scope: &'s Scope<'s, '_>,
+        news: Sender<News>,
+    ) where
+        't: 's,
+    {
+        let (task, source) = (self.task, self.tests[test].source.clone());
+        let (referee, mut cancel) = (self.referee(session), session.plan.cancel());
+        cancel.flags.push(Arc::clone(&self.agendas[solution].is_closed));
+        let ready = match &self.states[test] {
+            State::Ready(ready) => Some(Arc::clone(ready)),
+            _ => None,
+        };
+        if ready.is_none() {
+            self.states[test] = State::BeingRead;
+        }
+        // A timeout that is expected, or is known, needs no second run.
+        let is_foreseen = task.expected(solution).includes(Verdict::Timeout)
+            || session.log().group(solution, Verdict::Timeout).is_some();
+        scope.spawn(move || {
+            let (bench, started) = (Bench { task, source, referee, cancel }, Instant::now());
+            let work = std::panic::AssertUnwindSafe(|| {
+                let ready =
+                    match ready.map_or_else(|| read(&bench, test, &news), |it| Ok(Ok(it)))? {
+                        Ok(ready) => ready,
+                        Err(judged) => return Ok(judged),
+                    };
+                bench.judge(
+                    &ready,
+                    solution,
+                    if is_foreseen { Prior::Timeout } else { Prior::Nothing },
+                )
+            });
+            let judged = std::panic::catch_unwind(work);
+            _ = news.send(News::Over(turn, started.elapsed(), judged));
+        });
+    }
+
+    /// The first accepted solution that has not failed.
+    fn referee(&self, session: &mut Session) -> Option<&'t Actor> {
+        let (task, log) = (self.task, session.log());
+        let is_sound = |&at: &usize| task.expected(at) == Expected::ACCEPTED && !log.has_failed(at);
+        let first = (0..task.solutions.len()).find(is_sound);
+        first.filter(|_| task.interactor.is_none()).map(|at| &task.solutions[at])
+    }
+
+    fn store(&mut self, test: usize, state: State) {
+        if let State::Ready(ready) = &state {
+            self.tests[test].bytes = ready.case.input.len() as u64;
+        }
+        self.states[test] = state;
+        let bytes = |state: &State| if let State::Ready(it) = state { it.bytes() } else { 0 };
+        if self.states.iter().map(bytes).sum::<usize>() > MOST_BYTES_KEPT {
+            self.states[test] = State::Unread;
+        }
+    }
+
+    fn forget_if_done(&mut self, test: usize) {
+        let is_wanted = self.agendas.iter().any(|agenda| agenda.pending.contains(&test));
+        if !is_wanted && matches!(self.states[test], State::Ready(_)) {
+            self.states[test] = State::Unread;
+        }
+    }
+}
+
+/// Makes a test ready for all solutions; or else says what has become of the turn.
+fn read(bench: &Bench, test: usize, news: &Sender<News>) -> Result<Result<Arc<Ready>, Judged>> {
+    let ready = match bench.prepare()? {
+        // What was cut short would lack its answer.
+        _ if bench.cancel.is_due() => Err(Judged::Unjudged),
+        Prepared::Ready(ready) => Ok(Arc::from(ready)),
+        Prepared::LeftOut(words) => return Ok(Err(Judged::LeftOut(words))),
+    };
+    let state = ready.as_ref().map_or(State::Unread, |ready| State::Ready(Arc::clone(ready)));
+    _ = news.send(News::Read(test, state));
+    Ok(ready)
+}

@@ -1,0 +1,120 @@
+//! Judges one solution on one test.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::listing::{SMALL, Source};
+use super::prepare::{Bench, Ready};
+use crate::cases;
+use crate::failure::{ConfirmedFailure, Shrinking};
+use crate::judge::{Answer, Evidence, Finding, Judge, Policy, Prior, Reference};
+use crate::program::Uninitialised;
+use crate::session::sanitized_twin;
+use crate::vocabulary::{Origin, Verdict};
+
+pub(super) enum Judged {
+    /// With the solution's time.
+    Passed(Duration),
+    Failed(Box<ConfirmedFailure>),
+    LeftOut(Option<String>),
+    Unjudged,
+}
+
+impl Bench<'_> {
+    /// `prior` says how much it takes to believe a timeout.
+    pub fn judge(&self, ready: &Ready, solution: usize, prior: Prior) -> Result<Judged> {
+        self.try_judging(ready, solution, prior)
+            .or_else(|error| self.excuse(error).map(Judged::LeftOut))
+    }
+
+    fn try_judging(&self, ready: &Ready, solution: usize, prior: Prior) -> Result<Judged> {
+        let (task, case, actor) = (self.task, &ready.case, &self.task.solutions[solution]);
+        let (mut judge, mut policy) = (Judge::new(task, self.cancel.clone()), Policy::of(task));
+        policy.validates_first = false;
+        if ready.is_validated {
+            judge.take_as_valid(case);
+        }
+        if let Some((reference, answer)) = &ready.reference {
+            policy.reference = Reference::Program(reference.clone());
+            judge.take_as_answer(case, reference, answer.clone());
+        } else if task.oracle.is_some() {
+            policy.reference = Reference::Nothing;
+        }
+        let was_flaky = case.history().verdict == Some(Verdict::Flaky)
+            && self.source.was_saved_for(&actor.name);
+        let mut finding =
+            judge.judge(case, actor, &policy, if was_flaky { Prior::Doubt } else { prior })?;
+        if matches!(finding, Finding::Passed(_))
+            && case.history().is_sanitized
+            && self.source.was_saved_for(&actor.name)
+            && let Some(twin) = sanitized_twin(actor, Uninitialised::Junk, &self.cancel)?
+        {
+            finding = judge.judge(case, &twin, &policy, Prior::Nothing)?;
+        }
+        Ok(match finding {
+            Finding::Passed(attempt) => Judged::Passed(attempt.execution.time),
+            Finding::Failed(evidence) => self.weigh(&mut judge, solution, *evidence),
+            Finding::Refused => match judge.refusal(case)? {
+                Some(refusal) => Judged::LeftOut(self.refuse(refusal, case)?),
+                None => Judged::Unjudged,
+            },
+            _ => Judged::Unjudged,
+        })
+    }
+
+    /// Decides how far a failure can be shrunk, and whether the corpus gets a copy of its input.
+    fn weigh(&self, judge: &mut Judge, solution: usize, mut evidence: Evidence) -> Judged {
+        let (task, verdict) = (self.task, evidence.verdict);
+        let shortfall = || evidence.solution.program()?.stack_shortfall(&task.limits);
+        if self.is_shaped() && verdict == Verdict::Crash && shortfall().is_some() {
+            return Judged::Unjudged;
+        }
+        let is_by_answer = matches!(verdict, Verdict::WrongAnswer | Verdict::Flaky);
+        let is_disputed = (is_by_answer || verdict == Verdict::Crash)
+            && !self.call_in_oracle(judge, &mut evidence);
+        let has_judge = evidence.policy.oracle().is_some()
+            || (task.oracle.is_none() && (task.checker.is_some() || task.interactor.is_some()));
+        let (is_small, case) = (evidence.case.input.len() as u64 <= SMALL, &mut evidence.case);
+        let shrinking = match verdict {
+            _ if case.history().is_shrunk || !cases::has_source(task) => Shrinking::Never,
+            _ if is_by_answer && !has_judge => Shrinking::Never,
+            _ if is_by_answer || is_small => Shrinking::ToTheLeast,
+            Verdict::Crash => Shrinking::OnlyByMuch,
+            _ => Shrinking::Never,
+        };
+        let mut notes = Vec::new();
+        // A corpus entry is held against the oracle, so it would not show what only the stored answer does.
+        if !matches!(self.source, Source::Corpus(..)) && !(is_disputed && is_by_answer) {
+            notes.push(format!(
+                "found {} {}",
+                if self.is_shaped() { "at" } else { "on" },
+                case.origin
+            ));
+            case.origin = Origin::Shaped(case.origin.to_string());
+        }
+        let referee =
+            evidence.policy.oracle().filter(|it| self.referee.is_some_and(|own| own.is(it)));
+        let referee = referee.filter(|_| is_by_answer && evidence.case.history().is_beyond_oracle);
+        notes.extend(referee.map(|it| format!("what is expected is the answer of {}", it.name)));
+        let confirmed = ConfirmedFailure::new(solution, evidence, shrinking);
+        Judged::Failed(Box::new(ConfirmedFailure { notes, ..confirmed }))
+    }
+
+    /// Lets the oracle stand in for a stored answer, so that smaller inputs can be judged alike. Says
+    /// false if the two disagree.
+    fn call_in_oracle(&self, judge: &mut Judge, evidence: &mut Evidence) -> bool {
+        let (case, policy) = (&evidence.case, self.oracles_policy(true));
+        if evidence.policy.oracle().is_some() || case.history().answer.is_none() {
+            return true;
+        }
+        if !matches!(judge.dispute(case, &policy), Ok(None)) {
+            return false;
+        }
+        if let Ok(Answer::Given(answer)) = judge.answer(case, &policy) {
+            (evidence.policy.reference, evidence.oracle_time) =
+                (policy.reference, Some(answer.time));
+        }
+        true
+    }
+}
