@@ -56,3 +56,26 @@ pub(super) fn ignored(log: &TaskLog) -> Vec<Verdicts> {
     };
     log.summary.entrants.iter().enumerate().map(of).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::task::Expected;
+
+    #[test]
+    fn a_solution_rests_once_it_has_had_its_share_and_a_survivor_has_a_larger_one() {
+        let mut log = TaskLog::default();
+        let expected = [Expected::ACCEPTED, Expected::ACCEPTED, Expected::REJECTED];
+        log.summary.entrants = expected.map(|it| Entrant::new("", it)).into();
+        let mut shares = Shares::new(3, Some(Duration::from_secs(12)));
+        let mut after = |seconds: [u64; 3], open: [bool; 3]| {
+            shares.add(Duration::ZERO, &seconds.map(Duration::from_secs));
+            shares.resting(&log, &open)
+        };
+        assert_eq!(after([0, 2, 2], [true; 3]), [0; 0]);
+        assert_eq!(after([0, 1, 1], [true; 3]), [1]);
+        assert_eq!(after([0, 0, 0], [true, true, false]), [0; 0]);
+        assert_eq!(after([0, 0, 99], [true; 3]), [2]);
+        assert_eq!(after([0, 0, 0], [false, false, true]), [0; 0]);
+    }
+}

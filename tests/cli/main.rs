@@ -16,6 +16,7 @@ mod diagnosis;
 mod drafted;
 mod evidence;
 mod examples;
+mod expected;
 mod folder;
 mod generators;
 mod habits;

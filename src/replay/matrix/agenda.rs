@@ -74,3 +74,31 @@ impl Agenda {
         self.pending.make_contiguous().sort_by_key(|&at| is_late(at));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::listing::Source;
+    use super::*;
+
+    #[test]
+    fn large_tests_take_turns_by_family_and_come_first_for_a_slow_solution() {
+        let test = |(family, bytes): (&str, u64)| Test {
+            source: Source::Recorded(0),
+            bytes,
+            family: family.into(),
+        };
+        let tests =
+            [("a", 20), ("a", 10), ("a", 9000), ("a", 8000), ("b", 5000), ("b", 4500)].map(test);
+        let agenda = |expected: &str| {
+            let mut agenda = Agenda::new(expected.parse().unwrap());
+            agenda.add("", &tests, 0..tests.len());
+            agenda
+        };
+        assert_eq!(agenda("wrong-answer").pending, [1, 0, 2, 4, 3, 5]);
+        let mut slow = agenda("timeout");
+        assert_eq!(slow.pending, [2, 4, 3, 5, 0, 1]);
+        slow.note_time(&tests, 4, Duration::from_secs(1), Duration::from_secs(2));
+        slow.note_hard(3);
+        assert_eq!(slow.pending, [3, 4, 5, 2, 0, 1]);
+    }
+}

@@ -4,6 +4,9 @@
 //! then full-size cases, a hunt for each solution that should be too slow and has not been, and last
 //! the shrinking of large inputs for which the search found no small one.
 
+#[cfg(test)]
+mod tests;
+
 use std::time::Duration;
 
 use anyhow::Result;
