@@ -76,6 +76,9 @@ impl<'t> Executors<'t> {
         limits: &Limits,
         cancel: &Cancel,
     ) -> Result<Vec<Attempt>> {
+        let is_full = limits.time >= self.task.limits.time;
+        let time = if is_full { limits.time.max(solution.allowance) } else { limits.time };
+        let limits = &Limits { time, ..*limits };
         if let Some(interactor) = &self.task.interactor {
             return Ok(vec![self.converse(
                 [solution, interactor],

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -89,6 +90,8 @@ pub(crate) struct Actor {
     pub plain: Option<Box<Actor>>,
     /// What its user calls it, if not by its role and name.
     pub title: Option<&'static str>,
+    /// Its time for a case, if that is more than the task gives.
+    pub allowance: Duration,
     executable: Arc<dyn Executable>,
 }
 
@@ -100,6 +103,7 @@ impl Actor {
             sanitized: false,
             plain: None,
             title: None,
+            allowance: Duration::ZERO,
             executable: Arc::new(executable),
         }
     }

@@ -90,7 +90,7 @@ fn a_solution_that_cannot_be_run_is_named_and_never_passed() {
         .with("submissions/accepted/old.py", "#!/usr/bin/env python2\nprint 3\n")
         .with("gainsay.toml", "[languages.python2]\ncompiler = 'no-python2'");
     let run = folder.run(FEW).exits(2).says("`.hs` files").says("`no-python2` was not found");
-    let rows = ["broken.c not-run!", "lazy.hs not-run!", "old.py not-run!", "sum.py accepted"];
+    let rows = ["broken.c none!", "lazy.hs none!", "old.py none!", "sum.py accepted"];
     assert_eq!(table(run.says("does not compile")), rows);
     let run = folder.run(&format!("{FEW} --skip '*.{{c,hs}}' --skip old.py"));
     assert_eq!(table(run.exits(0).says("leaves out 3 solutions")), rows[3..]);

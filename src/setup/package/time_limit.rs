@@ -1,5 +1,7 @@
 //! The time limit of a package that states none: a multiple of what its right solutions take here.
 
+use std::cmp::Reverse;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,11 +12,14 @@ use crate::judge::{Judge, Policy, Reference};
 use crate::program::{self, Cancel, End, Limits};
 use crate::setup::Setup;
 use crate::store::files::read_tidily;
+use crate::sync::lock;
 use crate::task::{Actor, Sample, Task};
 use crate::vocabulary::{Origin, Role};
 
 /// A program that takes longer is taken to hang. Such a solution is no measure of the limit.
 pub(super) const PATIENCE: Duration = Duration::from_secs(30);
+/// The seconds after which a solution is timed on no more tests.
+const BUDGET: f64 = 5.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Timing {
@@ -31,39 +36,70 @@ impl Timing {
     }
 }
 
+/// A solution's seconds on each test that it was timed on.
+type Times = Vec<Option<f64>>;
+
 impl Setup {
     /// It is measured once on a machine, so that a replay and a resumed run have the same limit.
     pub(in crate::setup) fn derive_time_limit(&self, task: &mut Task) -> Result<()> {
-        let timing = self.package.as_ref().and_then(|package| package.timing.as_ref());
-        let Some(timing) = timing.filter(|_| !task.solutions.is_empty()) else { return Ok(()) };
-        if task.samples.is_empty() {
-            return Ok(());
+        let Some(package) = &self.package else { return Ok(()) };
+        let is_needed = !task.solutions.is_empty() && !task.samples.is_empty();
+        let Some(timing) = package.timing.as_ref().filter(|_| is_needed) else { return Ok(()) };
+        let mut solutions = self.plain_builds(&timing.solutions, task);
+        // The quick ones show which tests are hard.
+        let rank = |name: &String| package.oracles.iter().position(|it| it == name);
+        solutions.sort_by_key(|it| rank(&it.name).unwrap_or(usize::MAX));
+        let (mut hardness, mut slowest) = (vec![0.0; task.samples.len()], None);
+        for solution in &solutions {
+            let measure = || Ok(serde_json::to_string(&times(task, solution, &hardness)?)?);
+            let times: Times =
+                serde_json::from_str(&program::remembered(&facts(task, solution), measure)?)?;
+            let seconds = times.iter().flatten().copied().fold(0.0, f64::max);
+            if seconds >= PATIENCE.as_secs_f64() {
+                continue;
+            }
+            if slowest.is_none_or(|(most, _)| seconds > most) {
+                slowest = Some((seconds, &solution.name));
+            }
+            hardness.iter_mut().zip(&times).for_each(|(sum, it)| *sum += it.unwrap_or(0.0));
+            if times.contains(&None) {
+                excuse(task, &solution.name, times.iter().flatten().count());
+            }
         }
-        // The limit does not depend on which solutions this run tests, or how.
+        if let Some((seconds, name)) = slowest {
+            task.limits.time = timing.limit(seconds);
+            task.warnings.push(format!(
+                "the package states no time limit, so it is {:?}: {} times the {seconds:.2} s that \
+                 {name} takes here, rounded up",
+                task.limits.time, timing.multiplier
+            ));
+        }
+        Ok(())
+    }
+
+    /// Those of them that build. The limit does not depend on which solutions a run tests, or how.
+    fn plain_builds(&self, names: &[String], task: &Task) -> Vec<Actor> {
+        let is_plain = !self.settings.task.debug && !self.settings.task.sanitize;
         let mut plain = self.clone();
         (plain.settings.task.debug, plain.settings.task.sanitize) = (false, false);
-        let is_plain = !self.settings.task.debug && !self.settings.task.sanitize;
         let build = |name: &String| match task.solutions.iter().find(|it| it.name == *name) {
             Some(actor) if is_plain => Some(actor.clone()),
             _ if task.not_run.iter().any(|it| it.name == *name) => None,
             _ => plain.build(&plain.pick_named(Role::Solution, name).ok()?).ok(),
         };
-        let solutions: Vec<_> = timing.solutions.par_iter().filter_map(build).collect();
-        let time_of = |solution: &Actor| {
-            let measure = || Ok(slowest(task, solution)?.as_secs_f64().to_string());
-            anyhow::Ok(program::remembered(&facts(task, solution), measure)?.parse::<f64>()?)
-        };
-        let times = solutions.par_iter().map(time_of).collect::<Result<Vec<_>>>()?;
-        let slowest = times.into_iter().zip(&solutions).max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((seconds, solution)) = slowest {
-            task.limits.time = timing.limit(seconds);
-            task.warnings.push(format!(
-                "the package states no time limit, so it is {:?}: {} times the {seconds:.2} s that \
-                 {} takes here, rounded up",
-                task.limits.time, timing.multiplier, solution.name
-            ));
-        }
-        Ok(())
+        names.par_iter().filter_map(build).collect()
+    }
+}
+
+/// A test that it was not timed on might have raised the limit, so the limit cannot fail it.
+fn excuse(task: &mut Task, name: &str, timed: usize) {
+    let tests = task.samples.len();
+    if let Some(solution) = task.solutions.iter_mut().find(|it| it.name == name) {
+        solution.allowance = PATIENCE;
+        task.warnings.push(format!(
+            "{name} is slow, so it was timed on {timed} of the {tests} tests, and may take \
+             {PATIENCE:?} for a case"
+        ));
     }
 }
 
@@ -71,27 +107,36 @@ fn facts(task: &Task, solution: &Actor) -> Vec<String> {
     let programs = [solution].into_iter().chain(&task.interactor).filter_map(|it| it.program());
     let stamp = |test: &Sample| {
         let metadata = test.input.metadata().ok();
-        format!("{:?}", metadata.map(|it| (it.len(), it.modified().ok())))
+        format!("test {:?}", metadata.map(|it| (it.len(), it.modified().ok())))
     };
     programs.map(|it| it.fingerprint()).chain(task.samples.iter().map(stamp)).collect()
 }
 
-/// Zero for a solution that hangs.
-fn slowest(task: &Task, solution: &Actor) -> Result<Duration> {
+/// Takes the hardest tests first, and then the longest, for as long as the budget lasts.
+fn times(task: &Task, solution: &Actor, hardness: &[f64]) -> Result<Times> {
+    let length = |at: &usize| task.samples[*at].input.metadata().map_or(0, |it| it.len());
+    let mut order = Vec::from_iter(0..hardness.len());
+    order.sort_by_cached_key(|at| Reverse(length(at)));
+    order.sort_by(|a, b| hardness[*b].total_cmp(&hardness[*a]));
+    let times = Mutex::new(vec![None; order.len()]);
+    let has_budget = |_: &usize| lock(&times).iter().flatten().sum::<f64>() < BUDGET;
+    order.into_iter().take_while(has_budget).par_bridge().try_for_each(|at| {
+        let seconds = time(task, solution, &task.samples[at])?.as_secs_f64();
+        lock(&times)[at] = Some(seconds);
+        anyhow::Ok(())
+    })?;
+    Ok(times.into_inner()?)
+}
+
+fn time(task: &Task, solution: &Actor, test: &Sample) -> Result<Duration> {
     let limits = Limits { time: PATIENCE, ..task.limits };
     let policy = Policy { reference: Reference::Nothing, limits, ..Policy::of(task) };
-    let (mut judge, mut slowest) = (Judge::new(task, Cancel::default()), Duration::ZERO);
-    for test in &task.samples {
-        let case = Case::new(read_tidily(&test.input)?, Origin::File(test.input.clone()));
-        let answer = test.answer.as_deref().filter(|_| task.interactor.is_some());
-        let answer = answer.map(read_tidily).transpose()?;
-        let run = judge.try_once(&case, solution, &policy, answer.as_deref())?.execution;
-        if run.end == End::Timeout {
-            return Ok(Duration::ZERO);
-        }
-        slowest = slowest.max(run.time);
-    }
-    Ok(slowest)
+    let case = Case::new(read_tidily(&test.input)?, Origin::File(test.input.clone()));
+    let answer = test.answer.as_deref().filter(|_| task.interactor.is_some());
+    let answer = answer.map(read_tidily).transpose()?;
+    let mut judge = Judge::new(task, Cancel::default());
+    let run = judge.try_once(&case, solution, &policy, answer.as_deref())?.execution;
+    Ok(if run.end == End::Timeout { PATIENCE } else { run.time })
 }
 
 #[cfg(test)]
