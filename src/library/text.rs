@@ -3,7 +3,7 @@
 use std::any::type_name;
 use std::fmt::Display;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::checker::Checker;
 use super::{Error, Outcome, Parts, Task};
@@ -158,7 +158,10 @@ impl Text {
 
     fn compile(&self, name: &str, clauses: &str) -> Result<Option<Spec>> {
         match &self.spec {
-            Some(text) => Ok(Some(Spec::compile("spec", text, clauses)?)),
+            // The spec's errors name the clauses after the command's flag.
+            Some(text) => Spec::compile("spec", text, clauses)
+                .map(Some)
+                .map_err(|error| anyhow!(error.to_string().replace("--where", "clauses"))),
             None if clauses.is_empty() => Ok(None),
             None => bail!("`{clauses}` limits a spec, and {name} has none: call `spec`"),
         }

@@ -50,6 +50,7 @@ pub(crate) fn ending(execution: &Execution) -> String {
     match execution.end {
         End::Exited(status) => format!("exited with status {status}"),
         End::Panicked => "panicked".into(),
+        End::Signalled(_) if execution.is_a_functions_crash() => "crashed".into(),
         End::Signalled(signal) => format!("was killed by {}", signal_name(signal)),
         End::Timeout => format!("was still running after {:.2} s", execution.time.as_secs_f64()),
         End::MemoryLimit => "went over its memory limit".into(),

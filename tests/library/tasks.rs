@@ -148,6 +148,7 @@ fn a_task_that_cannot_run_says_what_it_lacks() {
         (whole().oracle_limit("z <= 5"), "`z`"),
         (whole().oracle_limit("n >= 1e5; a == 77"), "no case"),
         (whole().tolerance(f64::NAN), "tolerance"),
+        (whole().restrict("z <= 5"), "clauses:1:"),
         (whole().cases(0), "case"),
         (whole().jobs(0), "`jobs` is 0"),
     ] {

@@ -163,7 +163,7 @@ fn a_property_fails_by_false_by_an_error_or_by_a_panic_with_its_backtrace() {
     assert_says(&by_error, Some(Verdict::WrongAnswer), &["TryFromIntError"]);
     let by_panic = briefly(property("p", |x: &u32| insist_on_small(*x))).unwrap_err();
     assert_says(&by_panic, Some(Verdict::Crash), &["too large", "backtrace", "insist_on_small"]);
-    assert!(!by_panic.to_string().contains("src/program"), "{by_panic}");
+    assert!(!by_panic.to_string().contains("src/library/"), "{by_panic}");
     let inputs = [&by_false, &by_error, &by_panic].map(|it| it.input().unwrap().trim());
     assert_eq!(inputs, ["300", "256", "300"]);
     assert_eq!([by_false.expected(), by_false.output()], [None, None]);

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::notes::{Doubts, Notebook};
-use super::test::{FAILS, HOLDS, Runnable, Stage};
+use super::test::{HOLDS, Runnable, Stage};
 use crate::program::{Call, Cancel, End, Execution, Executor, Function, Limits};
 use crate::task::{Actor, Executable, Fault, Pace, Task};
 use crate::vocabulary::{Origin, Role};
@@ -133,7 +133,8 @@ impl Executor for InTurn {
         }
         let mut real = next_turn(limits.time)?;
         notebook.attach_to(&mut real);
-        if real.stdout == FAILS.as_bytes() && real.end == End::Exited(0) {
+        // After a pass too, since a pass that follows a failure would make the function flaky.
+        if real.end == End::Exited(0) {
             let again = next_turn(self.model_time)?;
             if again.end != End::Exited(0) {
                 real = self.unjudged(again, call)?;

@@ -15,9 +15,9 @@ use crate::typed::decode;
 
 /// All that the engine sees of an answer.
 pub(super) const HOLDS: &str = "holds\n";
-pub(super) const FAILS: &str = "fails\n";
+const FAILS: &str = "fails\n";
 
-/// A model is asked again so often, while that is quick, before another answer is called wrong.
+/// A model is asked again so often, while that is quick, before the judge trusts its answer.
 const MOST_REPEATS: usize = 16;
 const TIME_FOR_REPEATS: Duration = Duration::from_millis(50);
 

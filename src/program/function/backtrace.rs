@@ -11,6 +11,9 @@ use crate::sync::lock;
 
 const MOST_FRAMES: usize = 20;
 const BOTTOM: &str = "gainsay_begin_short_backtrace";
+const FOREIGN_NAMES: [&str; 5] = ["std::", "core::", "alloc::", "gainsay::", "__rust"];
+const FOREIGN_FOLDERS: [&str; 3] =
+    ["/rustc/", "/rustlib/", concat!(env!("CARGO_MANIFEST_DIR"), "/src/")];
 
 type Slot = Arc<Mutex<Option<Backtrace>>>;
 
@@ -60,15 +63,11 @@ fn own_frames(backtrace: &str) -> String {
     let ours = backtrace.lines().find_map(|line| {
         line.trim().split_once("program/function/backtrace.rs").map(|(folder, _)| folder)
     });
-    let is_own = |(name, place): &(&str, Option<&str>)| match place {
-        Some(place) => {
-            !place.contains("/rustc/")
-                && !place.contains("/rustlib/")
-                && ours.is_none_or(|folder| !place.starts_with(folder))
-        }
-        None => !["std::", "core::", "alloc::", "gainsay::", "__rust"]
-            .iter()
-            .any(|start| name.trim_start_matches('<').starts_with(start)),
+    let is_own = |(name, place): &(&str, Option<&str>)| {
+        let place = place.unwrap_or_default();
+        !(FOREIGN_NAMES.iter().any(|start| name.trim_start_matches('<').starts_with(start))
+            || FOREIGN_FOLDERS.iter().any(|folder| place.contains(folder))
+            || ours.is_some_and(|folder| place.starts_with(folder)))
     };
     let own = frames.take_while(|(name, _)| !name.contains(BOTTOM)).filter(is_own);
     let mut shown = Vec::from_iter(own.take(MOST_FRAMES + 1).map(|(name, place)| match place {

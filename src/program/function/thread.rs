@@ -247,6 +247,11 @@ impl Batch {
 }
 
 impl Execution {
+    /// If so, a signal's name would say less than its standard error does.
+    pub fn is_a_functions_crash(&self) -> bool {
+        matches!(self.end, End::Signalled(it) if self.stderr == containment::explain(it).as_bytes())
+    }
+
     /// `output` is the answer, or else why there is none.
     pub fn of_function(end: End, output: &[u8], time: Duration) -> Self {
         let (stdout, stderr) = match end {
