@@ -24,6 +24,7 @@ const STACK_BYTES: u64 = 64 << 20;
 #[derive(Clone, Debug)]
 pub struct Report {
     summary: Summary,
+    is_typed: bool,
     seed: Option<u64>,
     warnings: Vec<String>,
 }
@@ -39,7 +40,7 @@ impl Report {
         self.summary.distinct
     }
 
-    /// The size from which cases were skipped, because the model or the oracle had turned slow.
+    /// The size from which cases were skipped, because the oracle or a typed test had turned slow.
     pub fn skipped_from(&self) -> Option<u64> {
         self.summary.oracle_slow_at
     }
@@ -52,7 +53,9 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&describe_task(&self.summary))?;
+        // Any part of a typed test may be the one that turns slow.
+        let slow = if self.is_typed { "\n  the test " } else { "\n  the oracle " };
+        f.write_str(&describe_task(&self.summary).replace("\n  the oracle ", slow))?;
         self.seed.map_or(Ok(()), |seed| write!(f, "\n  GAINSAY_SEED={seed} draws them again"))
     }
 }
@@ -90,7 +93,12 @@ impl Parts {
             self.check_coverage(&log, &plan).map_err(Error::of_set_up)?;
         }
         let summary = log.tasks.swap_remove(0).summary;
-        Ok(Report { summary, seed: log.seed, warnings: log.warnings })
+        Ok(Report {
+            summary,
+            is_typed: self.typed.is_some(),
+            seed: log.seed,
+            warnings: log.warnings,
+        })
     }
 
     /// The corpus is in the folder `package`, unless the task names its own.
