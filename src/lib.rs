@@ -38,6 +38,8 @@ mod starter;
 #[cfg(feature = "cli")]
 mod statement;
 mod store;
+#[cfg(feature = "cli")]
+mod suite;
 mod sync;
 mod task;
 #[cfg(feature = "cli")]

@@ -13,6 +13,7 @@ mod run;
 mod scale;
 mod shrink;
 mod solve;
+mod suite;
 mod validate;
 mod watch;
 
@@ -63,6 +64,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Hunt for the slowest input, and report how time and memory grow
     Scale(scale::Arguments),
+    /// Write a small set of tests that kills the wrong solutions
+    Suite(suite::Arguments),
     /// Join the output folders of several runs
     Merge(merge::Arguments),
     /// Start a task: a spec, a solution and a brute force
@@ -102,6 +105,7 @@ pub fn cli_main() -> ExitCode {
         Command::Validate(arguments) => validate::run(&arguments, &context),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Scale(arguments) => Ok(scale::run(&arguments, &context)),
+        Command::Suite(arguments) => Ok(suite::run(&arguments, &context)),
         Command::Merge(arguments) => Ok(merge::run(&arguments, &context)),
         Command::Init(arguments) => init::run(&arguments),
         Command::Listen(arguments) => listen::run(&arguments),

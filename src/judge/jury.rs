@@ -65,6 +65,22 @@ impl Executors<'_> {
         attempt
     }
 
+    /// What a test of this input would have as its answer. `None` if the oracle gives none.
+    pub(super) fn answer_of_jury(
+        &mut self,
+        [solution, interactor]: [&Actor; 2],
+        question: Question,
+        cancel: &Cancel,
+    ) -> Result<Option<Vec<u8>>> {
+        let Some(jury) = &self.task.jury else { return Ok(Some(Vec::new())) };
+        let hearing = Hearing { solution, interactor, question, limits: &self.task.limits, cancel };
+        Ok(match self.jurys_answer(jury, &hearing)? {
+            JuryAnswer::Printed(answer) | JuryAnswer::Played(answer) => Some(answer),
+            JuryAnswer::Unneeded => Some(Vec::new()),
+            JuryAnswer::Declined(_) | JuryAnswer::Missing(_) => None,
+        })
+    }
+
     fn needs_answers(&self, jury: &Jury) -> bool {
         match jury.manner() {
             Manner::Reads | Manner::OnlyReads => true,

@@ -148,6 +148,18 @@ impl<'t> Judge<'t> {
         Ok(answer)
     }
 
+    /// The answer to keep beside a case: the jury's in an interactive task, and otherwise that of
+    /// the policy's oracle.
+    pub fn answer_to_keep(&mut self, case: &Case, policy: &Policy) -> Result<Option<Vec<u8>>> {
+        match self.task.solutions.first().zip(self.task.interactor.as_ref()) {
+            Some(sides) => {
+                let question = Policy::of(self.task).question(&case.input, None);
+                self.executors.answer_of_jury(sides.into(), question, &self.cancel)
+            }
+            None => Ok(self.answer(case, policy)?.bytes().map(<[u8]>::to_vec)),
+        }
+    }
+
     /// Lets a solution's own execution serve when it is the reference for another.
     pub fn take_as_answer(&mut self, case: &Case, solution: &Actor, execution: Execution) {
         let time = execution.time;

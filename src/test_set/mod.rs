@@ -1,34 +1,31 @@
 //! Cases for use outside a run: one to print, or a folder of them.
 
+mod reach;
+
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use rustc_hash::FxHashSet;
 
 use crate::cases::{self, Case, CaseSource, Fit, Stream, fit};
 use crate::digest::quick_hash;
-use crate::judge::{Answer, Judge, Policy, probes};
+use crate::judge::{Answer, Judge, Policy};
 use crate::program::Cancel;
 use crate::spec::{CaseSeed, Heights, Peaks, Spec, scramble};
 use crate::store::files;
 use crate::task::{Fault, Task};
 use crate::text::{Grouped, count};
 use crate::vocabulary::{Origin, Seed};
+pub(crate) use reach::Reach;
+use reach::{QUICK_ANSWER, TINY};
 
 /// How many cases in a row may be refused, or be repeats, before we give up on them.
 const PATIENCE: u64 = 1000;
 const PATIENCE_FOR_REPEATS: u64 = 20;
 const PATIENCE_FOR_A_SIZE: u64 = 30;
-/// Past this, a case is left out in favour of smaller ones, unless the largest were asked for.
-const QUICK_ANSWER: Duration = Duration::from_secs(1);
 /// One in so many of a growing set's cases is at the limits, and one in so many of the others is bold.
 const AT_THE_LIMITS: u64 = 6;
 const BOLD: u64 = 3;
-/// Up to this size an oracle may be exponential.
-const SMALL: u64 = 64;
-/// The size at which the oracle's reach in values is tried.
-const TINY: u64 = 3;
 
 pub(crate) struct TestSet<'t> {
     task: &'t Task,
@@ -39,9 +36,7 @@ pub(crate) struct TestSet<'t> {
     drawn: u64,
     made: u64,
     seen: FxHashSet<u64>,
-    /// No case from the spec is to be larger, or to have values beyond this rung.
-    top_size: u64,
-    magnitude: Option<usize>,
+    reach: Reach,
     /// How many cases have been drawn since the last one was made.
     passed_over: u64,
     /// Of the latest case of a growing set.
@@ -85,8 +80,7 @@ impl<'t> TestSet<'t> {
             drawn: 0,
             made: 0,
             seen: FxHashSet::default(),
-            top_size: task.spec.as_ref().map_or(0, |spec| spec.top_size()),
-            magnitude: None,
+            reach: task.spec.as_ref().map_or(Reach { size: 0, magnitude: None }, Reach::of_spec),
             passed_over: 0,
             heights: None,
             short: None,
@@ -107,8 +101,7 @@ impl<'t> TestSet<'t> {
     /// Which of the spec's limits the cases should have reached, and have not.
     fn limits_missed(&self) -> Option<String> {
         let shortfall = self.shortfall.as_ref().or(self.short.as_ref())?;
-        let is_lowered =
-            self.magnitude.is_some() || self.task.spec.as_ref()?.top_size() > self.top_size;
+        let is_lowered = self.reach != Reach::of_spec(self.task.spec.as_ref()?);
         let cause = match (is_lowered, self.declined) {
             (false, _) => "",
             (true, 0) => ", as the oracle is too slow beyond",
@@ -181,16 +174,17 @@ impl<'t> TestSet<'t> {
         let shape = self.made.checked_sub(growing).map(|at| (at + self.passed_over) as usize);
         if let Some(&shape) = shape.and_then(|at| shapes.get(at))
             && generator
-                .write_shaped(self.top_size, shape, self.magnitude, entropy, &mut input)
+                .write_shaped(self.reach.size, shape, self.reach.magnitude, entropy, &mut input)
                 .is_ok()
         {
-            let origin = Origin::Shaped(format!("size {}, {shape}", Grouped(self.top_size)));
-            return Ok((Case::sized(input, origin, self.top_size), generator.heights()));
+            let origin = Origin::Shaped(format!("size {}, {shape}", Grouped(self.reach.size)));
+            return Ok((Case::sized(input, origin, self.reach.size), generator.heights()));
         }
         let share = (self.made + 1) as f64 / (growing + 1) as f64;
-        let size = (self.top_size as f64).powf(share.min(1.0)).round() as u64;
-        let size = (size + self.passed_over.min(PATIENCE_FOR_REPEATS) / 4).min(self.top_size);
-        let seed = CaseSeed::within(size, self.magnitude, self.drawn.is_multiple_of(BOLD), entropy);
+        let size = (self.reach.size as f64).powf(share.min(1.0)).round() as u64;
+        let size = (size + self.passed_over.min(PATIENCE_FOR_REPEATS) / 4).min(self.reach.size);
+        let seed =
+            CaseSeed::within(size, self.reach.magnitude, self.drawn.is_multiple_of(BOLD), entropy);
         generator.write(seed, &mut input)?;
         Ok((Case::sized(input, Origin::Seed(Seed::Spec(seed)), size), generator.heights()))
     }
@@ -200,8 +194,10 @@ impl<'t> TestSet<'t> {
         if with_answers && self.task.oracle.is_none() {
             bail!("--answers needs an oracle: name one brute.cpp, or pass --oracle");
         }
-        if with_answers {
-            self.find_oracles_reach()?;
+        if let (Selection::Growing(spec, _), Some(oracle), true) =
+            (&self.selection, &self.task.oracle, with_answers)
+        {
+            self.reach = Reach::of_oracle(self.task, oracle, spec, &Cancel::default())?;
         }
         let width = self.count.to_string().len().max(2);
         let mut peaks = match self.selection {
@@ -225,48 +221,12 @@ impl<'t> TestSet<'t> {
         Ok(self.made)
     }
 
-    /// Climbs the values and then the sizes in small steps, so that an exponential oracle turns slow
-    /// before it turns wrong.
-    fn find_oracles_reach(&mut self) -> Result<()> {
-        let (task, cancel) = (self.task, Cancel::default());
-        let (&Selection::Growing(spec, _), Some(oracle)) = (&self.selection, &task.oracle) else {
-            return Ok(());
-        };
-        let mut ask = probes::oracle_probe(task, oracle, QUICK_ANSWER, &cancel);
-        let (mut generator, shapes, mut least) = (spec.generator(), spec.shapes(), Duration::MAX);
-        let mut is_slow = |size, shape, magnitude| -> Result<bool> {
-            let mut input = Vec::new();
-            if generator.write_shaped(size, shape, magnitude, size, &mut input).is_err() {
-                return Ok(false);
-            }
-            let answer = ask(&input)?;
-            least = least.min(answer.time);
-            let quick = QUICK_ANSWER / if size <= SMALL { 10 } else { 2 };
-            Ok(!answer.end.is_by_itself() || answer.time > quick + 2 * least)
-        };
-        for rung in 0..=spec.full_magnitude() {
-            if is_slow(TINY.min(self.top_size), shapes[1], Some(rung))? {
-                self.magnitude = Some(lowered(rung));
-                break;
-            }
-        }
-        let mut size = 1;
-        while size < self.top_size {
-            let next = self.top_size.min(size + 1 + size / if size < SMALL { 8 } else { 3 });
-            if is_slow(next, shapes[0], self.magnitude)? {
-                self.top_size = size;
-            }
-            size = next;
-        }
-        Ok(())
-    }
-
     /// Gives `None`, and lowers the sizes or the values, if the oracle is too slow and less would do.
     fn answer(&mut self, case: &Case) -> Result<Option<Vec<u8>>> {
         let task = self.task;
         let (size, rung) = match self.selection {
             Selection::Growing(spec, _) => {
-                (case.size, self.magnitude.unwrap_or(spec.full_magnitude()))
+                (case.size, self.reach.magnitude.unwrap_or(spec.full_magnitude()))
             }
             _ => (0, 0),
         };
@@ -277,11 +237,11 @@ impl<'t> TestSet<'t> {
             Answer::Given(execution) => Ok(Some(execution.stdout)),
             Answer::Declined => self.pass_over_declined(case, size).map(|()| None),
             _ if size <= TINY && rung > 0 => {
-                self.magnitude = Some(lowered(rung));
+                self.reach.lower_values(rung);
                 Ok(None)
             }
             _ if can_lower => {
-                self.top_size = size / 2;
+                self.reach.size = size / 2;
                 Ok(None)
             }
             _ => {
@@ -302,7 +262,7 @@ impl<'t> TestSet<'t> {
             _ => {
                 // Large cases may hardly ever be valid.
                 if size > TINY && self.passed_over.is_multiple_of(PATIENCE_FOR_A_SIZE) {
-                    self.top_size = size / 2;
+                    self.reach.size = size / 2;
                 }
                 return Ok(());
             }
@@ -311,12 +271,7 @@ impl<'t> TestSet<'t> {
     }
 }
 
-/// Far enough below a rung that was too slow to leave the sizes some room.
-fn lowered(rung: usize) -> usize {
-    rung * 3 / 4
-}
-
-fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
     match std::fs::read(path) {
         Ok(old) if old == bytes => Ok(()),
         Ok(_) => bail!("{} exists and differs: remove it, or give another --out", path.display()),
