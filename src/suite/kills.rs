@@ -87,7 +87,7 @@ pub(super) fn own_tests(task: &Task, cancel: &Cancel) -> impl Iterator<Item = Re
 }
 
 fn stored(sample: &Sample) -> Result<Case> {
-    let answer = Some(read_tidily(&sample.answer)?);
+    let answer = sample.answer.as_deref().map(read_tidily).transpose()?;
     let history = History { is_beyond_oracle: answer.is_some(), answer, ..History::default() };
     let case = Case::new(read_tidily(&sample.input)?, Origin::File(sample.input.clone()));
     Ok(case.with_history(history))

@@ -1,6 +1,7 @@
 //! A suite, put into words.
 
 use super::{Kill, SolutionRow, Suite};
+use crate::task::Expected;
 use crate::text::{Grouped, count, legible};
 use crate::vocabulary::Verdict;
 
@@ -17,7 +18,7 @@ impl Suite {
             let bytes = Grouped(test.bytes as u64).to_string();
             lines.push(format!("  {:width$} {bytes:>11} B{kills}", test.name));
         }
-        let may_be_wrong = |it: &SolutionRow| it.expected.is_none_or(|it| !it.is_accepted());
+        let may_be_wrong = |it: &SolutionRow| it.expected.is_none_or(|it| it != Expected::ACCEPTED);
         lines.extend(self.names("survived", |it| !it.killed && may_be_wrong(it)));
         lines.extend(
             self.names("let through by the task's own tests", |it| {

@@ -100,6 +100,12 @@ impl Expected {
     pub fn is_settled_by(self, verdict: Verdict) -> bool {
         self == Self::ANY || self.includes(verdict) != self.may_pass
     }
+
+    /// Whether a solution that fails in these ways, and no other, does as it should.
+    pub fn is_met_by(self, verdicts: &[Verdict]) -> bool {
+        let mut fit = verdicts.iter().map(|&verdict| self.includes(verdict));
+        if self.may_pass { fit.all(|fits| fits) } else { fit.any(|fits| fits) }
+    }
 }
 
 impl FromStr for Expected {

@@ -43,5 +43,6 @@ mod scores;
 mod search;
 mod statements;
 mod stored;
+mod suites;
 mod validators;
 mod watch;
