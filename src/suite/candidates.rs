@@ -32,14 +32,14 @@ pub(super) struct Candidates<'t> {
     plan: &'t Plan,
     judge: Judge<'t>,
     /// It answers what the oracle cannot.
-    stand_in: Option<&'t Actor>,
+    referee: Option<&'t Actor>,
     seen: FxHashSet<u64>,
     tests: Vec<Test>,
     warnings: Vec<String>,
 }
 
 /// The solutions that should be right, and that the search has found no fault with.
-pub(super) fn stand_ins(task: &Task, log: &TaskLog) -> impl Iterator<Item = usize> {
+pub(super) fn referees(task: &Task, log: &TaskLog) -> impl Iterator<Item = usize> {
     let is_right = |&at: &usize| task.expected(at) == Expected::ACCEPTED && !log.has_failed(at);
     (0..task.solutions.len()).filter(is_right)
 }
@@ -55,10 +55,12 @@ impl<'t> Candidates<'t> {
             task,
             plan,
             judge: Judge::new(task, plan.cancel()),
-            stand_in: stand_ins(task, log).next().map(|at| &task.solutions[at]),
+            referee: referees(task, log).next().map(|at| &task.solutions[at]),
             seen: FxHashSet::default(),
             tests: Vec::new(),
-            warnings: task.unrun_validators.clone(),
+            warnings: Vec::from_iter(
+                task.doubt_of_validity().map(|it| format!("of each test, {it}")),
+            ),
         };
         task.spec.iter().try_for_each(|spec| all.add_shapes(spec))?;
         if !all.tests.iter().any(|test| test.kind == Kind::Large) {
@@ -66,8 +68,8 @@ impl<'t> Candidates<'t> {
         }
         let failures = log.groups.iter().flat_map(|group| &group.failures);
         failures.into_iter().try_for_each(|failure| all.add_killer(failure))?;
-        let borrowed = all.tests.iter().filter(|test| test.is_by_stand_in).count() as u64;
-        all.warnings.extend(all.stand_in.filter(|_| borrowed > 0).map(|solution| {
+        let borrowed = all.tests.iter().filter(|test| test.is_by_referee).count() as u64;
+        all.warnings.extend(all.referee.filter(|_| borrowed > 0).map(|solution| {
             let tests = count(borrowed, "test");
             format!(
                 "{} answers {tests} that no oracle does, so it had better be right",
@@ -89,7 +91,7 @@ impl<'t> Candidates<'t> {
                 break;
             }
         }
-        let top = if self.stand_in.is_some() { full } else { reach };
+        let top = if self.referee.is_some() { full } else { reach };
         let mut cases = Shaped::unsparing(spec);
         let mut add = |kind, word, size: u64, shape: Shape| {
             let recipe = Recipe { magnitude: top.magnitude, ..Recipe::new(size, shape, 0) };
@@ -187,17 +189,17 @@ impl<'t> Candidates<'t> {
         if self.plan.is_interrupted() || self.judge.refusal(&case)?.is_some() {
             return Ok(false);
         }
-        let Some((answer, is_by_stand_in)) = self.answer(&case, is_for_oracle)? else {
+        let Some((answer, is_by_referee)) = self.answer(&case, is_for_oracle)? else {
             return Ok(false);
         };
         let history =
             History { answer: Some(answer), is_beyond_oracle: true, ..History::default() };
         let (case, label) = (case.with_history(history), label(words));
-        self.tests.push(Test { kind, label, case, is_by_stand_in, verdicts: Vec::new() });
+        self.tests.push(Test { kind, label, case, is_by_referee, verdicts: Vec::new() });
         Ok(self.seen.insert(hash))
     }
 
-    /// With whether it is the stand-in's.
+    /// With whether it is the referee's.
     fn answer(&mut self, case: &Case, is_for_oracle: bool) -> Result<Option<(Vec<u8>, bool)>> {
         let (task, policy) = (self.task, Policy::of(self.task));
         if is_for_oracle || task.interactor.is_some() {
@@ -206,9 +208,9 @@ impl<'t> Candidates<'t> {
             }
         }
         // Only an oracle that declines inputs can tell that one is valid.
-        let may_stand_in = !task.declines.any() && task.interactor.is_none();
-        let Some(stand_in) = self.stand_in.filter(|_| may_stand_in) else { return Ok(None) };
-        let policy = Policy { reference: Reference::Program(stand_in.clone()), ..policy };
+        let may_referee = !task.declines.any() && task.interactor.is_none();
+        let Some(referee) = self.referee.filter(|_| may_referee) else { return Ok(None) };
+        let policy = Policy { reference: Reference::Program(referee.clone()), ..policy };
         Ok(self.judge.answer_to_keep(case, &policy)?.map(|answer| (answer, true)))
     }
 }

@@ -59,7 +59,7 @@ mod tests {
             kind,
             label: letters.into(),
             case: Case::new(vec![b'1'; length], Origin::Given),
-            is_by_stand_in: false,
+            is_by_referee: false,
             verdicts: letters.chars().map(verdict).collect(),
         };
         let expected = Vec::from_iter(expected.chars().filter_map(verdict).map(Expected::from));

@@ -61,7 +61,7 @@ struct Test {
     label: String,
     case: Case,
     /// Its answer is a solution's, and not the oracle's.
-    is_by_stand_in: bool,
+    is_by_referee: bool,
     /// How each of the task's solutions fails on it, if it does.
     verdicts: Vec<Option<Verdict>>,
 }
@@ -138,8 +138,8 @@ fn leave_out_disputed(task: &Task, log: &TaskLog, tests: &mut Vec<Test>) -> Opti
     let is_disputed = |test: &mut Test| {
         let differs = |at: usize| test.verdicts[at] == Some(Verdict::WrongAnswer);
         !task.has_expectations()
-            && test.is_by_stand_in
-            && candidates::stand_ins(task, log).any(differs)
+            && test.is_by_referee
+            && candidates::referees(task, log).any(differs)
     };
     let disputed = tests.extract_if(.., is_disputed).count() as u64;
     (disputed > 0).then(|| {
