@@ -13,7 +13,8 @@ impl Suite {
         let mut lines = vec![format!("wrote {tests}{whose} to {}", self.folder)];
         let width = self.tests.iter().map(|test| test.name.chars().count()).max().unwrap_or(0);
         for test in &self.tests {
-            let kills = Vec::from_iter(test.kills.iter().map(describe_kill)).join(", ");
+            let kills =
+                Vec::from_iter(test.kills.iter().map(|it| self.describe_kill(it))).join(", ");
             let kills = if kills.is_empty() { kills } else { format!("  kills {kills}") };
             let bytes = Grouped(test.bytes as u64).to_string();
             lines.push(format!("  {:width$} {bytes:>11} B{kills}", test.name));
@@ -34,11 +35,15 @@ impl Suite {
         let names = Vec::from_iter(meant.map(|solution| solution.name.as_str()));
         (!names.is_empty()).then(|| format!("{title}: {}", names.join(", ")))
     }
-}
 
-fn describe_kill(Kill { solution, verdict }: &Kill) -> String {
-    match verdict {
-        Verdict::WrongAnswer => solution.clone(),
-        other => format!("{solution} ({other})"),
+    /// A solution goes by its file's name, unless another has the same.
+    fn describe_kill(&self, Kill { solution, verdict }: &Kill) -> String {
+        let file = solution.rsplit('/').next().unwrap_or(solution);
+        let namesakes = self.solutions.iter().filter(|it| it.name.rsplit('/').next() == Some(file));
+        let name = if namesakes.count() == 1 { file } else { solution };
+        match verdict {
+            Verdict::WrongAnswer => name.to_owned(),
+            other => format!("{name} ({other})"),
+        }
     }
 }
