@@ -259,9 +259,11 @@ fn replay_command(session: &Session, found: &Evidence, file: Option<&Path>) -> S
         (_, Some(file)) => (task.replay_command)(Locator::File(file)),
         (_, None) => return String::new(),
     };
-    // Others may be expected to fail there.
-    match task.has_expectations() && task.solutions.len() > 1 {
-        true => format!("{command} {}", shell_word(&format!("--solution={}", found.solution.name))),
-        false => command,
+    if !task.has_expectations() {
+        return command;
     }
+    // Others may be expected to fail there, and the oracle may be the one that does.
+    let is_apart = task.main_solution().is_some() && found.policy.oracle().is_none();
+    let no_oracle = if is_apart && !command.contains(" --oracle") { " --no-oracle" } else { "" };
+    format!("{command}{no_oracle} {}", shell_word(&format!("--solution={}", found.solution.name)))
 }

@@ -19,7 +19,7 @@ pub(crate) use summary::{
 pub(crate) use table::{Entrant, Row};
 
 use crate::task::Expected;
-use crate::text::explain;
+use crate::text::{count, explain};
 use crate::vocabulary::Verdict;
 use document::Document;
 
@@ -95,7 +95,7 @@ impl RunLog {
             (true, Some(_)) => Status::Error,
             (true, None) if has(Standing::Failed) => Status::Failed,
             (true, None) if has(Standing::Open) || self.doubt.is_some() => Status::Error,
-            (true, None) if self.not_run().next().is_some() => Status::Error,
+            (true, None) if self.not_run() > 0 => Status::Error,
             (true, None) => Status::Passed,
         }
     }
@@ -117,9 +117,9 @@ impl RunLog {
             && !only_stored
     }
 
-    fn not_run(&self) -> impl Iterator<Item = &str> {
+    fn not_run(&self) -> usize {
         let entrants = self.tasks.iter().flat_map(|task| &task.summary.entrants);
-        entrants.filter(|it| it.not_run.is_some()).map(|it| &*it.name)
+        entrants.filter(|it| it.not_run.is_some()).count()
     }
 
     /// What goes with the status `error`.
@@ -134,11 +134,12 @@ impl RunLog {
         let idle = tasks.find(|task| task.summary.cases == 0 || task.summary.only_stored);
         let standings = self.tasks.iter().flat_map(|task| self.standings(task));
         let untried = Vec::from_iter(standings.filter(|it| it.1 == Standing::Open).map(|it| it.0));
-        match (idle, Vec::from_iter(self.not_run())) {
+        match (idle, self.not_run()) {
             (Some(task), _) => Some(format!("no case of {} was run", task.summary.name)),
-            (None, names) if !names.is_empty() => {
-                Some(format!("{} could not be run", names.join(", ")))
-            }
+            (None, unrun @ 1..) => Some(format!(
+                "{} could not be run: set up what is missing, or pass --skip",
+                count(unrun as u64, "solution")
+            )),
             _ => (!untried.is_empty())
                 .then(|| format!("no input was run on {}: give more --time", untried.join(", "))),
         }

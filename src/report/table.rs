@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use super::words::Palette;
-use crate::log::{Row, RunLog, Standing, Status, TaskLog};
+use crate::log::{Failure, Row, RunLog, Standing, Status, TaskLog};
 use crate::task::Expected;
 use crate::text::{count, legible};
+use crate::vocabulary::Verdict;
 
 pub(super) const HEADINGS: [&str; 4] = ["solution", "expected", "found", "least input"];
 /// An input of at most so many characters is shown in the table itself.
@@ -83,10 +84,29 @@ pub(super) fn describe(
             let _ = writeln!(text, "{} {name}: {why}", palette.odd("not run"));
         }
     }
+    text.extend(doubt_of_oracle(&rows).map(|words| format!("{} {words}\n", palette.odd("note:"))));
     if log.status() != Status::Interrupted {
         text += &last_line(task, &rows, palette);
     }
     text
+}
+
+/// Accepted solutions seldom share a bug.
+fn doubt_of_oracle(rows: &[Row]) -> Option<String> {
+    let blamed = rows.iter().filter(|row| row.entrant.expected == Expected::ACCEPTED);
+    let failures = blamed.filter_map(|row| Some(row.found()?.least()));
+    let failures = Vec::from_iter(failures.filter(|it| it.verdict == Verdict::WrongAnswer));
+    let alike = |one: &Failure| {
+        let is_alike =
+            |it: &&&Failure| it.input_file == one.input_file && it.output.text == one.output.text;
+        failures.iter().filter(is_alike).count()
+    };
+    let (agreeing, file) =
+        failures.iter().filter_map(|it| Some((alike(it), it.input_file.as_ref()?))).max()?;
+    (agreeing > 1).then(|| {
+        let file = legible(file);
+        format!("{agreeing} accepted solutions print the same on {file}, so the expected answer may be the wrong one")
+    })
 }
 
 pub(super) fn grid(rows: &[Row], palette: Palette) -> String {
@@ -116,7 +136,10 @@ fn last_line(task: &TaskLog, rows: &[Row], palette: Palette) -> String {
     if good < rows.len() {
         return format!("{name}: {good} of {all} did as expected\n");
     }
-    let mut reasons = Vec::from_iter(task.summary.weaknesses.iter().map(|it| &*it.reason));
+    let mut reasons = Vec::from_iter(task.summary.weaknesses.iter().map(|it| match &it.solution {
+        Some(solution) => format!("for {solution} {}", it.reason),
+        None => it.reason.clone(),
+    }));
     reasons.dedup();
     let weak = (!reasons.is_empty()).then(|| {
         format!("; {} {}", palette.odd("warning: a weak pass, as"), legible(&reasons.join("; ")))

@@ -194,6 +194,9 @@ pub(super) fn describe_sample(sample: &SampleResult, palette: Palette) -> String
 
 /// How far a task has come: cases, rate and size.
 pub(super) fn progress(task: &Summary) -> String {
+    if task.cases == 0 && task.replayed > 0 && !task.entrants.is_empty() {
+        return format!("{} in {:.1} s", count(task.replayed, "stored case"), task.seconds);
+    }
     let rate = Grouped((task.cases as f64 / task.seconds.max(1e-3)) as u64);
     let mut text = format!("{} in {:.1} s ({rate}/s)", count(task.cases, "case"), task.seconds);
     if !task.sizes.is_empty() && task.largest_size > 0 {

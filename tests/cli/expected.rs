@@ -64,11 +64,24 @@ fn a_survivor_and_an_accepted_solution_that_is_too_slow_both_fail() {
 fn an_oracle_that_is_named_is_held_to_the_stored_answers() {
     requires!("cc");
     let folder = task(r#""brute.c" = "accepted""#).with("brute.c", c_sum(BUG));
-    let report = folder.with("1.in", LEAST).with("1.ans", "3\n").run("").exits(1).report();
+    let folder = folder.with("1.in", LEAST).with("1.ans", "3\n");
+    let report = folder.run("").exits(1).report();
+    folder
+        .shell(text(&report["failures"][0]["replay"]))
+        .exits(1)
+        .says("FAILED brute.c: wrong answer");
     assert_eq!(
         rows(&report),
         json!([["sol.c", "accepted", null, false], ["brute.c", "accepted", "wrong-answer", false]])
     );
+}
+
+#[test]
+fn accepted_solutions_that_agree_cast_doubt_on_the_oracle() {
+    requires!("cc");
+    let folder = task(r#""greedy.c" = "accepted""#).with("sol.c", c_sum(BUG));
+    let run = folder.run("").exits(1);
+    run.says("2 accepted solutions print the same on corpus/");
 }
 
 #[test]

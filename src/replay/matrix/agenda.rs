@@ -13,6 +13,8 @@ use crate::task::Expected;
 pub(super) struct Agenda {
     pub pending: VecDeque<usize>,
     pub spent: Duration,
+    /// What the latest test took, as the next may.
+    pub pace: Duration,
     /// How many of its tests are being run.
     pub running: usize,
     /// Raised once it needs no more, which ends those.
@@ -26,6 +28,7 @@ impl Agenda {
         Self {
             pending: VecDeque::new(),
             spent: Duration::ZERO,
+            pace: Duration::ZERO,
             running: 0,
             is_closed: Arc::default(),
             wants_large: expected.is_by_size(),

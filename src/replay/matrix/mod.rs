@@ -131,6 +131,7 @@ impl<'t> Matrix<'t> {
                     running -= 1;
                     let agenda = &mut self.agendas[turn.solution];
                     (agenda.running, agenda.spent) = (agenda.running - 1, agenda.spent + took);
+                    agenda.pace = took;
                     let judged = judged.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
                     self.take_in(session, turn, judged)?;
                     self.forget_if_done(turn.test);
@@ -145,8 +146,12 @@ impl<'t> Matrix<'t> {
     }
 
     fn next_turn(&mut self, session: &mut Session) -> Option<Turn> {
+        let left = session.time_left().unwrap_or(Duration::MAX);
         let (log, states) = (session.log(), &self.states);
-        let candidates = self.agendas.iter().enumerate().filter_map(|(solution, agenda)| {
+        // Only a survivor is worth running over the time for.
+        let has_time = |(at, agenda): &(usize, &Agenda)| agenda.pace < left || log.survives(*at);
+        let agendas = self.agendas.iter().enumerate().filter(has_time);
+        let candidates = agendas.filter_map(|(solution, agenda)| {
             let is_free = |&test: &usize| !matches!(states[test], State::BeingRead);
             let need = (agenda.running, agenda.spent / log.share_of(solution));
             Some((need, solution, agenda.pending.iter().position(is_free)?))

@@ -1,5 +1,7 @@
 //! What a matrix makes of each turn.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use super::listing::{SMALL, Source};
@@ -59,6 +61,7 @@ impl Matrix<'_> {
         }
         if verdict == Verdict::Timeout {
             self.agendas.iter_mut().for_each(|agenda| agenda.note_hard(test));
+            self.agendas[solution].pace = Duration::ZERO;
             // Each of these is likely to cost the whole limit, and to show nothing new.
             let is_as_large = |at: usize| tests[at].bytes > SMALL.max(tests[test].bytes / 2);
             match expected.may_pass() {

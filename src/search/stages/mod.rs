@@ -170,7 +170,8 @@ impl Stages<'_, '_> {
         held.sort_by_key(|it| task.expected(it.solution).is_settled_by(it.evidence.verdict));
         let (time, started) = (self.time_but(&[], LAST_SHRINKS), self.session.time_counted());
         while let Some(confirmed) = held.pop().filter(|_| !self.session.plan.is_interrupted()) {
-            let left = time.map(|time| time.saturating_sub(self.session.time_counted() - started));
+            let left =
+                time.map(|time| (time + started).saturating_sub(self.session.time_counted()));
             let time = left.map(|left| left / (held.len() as u32 + 1));
             let shrinking = if shrinks { confirmed.shrinking } else { Shrinking::Never };
             failure::keep(self.session, &ConfirmedFailure { time, shrinking, ..confirmed })?;
@@ -187,11 +188,12 @@ impl Stages<'_, '_> {
         let short = Vec::from_iter(short.map(|(at, (left, all))| (all - left, all, at)));
         let Some(&(least, all, at)) = short.iter().min() else { return };
         let (name, all) = (&task.solutions[at].name, count(all as u64, "test"));
-        let others = match short.len() - 1 {
-            0 => String::new(),
-            others => format!(", and {} not all either", count(others as u64, "other")),
+        let reason = match short.len() {
+            1 => format!("{name} had time for only {least} of the {all}: give more --time"),
+            several => format!(
+                "{several} solutions had no time for all {all}, and {name} ran only {least}: give more --time"
+            ),
         };
-        let reason = format!("{name} had time for {least} of the {all}{others}: give more --time");
         self.session.weaken(None, &reason);
     }
 

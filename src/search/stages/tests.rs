@@ -242,7 +242,7 @@ fn a_solution_that_cannot_run_is_no_pass() {
     package.task.not_run.push(NotRun { name, expected: Expected::ACCEPTED, why });
     let log = package.run();
     assert_eq!(table(&log), json!({"main": ["accepted", true, null], "a.kt": [null, false, null]}));
-    assert_eq!(log.error_message().as_deref(), Some("a.kt could not be run"));
+    assert!(log.error_message().unwrap().starts_with("1 solution could not be run"));
 }
 
 #[test]
