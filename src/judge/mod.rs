@@ -5,6 +5,7 @@
 //! find is a suspicion until the judge has seen it.
 
 mod confirm;
+mod consensus;
 mod exception;
 mod executors;
 mod finding;
@@ -116,6 +117,9 @@ impl<'t> Judge<'t> {
             attempt,
             other,
         };
+        if self.fails_every_accepted(&evidence) {
+            return Ok(Finding::Unjudged);
+        }
         Ok(self.if_valid(evidence, !case.history().is_beyond_oracle))
     }
 

@@ -26,8 +26,13 @@ const TICK: Duration = Duration::from_millis(50);
 const BARREN: u64 = 16;
 const CASES_BEFORE_SILENCE_IS_ODD: u64 = 200;
 
-/// Searches the session's task. Gives no ending if it is interrupted.
-pub(super) fn search(session: &mut Session, source: &dyn CaseSource) -> Result<Option<Ending>> {
+/// Searches the session's task. Gives no ending if it is interrupted. `put_off` gets a few of the cases
+/// that it had no time to see a solution through.
+pub(super) fn search(
+    session: &mut Session,
+    source: &dyn CaseSource,
+    put_off: &mut Vec<(usize, Case)>,
+) -> Result<Option<Ending>> {
     let (task, plan) = (session.task(), session.plan);
     session.in_overtime(|_| probes::check_validator_accepts(task, source, &plan.cancel()))?;
     let pool = rayon::ThreadPoolBuilder::new()
@@ -54,6 +59,7 @@ pub(super) fn search(session: &mut Session, source: &dyn CaseSource) -> Result<O
             coordinator.gather(queue, &results)
         });
         coordinator.write_down(true);
+        put_off.append(&mut coordinator.shares.put_off);
         let Some(mut ending) = ending? else { return Ok(None) };
         coordinator.finish_passes(ending)?;
         if !coordinator.open.contains(&true) {
@@ -100,11 +106,6 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         let (task, plan, position) = (session.task(), session.plan, session.position().clone());
         let mut traits = source.traits();
         traits.slow_oracle = traits.slow_oracle.map(|usual| task.slow_oracle.unwrap_or(usual));
-        let shares_time = task.has_expectations() && plan.cases.is_none() && !plan.exhaustive;
-        let time_to_share = session
-            .time_left()
-            .filter(|_| shares_time)
-            .map(|it| it.saturating_mul(plan.jobs as u32));
         Self {
             task,
             source,
@@ -118,7 +119,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
             passes: Passes::new(scope, plan.cancel()),
             unanswered: Vec::new(),
             open: session.open_solutions(),
-            shares: Shares::new(task.solutions.len(), time_to_share),
+            shares: Shares::of(session),
             oracle_spoke: false,
             has_gaps: position.has_gaps,
             session,
@@ -132,6 +133,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         WorkerPolicy {
             resting: self.shares.resting(self.session.log(), &self.open),
             ignored: shares::ignored(self.session.log()),
+            patience: self.shares.patience,
             gate: self.ladder.gate().clone(),
             open: self.open.clone(),
             keep_going: self.session.plan.keep_going,
@@ -221,6 +223,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                     Anomaly::OracleTimeout(case) => {
                         self.note_unanswered(*case, result, chunk.worked)?
                     }
+                    Anomaly::Unfinished(solution, case) => self.shares.put_off(solution, *case),
                     Anomaly::OracleCrash(case) => self.judge_main_solution(&case)?,
                     Anomaly::Suspect(suspect) if self.pursue(&suspect, chunk.worked, queue)? => {}
                     Anomaly::Suspect(_) => return Ok(None),

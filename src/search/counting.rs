@@ -49,12 +49,14 @@ impl Coordinator<'_, '_, '_> {
 
     /// Where verdicts are expected, each solution has a count of its own.
     pub fn count_for_each(&mut self, cases: u64, resting: &[usize]) {
-        let entrants = self.session.summary().entrants.iter_mut().zip(&self.open).enumerate();
-        for (_, (entrant, _)) in entrants.filter(|(at, (_, open))| **open && !resting.contains(at))
-        {
-            entrant.cases += cases;
+        let unfinished = std::mem::take(&mut self.shares.unfinished);
+        for (at, entrant) in self.session.summary().entrants.iter_mut().enumerate() {
+            if self.open.get(at) == Some(&true) && !resting.contains(&at) {
+                let missed = unfinished.iter().filter(|&&it| it == at).count();
+                entrant.cases += cases.saturating_sub(missed as u64);
+            }
         }
-        self.has_gaps |= cases > 0 && !resting.is_empty();
+        self.has_gaps |= cases > 0 && !(resting.is_empty() && unfinished.is_empty());
     }
 
     pub fn ending(&self) -> Option<Ending> {

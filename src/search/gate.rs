@@ -52,6 +52,7 @@ impl Gate {
         Rules {
             open,
             ignored: &[],
+            patience: Duration::MAX,
             keep_going,
             slow_oracle: self.slow,
             oracle_limit: self.oracle_limit,

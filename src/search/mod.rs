@@ -51,7 +51,7 @@ pub(crate) fn run(job: Job) -> RunLog {
         if !session.open_solutions().contains(&true) {
             return Ok(Some(Ending::Failure));
         }
-        coordinator::search(session, &*source)
+        coordinator::search(session, &*source, &mut Vec::new())
     })
 }
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::gate::Gate;
 use crate::program::Cancel;
@@ -21,6 +22,7 @@ pub(super) struct WorkerPolicy {
     /// Those of them that have had their share of the time for now.
     pub resting: Vec<usize>,
     pub ignored: Vec<Verdicts>,
+    pub patience: Duration,
     pub keep_going: bool,
     /// The time is up, though the coordinator may yet grant more.
     pub is_paused: bool,

@@ -2,24 +2,56 @@
 
 use std::time::Duration;
 
+use crate::cases::Case;
 use crate::log::{Entrant, TaskLog};
+use crate::session::Session;
 use crate::task::Verdicts;
 use crate::vocabulary::Verdict;
 
 /// So far a solution may run ahead of its share. The first cases are the most telling, so each has
 /// all of a short search's share at once.
 const MOST_IN_ADVANCE: Duration = Duration::from_secs(30);
+/// A search waits out the time limit if it has room for so many. If not, it waits for one part in so
+/// many of its time, but for no less than this.
+const LIMITS_IN_A_SEARCH: u32 = 10;
+const PATIENCE: (u32, Duration) = (50, Duration::from_millis(250));
+const MOST_PUT_OFF: usize = 4;
 
+#[derive(Default)]
 pub(super) struct Shares {
     spent: Vec<Duration>,
-    /// All workers' time so far, and what they have in all; `None` if the cases are counted out.
+    /// All workers' time so far, and what they have in all; `None` if it is not shared out.
     worked: Duration,
     time: Option<Duration>,
+    /// How long a solution is waited for on one case.
+    pub patience: Duration,
+    /// For each solution, the first few and the last of the cases on which it took longer.
+    pub put_off: Vec<(usize, Case)>,
+    /// The solution of each such case that has yet to be counted.
+    pub unfinished: Vec<usize>,
 }
 
 impl Shares {
-    pub fn new(solutions: usize, time: Option<Duration>) -> Self {
-        Self { spent: vec![Duration::ZERO; solutions], worked: Duration::ZERO, time }
+    pub fn of(session: &Session) -> Self {
+        let (task, plan) = (session.task(), session.plan);
+        let is_shared = task.has_expectations() && plan.cases.is_none() && !plan.exhaustive;
+        let time = session.time_left().filter(|_| is_shared);
+        let short = time.filter(|&time| time / LIMITS_IN_A_SEARCH < task.limits.time);
+        Self {
+            spent: vec![Duration::ZERO; task.solutions.len()],
+            time: time.map(|time| time.saturating_mul(plan.jobs as u32)),
+            patience: short.map_or(Duration::MAX, |time| PATIENCE.1.max(time / PATIENCE.0)),
+            ..Self::default()
+        }
+    }
+
+    pub fn put_off(&mut self, solution: usize, case: Case) {
+        self.unfinished.push(solution);
+        let mut own = self.put_off.iter_mut().filter(|(at, _)| *at == solution);
+        match own.nth(MOST_PUT_OFF - 1) {
+            Some((_, last)) => *last = case,
+            None => self.put_off.push((solution, case)),
+        }
     }
 
     /// Takes in a worker's time, and each solution's part of it.
@@ -67,7 +99,11 @@ mod tests {
         let mut log = TaskLog::default();
         let expected = [Expected::ACCEPTED, Expected::ACCEPTED, Expected::REJECTED];
         log.summary.entrants = expected.map(|it| Entrant::new("", it)).into();
-        let mut shares = Shares::new(3, Some(Duration::from_secs(12)));
+        let mut shares = Shares {
+            spent: vec![Duration::ZERO; 3],
+            time: Some(Duration::from_secs(12)),
+            ..Shares::default()
+        };
         let mut after = |seconds: [u64; 3], open: [bool; 3]| {
             shares.add(Duration::ZERO, &seconds.map(Duration::from_secs));
             shares.resting(&log, &open)

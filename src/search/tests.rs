@@ -67,7 +67,9 @@ fn search(source: &Counting, plan: &Plan, change: impl FnOnce(&mut Task)) -> Run
     let mut task = scripted::task(corpus.path());
     change(&mut task);
     let job = Job { tasks: &[task], plan, out: None, observer: &mut |_| () };
-    Session::run(job, Purpose::Search, |session| coordinator::search(session, source))
+    Session::run(job, Purpose::Search, |session| {
+        coordinator::search(session, source, &mut Vec::new())
+    })
 }
 
 fn wrong_on(numbers: &'static [u64]) -> impl Fn(Cue) -> Execution {
@@ -186,6 +188,7 @@ fn policy(committed: u64, wanted: u64) -> WorkerPolicy {
     WorkerPolicy {
         resting: Vec::new(),
         ignored: Vec::new(),
+        patience: Duration::MAX,
         gate,
         open: Vec::new(),
         keep_going: false,

@@ -149,7 +149,11 @@ impl<'w> Worker<'w> {
         }
         let mut open = policy.open.clone();
         self.chunk.resting.iter().for_each(|&solution| open[solution] = false);
-        let rules = Rules { ignored: &policy.ignored, ..gate.rules(&open, policy.keep_going) };
+        let rules = Rules {
+            ignored: &policy.ignored,
+            patience: policy.patience,
+            ..gate.rules(&open, policy.keep_going)
+        };
         let Screening { reach, next, anomalies, answers, spent } =
             self.screener.screen(&mut self.batch, rules)?;
         let (base, chunk) = (self.chunk.results.len(), &mut self.chunk);

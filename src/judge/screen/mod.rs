@@ -49,6 +49,8 @@ pub(crate) struct Rules<'a> {
     pub open: &'a [bool],
     /// For each, the verdicts that raise no suspicion. It is empty unless verdicts are expected.
     pub ignored: &'a [Verdicts],
+    /// If it is below the time limit, a solution that takes longer is put off, and not judged.
+    pub patience: Duration,
     /// A wrong answer or a crash does not end the batch.
     pub keep_going: bool,
     pub slow_oracle: Duration,
@@ -63,6 +65,7 @@ impl<'a> Rules<'a> {
         Self {
             open,
             ignored: &[],
+            patience: Duration::MAX,
             keep_going,
             slow_oracle: time,
             oracle_limit: time,
@@ -104,6 +107,8 @@ pub(crate) enum Next {
 pub(crate) enum Anomaly {
     Suspect(Box<Suspect>),
     OracleTimeout(Box<Case>),
+    /// A solution has outrun the patience.
+    Unfinished(usize, Box<Case>),
     /// Only of an oracle that is a solution too.
     OracleCrash(Box<Case>),
     /// The set-up is at fault, unless the case turns out to lie beyond the oracle.
@@ -235,6 +240,8 @@ impl<'t> Screener<'t> {
         if ignored.contains(Verdict::Timeout) {
             limits.time = limits.time.min(KNOWN_HANG.1.max(limits.time / KNOWN_HANG.0));
         }
+        let is_hurried = round.rules.patience < limits.time;
+        limits.time = limits.time.min(round.rules.patience);
         while let Some(&next) = asked.get(done).filter(|&&at| at < round.found.reach) {
             if done > 0 && round.found.anomalies.is_empty() && started.elapsed() > TIME_FOR_A_BATCH
             {
@@ -247,7 +254,9 @@ impl<'t> Screener<'t> {
                 let at = asked[done];
                 done += 1;
                 // What a solution that is about to be closed has cost says nothing of later cases.
-                if attempt.verdict().is_none() || round.rules.keep_going {
+                let is_ignored = attempt.verdict().is_some_and(|it| ignored.contains(it));
+                let is_unfinished = is_hurried && attempt.verdict() == Some(Verdict::Timeout);
+                if attempt.verdict().is_none() || round.rules.keep_going || is_unfinished {
                     round.results[at].nanos += attempt.execution.time.as_nanos() as u64;
                 }
                 round.results[at].nanos += self.fast.jury_time.as_nanos() as u64;
@@ -255,8 +264,13 @@ impl<'t> Screener<'t> {
                     round.results[at].is_slow = true;
                     round.found.cut(at + 1, Next::Wait);
                 }
-                let is_ignored = attempt.verdict().is_some_and(|it| ignored.contains(it));
-                if !matches!(attempt.ruling, Ruling::Right) && at < round.found.reach && !is_ignored
+                if is_unfinished && !is_ignored {
+                    let case = Box::new(round.cases[at].clone());
+                    round.found.anomalies.push((at, Anomaly::Unfinished(solution, case)));
+                    round.found.cut(at + 1, Next::GoOn);
+                } else if !matches!(attempt.ruling, Ruling::Right)
+                    && at < round.found.reach
+                    && !is_ignored
                 {
                     self.suspect(round, at, (solution, modes), question, attempt)?;
                 }

@@ -19,6 +19,8 @@ pub(super) struct Agenda {
     pub running: usize,
     /// Raised once it needs no more, which ends those.
     pub is_closed: Arc<AtomicBool>,
+    /// Small tests on which it has been slow.
+    put_off: Vec<usize>,
     wants_large: bool,
     slowest: Duration,
 }
@@ -31,6 +33,7 @@ impl Agenda {
             pace: Duration::ZERO,
             running: 0,
             is_closed: Arc::default(),
+            put_off: Vec::new(),
             wants_large: expected.is_by_size(),
             slowest: Duration::ZERO,
         }
@@ -53,6 +56,17 @@ impl Agenda {
         self.pending.extend(ranked.into_iter().map(|(_, at)| at));
     }
 
+    /// A wrong answer may be found on a dozen quick tests in the time of one slow one.
+    pub fn may_put_off(&self, tests: &[Test], at: usize) -> bool {
+        let is_new = |at: &usize| tests[*at].bytes <= SMALL && !self.put_off.contains(at);
+        !self.wants_large && is_new(&at) && self.pending.iter().any(is_new)
+    }
+
+    pub fn put_off(&mut self, at: usize) {
+        self.put_off.push(at);
+        self.pending.extend((!self.is_closed.load(Ordering::Relaxed)).then_some(at));
+    }
+
     pub fn close(&mut self) {
         self.pending.clear();
         self.is_closed.store(true, Ordering::Relaxed);
@@ -66,7 +80,7 @@ impl Agenda {
         }
     }
 
-    /// Another solution has been too slow on this test.
+    /// Another solution has been slow on this test.
     pub fn note_hard(&mut self, at: usize) {
         if self.wants_large {
             self.put_last(|other| other != at);

@@ -1,10 +1,11 @@
 //! The tests of a matrix, as far as they are known without being read or made.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::cases::Recipe;
+use crate::cases::{Case, Recipe};
 use crate::store::{Corpus, Record};
 use crate::task::{Sample, Task};
 
@@ -27,6 +28,8 @@ pub(super) enum Source<'t> {
     /// By its place among the task's calls of generators.
     Recorded(usize),
     Shaped(Recipe),
+    /// A search has put it off.
+    Searched(Arc<Case>),
 }
 
 impl<'t> Test<'t> {
@@ -70,13 +73,18 @@ impl<'t> Test<'t> {
         shapes.map(test).collect()
     }
 
-    /// Whether the task came with it, or it has been saved.
-    pub(super) fn is_given(&self) -> bool {
-        !matches!(self.source, Source::Shaped(_))
+    pub(super) fn of_search(case: Case) -> Self {
+        let bytes = case.input.len() as u64;
+        Self { source: Source::Searched(Arc::new(case)), bytes, family: String::new() }
     }
 }
 
 impl Source<'_> {
+    /// Whether the task came with it, or it has been saved.
+    pub fn is_given(&self) -> bool {
+        !matches!(self, Self::Shaped(_) | Self::Searched(_))
+    }
+
     pub fn was_saved_for(&self, solution: &str) -> bool {
         matches!(self, Source::Corpus(_, Some(record)) if record.solution == solution)
     }

@@ -9,6 +9,7 @@ mod outcome;
 mod prepare;
 mod turn;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, Scope};
@@ -18,16 +19,20 @@ use anyhow::Result;
 
 pub(crate) use listing::Test;
 
+use crate::cases::Case;
 use crate::failure::ConfirmedFailure;
-use crate::judge::Prior;
 use crate::session::Session;
 use crate::task::{Actor, Expected, Task};
 use crate::vocabulary::Verdict;
 use agenda::Agenda;
+use listing::Source;
 use prepare::{Bench, Prepared, Ready};
-use turn::Judged;
+use turn::{Haste, Judged};
 
 const TICK: Duration = Duration::from_millis(50);
+/// A test is slow if it takes one part in this many of the time limit. None is given up sooner than this.
+const HASTE: u32 = 10;
+const LEAST_TIME: Duration = Duration::from_millis(250);
 /// Beyond this, a test is read or made again for each solution.
 const MOST_BYTES_KEPT: usize = 512 << 20;
 
@@ -38,6 +43,8 @@ pub(crate) struct Matrix<'t> {
     has_run: Vec<bool>,
     /// One for each solution.
     agendas: Vec<Agenda>,
+    /// The most that any solution has taken on a test.
+    longest: Duration,
     /// Large inputs that fail, and that have been recorded as they are.
     pub held: Vec<ConfirmedFailure>,
 }
@@ -68,8 +75,8 @@ impl<'t> Matrix<'t> {
         session.summary().samples.clear();
         session.summary().entrants.iter_mut().for_each(|entrant| entrant.tests = 0);
         let agendas = (0..task.solutions.len()).map(|at| Agenda::new(task.expected(at))).collect();
-        let (tests, states, has_run, held) = Default::default();
-        Self { task, tests, states, has_run, agendas, held }
+        let (tests, states, has_run, longest, held) = Default::default();
+        Self { task, tests, states, has_run, agendas, longest, held }
     }
 
     /// They come after those that it has.
@@ -83,14 +90,25 @@ impl<'t> Matrix<'t> {
         }
     }
 
+    /// Gives one solution a case to run before all others.
+    pub fn add_first(&mut self, solution: usize, case: Case) {
+        self.agendas[solution].pending.push_front(self.tests.len());
+        self.agendas[solution].pace = Duration::ZERO;
+        self.tests.push(Test::of_search(case));
+        self.states.push(State::Unread);
+        self.has_run.push(false);
+    }
+
     pub fn is_finished(&self) -> bool {
         self.agendas.iter().all(|agenda| agenda.pending.is_empty())
     }
 
-    /// How many of the given tests a solution has not come to, and how many there are.
+    /// How many tests a solution has not come to, and how many it has had in all. Shapes do not count.
     pub fn left_for(&self, solution: usize) -> (usize, usize) {
-        let left = self.agendas[solution].pending.iter().filter(|&&at| self.tests[at].is_given());
-        (left.count(), self.tests.iter().filter(|test| test.is_given()).count())
+        let left = self.agendas[solution].pending.iter().map(|&at| &self.tests[at].source);
+        let put_off = left.clone().filter(|it| matches!(it, Source::Searched(_))).count();
+        let given = self.tests.iter().filter(|test| test.source.is_given()).count();
+        (left.filter(|it| it.is_given()).count() + put_off, given + put_off)
     }
 
     /// Goes on until all is run or the session's time is up. What has begun by then gets its verdict.
@@ -132,7 +150,7 @@ impl<'t> Matrix<'t> {
                     let agenda = &mut self.agendas[turn.solution];
                     (agenda.running, agenda.spent) = (agenda.running - 1, agenda.spent + took);
                     agenda.pace = took;
-                    let judged = judged.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                    let judged = judged.unwrap_or_else(|panic| panic::resume_unwind(panic))?;
                     self.take_in(session, turn, judged)?;
                     self.forget_if_done(turn.test);
                 }
@@ -180,26 +198,32 @@ impl<'t> Matrix<'t> {
         if ready.is_none() {
             self.states[test] = State::BeingRead;
         }
-        // A timeout that is expected, or is known, needs no second run.
-        let is_foreseen = task.expected(solution).includes(Verdict::Timeout)
-            || session.log().group(solution, Verdict::Timeout).is_some();
+        let haste = self.haste(turn, session);
         scope.spawn(move || {
             let (bench, started) = (Bench { task, source, referee, cancel }, Instant::now());
-            let work = std::panic::AssertUnwindSafe(|| {
-                let ready =
-                    match ready.map_or_else(|| read(&bench, test, &news), |it| Ok(Ok(it)))? {
-                        Ok(ready) => ready,
-                        Err(judged) => return Ok(judged),
-                    };
-                bench.judge(
-                    &ready,
-                    solution,
-                    if is_foreseen { Prior::Timeout } else { Prior::Nothing },
-                )
-            });
-            let judged = std::panic::catch_unwind(work);
+            let work = || match ready.map_or_else(|| read(&bench, test, &news), |it| Ok(Ok(it)))? {
+                Ok(ready) => bench.judge(&ready, solution, haste),
+                Err(judged) => Ok(judged),
+            };
+            let judged = panic::catch_unwind(AssertUnwindSafe(work));
             _ = news.send(News::Over(turn, started.elapsed(), judged));
         });
+    }
+
+    fn haste(&self, Turn { solution, test }: Turn, session: &mut Session) -> Haste {
+        let (has_clock, log) = (session.time_left().is_some(), session.log());
+        let is_saved = self.tests[test].source.was_saved_for(&self.task.solutions[solution].name);
+        let may_put_off = !is_saved && self.agendas[solution].may_put_off(&self.tests, test);
+        let time = (self.task.limits.time / HASTE).max(LEAST_TIME);
+        if has_clock && log.survives(solution) && may_put_off && time < self.task.limits.time {
+            Haste::GiveUpAfter(time)
+        } else if log.expected(solution).includes(Verdict::Timeout)
+            || log.group(solution, Verdict::Timeout).is_some()
+        {
+            Haste::BelieveATimeout
+        } else {
+            Haste::None
+        }
     }
 
     /// The first accepted solution that has not failed.

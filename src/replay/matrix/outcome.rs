@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::listing::{SMALL, Source};
 use super::turn::Judged;
-use super::{Matrix, Turn};
+use super::{HASTE, Matrix, Turn};
 use crate::failure::{self, ConfirmedFailure, Shrinking};
 use crate::log::SampleResult;
 use crate::session::{Purpose, Session};
@@ -24,6 +24,11 @@ impl Matrix<'_> {
             Judged::Passed(time) => (*time, None),
             Judged::Failed(it) => (it.evidence.attempt.execution.time, Some(it.evidence.verdict)),
             Judged::Unjudged => return Ok(()),
+            Judged::Unfinished(time) => {
+                self.agendas[solution].put_off(test);
+                self.note_time(test, *time);
+                return Ok(());
+            }
             Judged::LeftOut(words) => {
                 self.agendas.iter_mut().for_each(|agenda| agenda.pending.retain(|&at| at != test));
                 words.iter().for_each(|words| match self.tests[test].source {
@@ -36,8 +41,8 @@ impl Matrix<'_> {
         session.count_tests(solution, 1);
         let summary = session.summary();
         if !std::mem::replace(&mut self.has_run[test], true) {
-            let is_given = self.tests[test].is_given();
-            *if is_given { &mut summary.replayed } else { &mut summary.limit_cases } += 1;
+            summary.replayed += u64::from(self.tests[test].source.is_given());
+            summary.limit_cases += u64::from(matches!(self.tests[test].source, Source::Shaped(_)));
         }
         if let (Source::Sample(sample), Some(_)) =
             (&self.tests[test].source, &self.task.samples_alone)
@@ -46,10 +51,19 @@ impl Matrix<'_> {
             let solution = self.task.solutions[solution].name.clone();
             summary.samples.push(SampleResult { input_file, solution, verdict, seconds });
         }
+        self.note_time(test, time);
         self.agendas[solution].note_time(&self.tests, test, time, self.task.limits.time);
         let Judged::Failed(confirmed) = judged else { return Ok(()) };
         self.reorder(session, turn, confirmed.evidence.verdict);
         self.record(session, *confirmed)
+    }
+
+    /// What is hard for one solution is the best guess for those that should be too slow.
+    fn note_time(&mut self, test: usize, time: Duration) {
+        if time >= (self.task.limits.time / HASTE).max(self.longest / 2) {
+            self.longest = self.longest.max(time);
+            self.agendas.iter_mut().for_each(|agenda| agenda.note_hard(test));
+        }
     }
 
     fn reorder(&mut self, session: &Session, Turn { solution, test }: Turn, verdict: Verdict) {
@@ -60,7 +74,6 @@ impl Matrix<'_> {
             self.agendas[solution].close();
         }
         if verdict == Verdict::Timeout {
-            self.agendas.iter_mut().for_each(|agenda| agenda.note_hard(test));
             self.agendas[solution].pace = Duration::ZERO;
             // Each of these is likely to cost the whole limit, and to show nothing new.
             let is_as_large = |at: usize| tests[at].bytes > SMALL.max(tests[test].bytes / 2);

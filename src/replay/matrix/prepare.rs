@@ -70,6 +70,7 @@ impl Bench<'_> {
                 let case = task.spec.as_ref().and_then(|spec| Shaped::new(spec).make(*recipe));
                 case.map(|case| Case::clone(&case))
             }
+            Source::Searched(case) => Some(Case::clone(case)),
         };
         Ok(case.map_or(Drawn::End, Drawn::Case))
     }
@@ -100,7 +101,7 @@ impl Bench<'_> {
         // A validator can cost more than all solutions, so a large test of the task's own is put to
         // it only when something fails there.
         let is_validated = case.input.len() as u64 <= SMALL
-            || matches!(self.source, Source::Corpus(..) | Source::Shaped(_));
+            || !matches!(self.source, Source::Sample(_) | Source::Recorded(_));
         if is_validated && let Some(refusal) = judge.refusal(&case)? {
             return self.refuse(refusal, &case).map(Prepared::LeftOut);
         }
@@ -123,7 +124,7 @@ impl Bench<'_> {
                 Some((Some(actor), Ok(Answer::Given(answer)))) => Some((actor.clone(), answer)),
                 Some((_, Ok(Answer::Declined))) if !case.history().is_vouched_for() => {
                     let why = self.skipping("the oracle declines it");
-                    return Ok(Prepared::LeftOut(Some(why).filter(|_| !self.is_shaped())));
+                    return Ok(Prepared::LeftOut(Some(why).filter(|_| self.source.is_given())));
                 }
                 // The crash of a solution is for its own turn to find.
                 Some((_, Err(fault))) if !is_beyond && task.main_solution().is_none() => {
@@ -151,7 +152,7 @@ impl Bench<'_> {
 
     pub fn refuse(&self, refusal: Fault, case: &Case) -> Result<Option<String>> {
         match &self.source {
-            Source::Shaped(_) => Ok(None),
+            Source::Shaped(_) | Source::Searched(_) => Ok(None),
             Source::Corpus(..) => Ok(Some(self.skipping(&refusal.what))),
             Source::Sample(_) | Source::Recorded(_) => {
                 let what = format!("a test must be valid, but {}", refusal.what);
@@ -178,6 +179,7 @@ impl Bench<'_> {
                 format!("a test of {}", self.task.recorded[*nth].generator.name)
             }
             Source::Shaped(_) => "a large case".into(),
+            Source::Searched(case) => case.origin.to_string(),
         };
         format!("{name} is skipped, as {why}")
     }

@@ -8,27 +8,36 @@ use super::listing::{SMALL, Source};
 use super::prepare::{Bench, Ready};
 use crate::cases;
 use crate::failure::{ConfirmedFailure, Shrinking};
-use crate::judge::{Answer, Evidence, Finding, Judge, Policy, Prior, Reference};
-use crate::program::Uninitialised;
+use crate::judge::{Answer, Attempt, Evidence, Finding, Judge, Policy, Prior, Reference, Ruling};
+use crate::program::{Limits, Uninitialised};
 use crate::session::sanitized_twin;
 use crate::vocabulary::{Origin, Verdict};
+
+#[derive(Clone, Copy)]
+pub(super) enum Haste {
+    None,
+    /// One that is expected, or is known, needs no second run.
+    BelieveATimeout,
+    GiveUpAfter(Duration),
+}
 
 pub(super) enum Judged {
     /// With the solution's time.
     Passed(Duration),
     Failed(Box<ConfirmedFailure>),
+    /// It was given up after this long.
+    Unfinished(Duration),
     LeftOut(Option<String>),
     Unjudged,
 }
 
 impl Bench<'_> {
-    /// `prior` says how much it takes to believe a timeout.
-    pub fn judge(&self, ready: &Ready, solution: usize, prior: Prior) -> Result<Judged> {
-        self.try_judging(ready, solution, prior)
-            .or_else(|error| self.excuse(error).map(Judged::LeftOut))
+    pub fn judge(&self, ready: &Ready, solution: usize, haste: Haste) -> Result<Judged> {
+        let judged = self.try_judging(ready, solution, haste);
+        judged.or_else(|error| self.excuse(error).map(Judged::LeftOut))
     }
 
-    fn try_judging(&self, ready: &Ready, solution: usize, prior: Prior) -> Result<Judged> {
+    fn try_judging(&self, ready: &Ready, solution: usize, haste: Haste) -> Result<Judged> {
         let (task, case, actor) = (self.task, &ready.case, &self.task.solutions[solution]);
         let (mut judge, mut policy) = (Judge::new(task, self.cancel.clone()), Policy::of(task));
         policy.validates_first = false;
@@ -41,13 +50,31 @@ impl Bench<'_> {
         } else if task.oracle.is_some() {
             policy.reference = Reference::Nothing;
         }
-        let was_flaky = case.history().verdict == Some(Verdict::Flaky)
-            && self.source.was_saved_for(&actor.name);
-        let mut finding =
-            judge.judge(case, actor, &policy, if was_flaky { Prior::Doubt } else { prior })?;
+        if let Haste::GiveUpAfter(time) = haste {
+            let hasty = Policy { limits: Limits { time, ..policy.limits }, ..policy.clone() };
+            let answer = ready.reference.as_ref().map(|(_, answer)| &*answer.stdout);
+            let answer = answer.or(case.history().answer.as_deref());
+            match judge.try_once(case, actor, &hasty, answer)? {
+                Attempt { ruling: Ruling::Right, execution, .. } => {
+                    return Ok(Judged::Passed(execution.time));
+                }
+                it if it.verdict() == Some(Verdict::Timeout) => {
+                    return Ok(Judged::Unfinished(time));
+                }
+                _ => {}
+            }
+        }
+        let is_saved = self.source.was_saved_for(&actor.name);
+        let prior = match haste {
+            _ if is_saved && case.history().verdict == Some(Verdict::Flaky) => Prior::Doubt,
+            Haste::GiveUpAfter(_) => Prior::Doubt,
+            Haste::BelieveATimeout => Prior::Timeout,
+            Haste::None => Prior::Nothing,
+        };
+        let mut finding = judge.judge(case, actor, &policy, prior)?;
         if matches!(finding, Finding::Passed(_))
             && case.history().is_sanitized
-            && self.source.was_saved_for(&actor.name)
+            && is_saved
             && let Some(twin) = sanitized_twin(actor, Uninitialised::Junk, &self.cancel)?
         {
             finding = judge.judge(case, &twin, &policy, Prior::Nothing)?;
@@ -85,7 +112,9 @@ impl Bench<'_> {
         };
         let mut notes = Vec::new();
         // A corpus entry is held against the oracle, so it would not show what only the stored answer does.
-        if !matches!(self.source, Source::Corpus(..)) && !(is_disputed && is_by_answer) {
+        if !matches!(self.source, Source::Corpus(..) | Source::Searched(_))
+            && !(is_disputed && is_by_answer)
+        {
             notes.push(format!(
                 "found {} {}",
                 if self.is_shaped() { "at" } else { "on" },

@@ -32,6 +32,7 @@ const LAST_SHRINKS: f64 = 0.1;
 const SHRINKS: f64 = 0.25;
 /// With this much time, the later stages do not wait for the search, which may never be seen to its end.
 const LONG_RUN: Duration = Duration::from_secs(600);
+const AFTER_A_LONG_RUN: Duration = Duration::from_secs(60);
 /// A resumed run may have none left.
 const LEAST_TIME: Duration = Duration::from_secs(1);
 const LONGEST_HUNT: Duration = Duration::from_secs(40);
@@ -79,10 +80,17 @@ impl Stages<'_, '_> {
             return Ok(Some(Ending::Failure));
         }
         let time = if is_long { self.session.time_left() } else { self.time_for_search() };
-        let ending =
-            self.session.in_stage(time, |session| coordinator::search(session, &*source))?;
-        if !is_long && ending.is_some() {
-            self.go_large()?;
+        let mut put_off = Vec::new();
+        let search = |session: &mut Session| coordinator::search(session, &*source, &mut put_off);
+        let ending = self.session.in_stage(time, search)?;
+        put_off
+            .into_iter()
+            .rev()
+            .for_each(|(solution, case)| self.matrix.add_first(solution, case));
+        match ending {
+            None => {}
+            Some(_) if is_long => self.run_tests(Some(AFTER_A_LONG_RUN))?,
+            Some(_) => self.go_large()?,
         }
         self.mention_unrun_tests();
         let summary = self.session.summary();

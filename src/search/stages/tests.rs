@@ -3,6 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -10,6 +11,7 @@ use tempfile::TempDir;
 use crate::log::{RunLog, Status};
 use crate::program::{End, Execution};
 use crate::session::{Event, Job, Plan};
+use crate::spec::Spec;
 use crate::store::{self, OutFolder};
 use crate::task::scripted::{self, Cue, actor, ends, prints};
 use crate::task::{Expected, NotRun, Sample, Task};
@@ -233,6 +235,38 @@ fn nobody_is_blamed_on_a_large_test_that_is_invalid() {
     let log = package.run();
     assert_eq!((log.status(), log.groups().count()), (Status::Error, 0));
     assert!(log.error.unwrap().contains("a test must be valid"));
+}
+
+#[test]
+fn an_input_that_breaks_all_of_a_packages_accepted_solutions_is_taken_as_invalid() {
+    let crash = || ends(End::Exited(1));
+    let run = |other_breaks_on: u64| {
+        let mut package =
+            Package::with_main(
+                move |cue| if cue.number == 0 { crash() } else { prints(cue.number) },
+            )
+            .solution("other", "accepted", move |it| (it == other_breaks_on).then(crash));
+        (package.task.is_package, package.task.is_drafted) = (true, true);
+        package.task.validators = vec![actor(Role::Validator, |_| ends(End::Exited(0)))];
+        package.run()
+    };
+    let log = run(0);
+    assert_eq!(log.status(), Status::Passed);
+    assert!(log.tasks[0].summary.weaknesses[0].reason.contains("taken as invalid"));
+    assert_eq!(run(RARE).status(), Status::Failed);
+}
+
+#[test]
+fn a_case_that_the_search_has_no_time_for_gets_the_whole_limit_later() {
+    let mut package = Package::new().solution("slow", "timeout", slow_if(|it| it == 5));
+    // The search ends when it has run these few inputs, long before its time.
+    package.task.spec = Some(Spec::new("n | 0 <= n <= 9").unwrap());
+    package.task.limits.time = Duration::from_secs(500);
+    let plan = Plan { cases: None, time: Some(Duration::from_secs(500)), ..plan() };
+    let log = package.job(&plan, None, search::run);
+    assert_eq!(table(&log)["slow"], json!(["timeout", true, "5"]));
+    let slow = &log.tasks[0].summary.entrants[1];
+    assert_eq!((slow.cases, log.cases(), log.complete), (9, 10, None));
 }
 
 #[test]
