@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
 
 use super::folder::Folder;
-use super::process::{Supervised, TICK, non_blocking, wait_for};
+use super::process::{Stop, Supervised, TICK, non_blocking, wait_for};
 use super::stopwatch::Stopwatch;
 use super::{Call, Cancel, End, Execution, Limits, Program};
 
@@ -23,6 +23,9 @@ const INTERACTOR_EXTRA_TIME: Duration = Duration::from_secs(5);
 /// An interactor that prints a rejection and exits may be overtaken by the crash that this causes.
 /// So it gets this long to end by itself, before it learns that the solution has failed.
 const REJECTION_GRACE: Duration = Duration::from_millis(50);
+/// Nothing that the solution does after this can matter, so it has only so long to end by itself.
+const KATTIS_REJECTION: End = End::Exited(43);
+const LAST_WORDS: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Interaction {
@@ -83,11 +86,17 @@ pub(crate) fn interact(
         }
         charge_waiting(player.stopwatch(), judge.stopwatch(), told || asked);
 
-        if let Some((execution, _)) = &judge.ended {
+        if let Some((execution, at)) = &judge.ended {
             player.show_the_end(&judge);
             // After an acceptance, a last newline must not kill the solution.
             if !matches!(execution.end, End::Exited(0 | 42)) {
                 player.output = None;
+            }
+            if execution.end == KATTIS_REJECTION
+                && interactor_ended_first
+                && at.elapsed() >= LAST_WORDS
+            {
+                player.stop(Stop::ByUs(End::Timeout))?;
             }
         }
         if let Some((execution, at)) = &player.ended {
@@ -188,9 +197,11 @@ impl Side {
 
     fn check(&mut self, cancel: &Cancel) -> Result<()> {
         let stop = self.running.as_mut().and_then(|it| it.check(self.said, cancel));
-        if let Some(stop) = stop
-            && let Some(running) = self.running.take()
-        {
+        stop.map_or(Ok(()), |stop| self.stop(stop))
+    }
+
+    fn stop(&mut self, stop: Stop) -> Result<()> {
+        if let Some(running) = self.running.take() {
             self.ended = Some((running.finish(stop)?, Instant::now()));
         }
         Ok(())

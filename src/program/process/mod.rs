@@ -31,7 +31,7 @@ use linux as platform;
 pub(super) use platform::{anonymous_file, peak_memory};
 #[cfg(not(target_os = "linux"))]
 use portable as platform;
-pub(super) use supervised::Supervised;
+pub(super) use supervised::{Stop, Supervised};
 pub(super) use suspend::suspensions;
 pub(crate) use suspend::{now_awake, suspend};
 

@@ -45,6 +45,8 @@ pub(crate) struct Package {
     pub warnings: Vec<String>,
     /// The solutions that may be the oracle, the best first.
     oracles: Vec<String>,
+    /// Neither the package nor the user has named one.
+    may_change_oracle: bool,
     /// Where no time limit is stated.
     timing: Option<Timing>,
     traits: BTreeMap<String, Traits>,

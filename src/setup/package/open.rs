@@ -55,6 +55,7 @@ impl Setup {
     ) -> Result<Self> {
         let given = flags.clone().over(own.settings);
         package.skip(&given.task.skip)?;
+        package.may_change_oracle &= given.task.oracle.is_none();
         let stated = &mut package.settings;
         stated.oracle = package.oracles.first().cloned();
         stated.ignore_case &= given.task.compare.is_none();

@@ -13,13 +13,14 @@ use crate::program::{self, Cancel, End, Limits};
 use crate::setup::Setup;
 use crate::store::files::read_tidily;
 use crate::sync::lock;
-use crate::task::{Actor, Sample, Task};
+use crate::task::{Actor, Expected, Sample, Task};
 use crate::vocabulary::{Origin, Role};
 
 /// A program that takes longer is taken to hang. Such a solution is no measure of the limit.
 pub(super) const PATIENCE: Duration = Duration::from_secs(30);
-/// The seconds after which a solution is timed on no more tests.
+/// The seconds after which a solution is timed on no more tests, and those that do not count.
 const BUDGET: f64 = 5.0;
+const TRIFLE: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 pub(super) struct Timing {
@@ -39,6 +40,21 @@ impl Timing {
 /// A solution's seconds on each test that it was timed on.
 type Times = Vec<Option<f64>>;
 
+struct Timed {
+    solution: Actor,
+    times: Times,
+}
+
+impl Timed {
+    fn slowest(&self) -> f64 {
+        self.times.iter().flatten().copied().fold(0.0, f64::max)
+    }
+
+    fn is_whole(&self) -> bool {
+        !self.times.contains(&None)
+    }
+}
+
 impl Setup {
     /// It is measured once on a machine, so that a replay and a resumed run have the same limit.
     pub(in crate::setup) fn derive_time_limit(&self, task: &mut Task) -> Result<()> {
@@ -49,30 +65,22 @@ impl Setup {
         // The quick ones show which tests are hard.
         let rank = |name: &String| package.oracles.iter().position(|it| it == name);
         solutions.sort_by_key(|it| rank(&it.name).unwrap_or(usize::MAX));
-        let (mut hardness, mut slowest) = (vec![0.0; task.samples.len()], None);
-        for solution in &solutions {
-            let measure = || Ok(serde_json::to_string(&times(task, solution, &hardness)?)?);
-            let times: Times =
-                serde_json::from_str(&program::remembered(&facts(task, solution), measure)?)?;
-            let seconds = times.iter().flatten().copied().fold(0.0, f64::max);
-            if seconds >= PATIENCE.as_secs_f64() {
-                continue;
-            }
-            if slowest.is_none_or(|(most, _)| seconds > most) {
-                slowest = Some((seconds, &solution.name));
-            }
-            hardness.iter_mut().zip(&times).for_each(|(sum, it)| *sum += it.unwrap_or(0.0));
-            if times.contains(&None) {
-                excuse(task, &solution.name, times.iter().flatten().count());
-            }
-        }
-        if let Some((seconds, name)) = slowest {
-            task.limits.time = timing.limit(seconds);
-            task.warnings.push(format!(
-                "the package states no time limit, so it is {:?}: {} times the {seconds:.2} s that \
-                 {name} takes here, rounded up",
-                task.limits.time, timing.multiplier
-            ));
+        let timed = time_all(task, solutions)?;
+        let Some(slowest) = timed.iter().max_by(|a, b| a.slowest().total_cmp(&b.slowest())) else {
+            return Ok(());
+        };
+        task.limits.time = timing.limit(slowest.slowest());
+        task.warnings.push(format!(
+            "the package states no time limit, so it is {:?}: {} times the {:.2} s that {} takes \
+             here, rounded up",
+            task.limits.time,
+            timing.multiplier,
+            slowest.slowest(),
+            slowest.solution.name
+        ));
+        excuse_the_partly_timed(task, &timed);
+        if package.may_change_oracle {
+            take_quicker_oracle(task, &timed);
         }
         Ok(())
     }
@@ -91,15 +99,47 @@ impl Setup {
     }
 }
 
-/// A test that it was not timed on might have raised the limit, so the limit cannot fail it.
-fn excuse(task: &mut Task, name: &str, timed: usize) {
-    let tests = task.samples.len();
-    if let Some(solution) = task.solutions.iter_mut().find(|it| it.name == name) {
-        solution.allowance = PATIENCE;
+/// It leaves out those that hang.
+fn time_all(task: &Task, solutions: Vec<Actor>) -> Result<Vec<Timed>> {
+    let (mut hardness, mut all) = (vec![0.0; task.samples.len()], Vec::new());
+    for solution in solutions {
+        let measure = || Ok(serde_json::to_string(&times(task, &solution, &hardness)?)?);
+        let times = serde_json::from_str(&program::remembered(&facts(task, &solution), measure)?)?;
+        let timed = Timed { solution, times };
+        if timed.slowest() < PATIENCE.as_secs_f64() {
+            hardness.iter_mut().zip(&timed.times).for_each(|(sum, it)| *sum += it.unwrap_or(0.0));
+            all.push(timed);
+        }
+    }
+    Ok(all)
+}
+
+/// A test that one was not timed on might have raised the limit, so the limit cannot fail it.
+fn excuse_the_partly_timed(task: &mut Task, timed: &[Timed]) {
+    let mut names = Vec::new();
+    for solution in &mut task.solutions {
+        if timed.iter().any(|it| it.solution.name == solution.name && !it.is_whole()) {
+            solution.allowance = PATIENCE;
+            names.push(solution.name.clone());
+        }
+    }
+    if !names.is_empty() {
         task.warnings.push(format!(
-            "{name} is slow, so it was timed on {timed} of the {tests} tests, and may take \
-             {PATIENCE:?} for a case"
+            "too slow to be timed on every test, and so held to {PATIENCE:?} in place of that \
+             limit: {}",
+            names.join(", ")
         ));
+    }
+}
+
+/// Only a clear lead counts, so that the oracle seldom differs from one machine to the next.
+fn take_quicker_oracle(task: &mut Task, timed: &[Timed]) {
+    let own = timed.iter().find(|it| task.oracle.iter().any(|own| own.name == it.solution.name));
+    let Some(own) = own.map(Timed::slowest).filter(|seconds| *seconds > TRIFLE) else { return };
+    let is_accepted = |it: &&Timed| task.expect.get(&it.solution.name) == Some(&Expected::ACCEPTED);
+    let quicker = timed.iter().filter(is_accepted).filter(|it| it.slowest() * 2.0 < own);
+    if let Some(best) = quicker.min_by(|a, b| a.slowest().total_cmp(&b.slowest())) {
+        task.oracle = Some(best.solution.in_role(Role::Oracle));
     }
 }
 
@@ -119,7 +159,8 @@ fn times(task: &Task, solution: &Actor, hardness: &[f64]) -> Result<Times> {
     order.sort_by_cached_key(|at| Reverse(length(at)));
     order.sort_by(|a, b| hardness[*b].total_cmp(&hardness[*a]));
     let times = Mutex::new(vec![None; order.len()]);
-    let has_budget = |_: &usize| lock(&times).iter().flatten().sum::<f64>() < BUDGET;
+    let spent = || lock(&times).iter().flatten().filter(|it| **it > TRIFLE).sum::<f64>();
+    let has_budget = |_: &usize| spent() < BUDGET;
     order.into_iter().take_while(has_budget).par_bridge().try_for_each(|at| {
         let seconds = time(task, solution, &task.samples[at])?.as_secs_f64();
         lock(&times)[at] = Some(seconds);

@@ -100,6 +100,7 @@ pub(super) fn add(package: &mut Package, kind: &Kind, toolchain: &Toolchain) -> 
     }
     ensure!(!oracles.is_empty(), "{} holds no solution", place.join("accepted").display());
     oracles.sort();
+    package.may_change_oracle = oracles[0].0;
     package.oracles = oracles.into_iter().map(|(.., name)| name).collect();
     Ok(())
 }
