@@ -19,11 +19,14 @@ pub(super) fn shrink_time(session: &mut Session, confirmed: &ConfirmedFailure) -
     }
     let most = session.plan.shrink_time?;
     let Some(left) = session.for_shrinking else { return Some(most) };
-    let log = session.log();
-    let survivors = (0..task.solutions.len()).filter(|&it| log.survives(it)).count() as u32;
+    let open = session.open_solutions();
+    let due =
+        (0..open.len()).filter(|&at| open[at] && !task.expected(at).may_pass()).count() as u32;
+    let is_aside = !task.expected(confirmed.solution).is_settled_by(verdict);
     // Most shrinks end early, so each may take twice an even share.
     let share = match is_tolerated {
-        true => (left * 2 / (survivors + 2)).max(LEAST.0),
+        true if is_aside => LEAST.0,
+        true => (left * 2 / (due + 2)).max(LEAST.0),
         false => (left / 2).max(LEAST.1),
     };
     Some(confirmed.time.unwrap_or(share).max(LEAST.0).min(most))

@@ -3,11 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Group, RunLog, Standing, TaskLog};
-use crate::task::Expected;
+use crate::task::{Expected, Verdicts};
 use crate::vocabulary::Verdict;
-
-/// A solution that is known to be wrong is the likeliest to fail.
-const SHARE_OF_A_SURVIVOR: u32 = 4;
 
 /// What a log stores of a row. The rest follows from its failures.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -129,9 +126,16 @@ impl TaskLog {
         self.groups.iter().any(|it| it.solution == solution && expected.is_settled_by(it.verdict))
     }
 
-    /// Its weight where time is shared out.
-    pub fn share_of(&self, solution: usize) -> u32 {
-        if self.survives(solution) { SHARE_OF_A_SURVIVOR } else { 1 }
+    /// The verdicts that it is known to get, and that say nothing new.
+    pub fn ignored(&self, solution: usize) -> Verdicts {
+        let groups =
+            self.groups.iter().filter(|it| it.solution == solution && it.least().tolerated);
+        // A flaky solution's single executions look like any other failure.
+        let known = groups.flat_map(|group| match group.verdict {
+            Verdict::Flaky => vec![Verdict::WrongAnswer, Verdict::Crash],
+            verdict => vec![verdict],
+        });
+        known.filter(|&verdict| !self.expected(solution).is_settled_by(verdict)).collect()
     }
 
     /// Whether it must fail, and has yet to do so as expected.

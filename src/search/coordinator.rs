@@ -12,7 +12,7 @@ use super::ladder::Ladder;
 use super::passes::Passes;
 use super::queue::{Queue, StopGuard, WorkerPolicy};
 use super::seen::{MOST_AHEAD, Seen};
-use super::shares::{self, Shares};
+use super::shares::Shares;
 use super::tally::Tally;
 use super::worker::{ChunkResult, Worker};
 use crate::cases::{Case, CaseResult, CaseSource, Fate, Traits};
@@ -130,9 +130,10 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         let left = self.session.plan.cases.map(|cases| cases.saturating_sub(self.tally.cases));
         // Of a source that has an end, one more, to learn whether any are left.
         let left = left.map_or(u64::MAX, |left| left.saturating_add(self.has_an_end().into()));
+        let log = self.session.log();
         WorkerPolicy {
-            resting: self.shares.resting(self.session.log(), &self.open),
-            ignored: shares::ignored(self.session.log()),
+            resting: self.shares.resting(log, &self.open),
+            ignored: (0..log.summary.entrants.len()).map(|at| log.ignored(at)).collect(),
             patience: self.shares.patience,
             gate: self.ladder.gate().clone(),
             open: self.open.clone(),

@@ -3,10 +3,8 @@
 use std::time::Duration;
 
 use crate::cases::Case;
-use crate::log::{Entrant, TaskLog};
+use crate::log::TaskLog;
 use crate::session::Session;
-use crate::task::Verdicts;
-use crate::vocabulary::Verdict;
 
 /// So far a solution may run ahead of its share. The first cases are the most telling, so each has
 /// all of a short search's share at once.
@@ -15,6 +13,8 @@ const MOST_IN_ADVANCE: Duration = Duration::from_secs(30);
 /// many of its time, but for no less than this.
 const LIMITS_IN_A_SEARCH: u32 = 10;
 const PATIENCE: (u32, Duration) = (50, Duration::from_millis(250));
+/// A solution that is known to be wrong is the likeliest to fail.
+const SHARE_OF_A_SURVIVOR: u32 = 4;
 const MOST_PUT_OFF: usize = 4;
 
 #[derive(Default)]
@@ -70,28 +70,16 @@ impl Shares {
         let Some(time) = self.time else { return Vec::new() };
         let open = Vec::from_iter((0..open.len()).filter(|&at| open[at]));
         let whole = self.worked.max(time.min(MOST_IN_ADVANCE * open.len() as u32));
-        let shares: u32 = open.iter().map(|&at| log.share_of(at)).sum();
-        open.into_iter().filter(|&at| self.spent[at] * shares > whole * log.share_of(at)).collect()
+        let share = |at| if log.survives(at) { SHARE_OF_A_SURVIVOR } else { 1 };
+        let shares: u32 = open.iter().map(|&at| share(at)).sum();
+        open.into_iter().filter(|&at| self.spent[at] * shares > whole * share(at)).collect()
     }
-}
-
-/// For each solution, the verdicts that it is known to get and that say nothing new.
-pub(super) fn ignored(log: &TaskLog) -> Vec<Verdicts> {
-    let of = |(solution, entrant): (usize, &Entrant)| {
-        let groups = log.groups.iter().filter(|it| it.solution == solution && it.least().tolerated);
-        // A flaky solution's single executions look like any other failure.
-        let known = groups.flat_map(|group| match group.verdict {
-            Verdict::Flaky => vec![Verdict::WrongAnswer, Verdict::Crash],
-            verdict => vec![verdict],
-        });
-        known.filter(|&verdict| !entrant.expected.is_settled_by(verdict)).collect()
-    };
-    log.summary.entrants.iter().enumerate().map(of).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::log::Entrant;
     use crate::task::Expected;
 
     #[test]

@@ -88,7 +88,8 @@ impl Expected {
 
     /// Whether it must fail, and a large input is the likely way.
     pub fn is_by_size(self) -> bool {
-        !self.may_pass && self.includes_a_limit() && !self.includes(Verdict::WrongAnswer)
+        let may_be_a_slip = self.includes(Verdict::WrongAnswer) || self.includes(Verdict::Crash);
+        !self.may_pass && self.includes_a_limit() && !may_be_a_slip
     }
 
     /// Whether a failure of this kind is not by itself against the expectation.

@@ -10,6 +10,8 @@ use std::time::Duration;
 use super::listing::{SMALL, Test};
 use crate::task::Expected;
 
+const LARGE_FOR_EACH_SMALL: u32 = 4;
+
 pub(super) struct Agenda {
     pub pending: VecDeque<usize>,
     pub spent: Duration,
@@ -21,7 +23,8 @@ pub(super) struct Agenda {
     pub is_closed: Arc<AtomicBool>,
     /// Small tests on which it has been slow.
     put_off: Vec<usize>,
-    wants_large: bool,
+    pub wants_large: bool,
+    spent_on_small: Duration,
     slowest: Duration,
 }
 
@@ -35,6 +38,7 @@ impl Agenda {
             is_closed: Arc::default(),
             put_off: Vec::new(),
             wants_large: expected.is_by_size(),
+            spent_on_small: Duration::ZERO,
             slowest: Duration::ZERO,
         }
     }
@@ -54,6 +58,29 @@ impl Agenda {
         }));
         ranked.sort_by_key(|(rank, _)| *rank);
         self.pending.extend(ranked.into_iter().map(|(_, at)| at));
+    }
+
+    /// The place of its next test. Small ones cost little, so they get a part of the time in any case.
+    pub fn next(&self, tests: &[Test], is_free: impl Fn(usize) -> bool) -> Option<usize> {
+        let is_small_due =
+            self.wants_large && self.spent_on_small * LARGE_FOR_EACH_SMALL < self.spent;
+        let small = || self.pending.iter().position(|&at| is_free(at) && tests[at].bytes <= SMALL);
+        is_small_due
+            .then(small)
+            .flatten()
+            .or_else(|| self.pending.iter().position(|&at| is_free(at)))
+    }
+
+    pub fn end_turn(&mut self, test: &Test, took: Duration) {
+        (self.running, self.spent, self.pace) = (self.running - 1, self.spent + took, took);
+        self.spent_on_small += took * u32::from(test.bytes <= SMALL);
+    }
+
+    /// Another solution has been wrong on this small test.
+    pub fn note_tricky(&mut self, at: usize) {
+        if !self.wants_large {
+            self.put_last(|other| other != at);
+        }
     }
 
     /// A wrong answer may be found on a dozen quick tests in the time of one slow one.

@@ -33,6 +33,8 @@ const TICK: Duration = Duration::from_millis(50);
 /// A test is slow if it takes one part in this many of the time limit. None is given up sooner than this.
 const HASTE: u32 = 10;
 const LEAST_TIME: Duration = Duration::from_millis(250);
+/// The tests were made to kill the wrong solutions, and the accepted ones are known to pass them.
+const SHARE_OF_A_SURVIVOR: u32 = 16;
 /// Beyond this, a test is read or made again for each solution.
 const MOST_BYTES_KEPT: usize = 512 << 20;
 
@@ -124,7 +126,8 @@ impl<'t> Matrix<'t> {
                 self.agendas.iter_mut().for_each(Agenda::close);
             }
             result
-        })
+        })?;
+        self.keep_small(session)
     }
 
     fn dispatch<'s>(&mut self, session: &mut Session, scope: &'s Scope<'s, '_>) -> Result<()>
@@ -147,9 +150,7 @@ impl<'t> Matrix<'t> {
                 Ok(News::Read(test, state)) => self.store(test, state),
                 Ok(News::Over(turn, took, judged)) => {
                     running -= 1;
-                    let agenda = &mut self.agendas[turn.solution];
-                    (agenda.running, agenda.spent) = (agenda.running - 1, agenda.spent + took);
-                    agenda.pace = took;
+                    self.agendas[turn.solution].end_turn(&self.tests[turn.test], took);
                     let judged = judged.unwrap_or_else(|panic| panic::resume_unwind(panic))?;
                     self.take_in(session, turn, judged)?;
                     self.forget_if_done(turn.test);
@@ -164,17 +165,29 @@ impl<'t> Matrix<'t> {
     }
 
     fn next_turn(&mut self, session: &mut Session) -> Option<Turn> {
-        let left = session.time_left().unwrap_or(Duration::MAX);
+        let (left, jobs) = (session.time_left().unwrap_or(Duration::MAX), session.plan.jobs);
         let (log, states) = (session.log(), &self.states);
         // Only a survivor is worth running over the time for.
         let has_time = |(at, agenda): &(usize, &Agenda)| agenda.pace < left || log.survives(*at);
         let agendas = self.agendas.iter().enumerate().filter(has_time);
-        let candidates = agendas.filter_map(|(solution, agenda)| {
-            let is_free = |&test: &usize| !matches!(states[test], State::BeingRead);
-            let need = (agenda.running, agenda.spent / log.share_of(solution));
-            Some((need, solution, agenda.pending.iter().position(is_free)?))
-        });
-        let (_, solution, place) = candidates.min()?;
+        let is_free = |test: usize| !matches!(states[test], State::BeingRead);
+        let mut candidates = Vec::from_iter(
+            agendas
+                .filter_map(|(at, agenda)| Some((at, agenda, agenda.next(&self.tests, is_free)?))),
+        );
+        // A turn that ends in a timeout is long, so such turns leave half of the workers to other survivors.
+        let slow: usize =
+            self.agendas.iter().filter(|it| it.wants_large).map(|it| it.running).sum();
+        if slow * 2 >= jobs
+            && candidates.iter().any(|(at, it, _)| log.survives(*at) && !it.wants_large)
+        {
+            candidates.retain(|(_, agenda, _)| !agenda.wants_large);
+        }
+        let need = |(at, agenda, _): &(usize, &Agenda, usize)| {
+            let share = if log.survives(*at) { SHARE_OF_A_SURVIVOR } else { 1 };
+            (agenda.spent + (agenda.pace + LEAST_TIME) * (agenda.running as u32 + 1)) / share
+        };
+        let (solution, _, place) = candidates.into_iter().min_by_key(need)?;
         self.agendas[solution].running += 1;
         Some(Turn { solution, test: self.agendas[solution].pending.remove(place)? })
     }
@@ -199,10 +212,11 @@ impl<'t> Matrix<'t> {
             self.states[test] = State::BeingRead;
         }
         let haste = self.haste(turn, session);
+        let known = session.log().ignored(solution);
         scope.spawn(move || {
             let (bench, started) = (Bench { task, source, referee, cancel }, Instant::now());
             let work = || match ready.map_or_else(|| read(&bench, test, &news), |it| Ok(Ok(it)))? {
-                Ok(ready) => bench.judge(&ready, solution, haste),
+                Ok(ready) => bench.judge(&ready, solution, haste, known),
                 Err(judged) => Ok(judged),
             };
             let judged = panic::catch_unwind(AssertUnwindSafe(work));
@@ -214,8 +228,9 @@ impl<'t> Matrix<'t> {
         let (has_clock, log) = (session.time_left().is_some(), session.log());
         let is_saved = self.tests[test].source.was_saved_for(&self.task.solutions[solution].name);
         let may_put_off = !is_saved && self.agendas[solution].may_put_off(&self.tests, test);
+        let has_survivors = (0..self.agendas.len()).any(|at| log.survives(at));
         let time = (self.task.limits.time / HASTE).max(LEAST_TIME);
-        if has_clock && log.survives(solution) && may_put_off && time < self.task.limits.time {
+        if has_clock && has_survivors && may_put_off && time < self.task.limits.time {
             Haste::GiveUpAfter(time)
         } else if log.expected(solution).includes(Verdict::Timeout)
             || log.group(solution, Verdict::Timeout).is_some()

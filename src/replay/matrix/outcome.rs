@@ -24,6 +24,11 @@ impl Matrix<'_> {
             Judged::Passed(time) => (*time, None),
             Judged::Failed(it) => (it.evidence.attempt.execution.time, Some(it.evidence.verdict)),
             Judged::Unjudged => return Ok(()),
+            Judged::Known(verdict) => {
+                session.count_tests(solution, 1);
+                self.reorder(session, turn, *verdict);
+                return Ok(());
+            }
             Judged::Unfinished(time) => {
                 self.agendas[solution].put_off(test);
                 self.note_time(test, *time);
@@ -73,6 +78,9 @@ impl Matrix<'_> {
         if !reports_all && !session.goes_on_after(solution, verdict) {
             self.agendas[solution].close();
         }
+        if verdict == Verdict::WrongAnswer && tests[test].bytes <= SMALL {
+            self.agendas.iter_mut().for_each(|agenda| agenda.note_tricky(test));
+        }
         if verdict == Verdict::Timeout {
             self.agendas[solution].pace = Duration::ZERO;
             // Each of these is likely to cost the whole limit, and to show nothing new.
@@ -84,6 +92,21 @@ impl Matrix<'_> {
         }
     }
 
+    /// Shrinks the small inputs that have killed solutions. They have waited, since kills come first.
+    pub(super) fn keep_small(&mut self, session: &mut Session) -> Result<()> {
+        let task = self.task;
+        let is_due = |it: &ConfirmedFailure| {
+            it.evidence.case.input.len() as u64 <= SMALL
+                && task.expected(it.solution).is_settled_by(it.evidence.verdict)
+        };
+        while let Some(at) =
+            self.held.iter().position(is_due).filter(|_| !session.plan.is_interrupted())
+        {
+            failure::keep(session, &self.held.remove(at))?;
+        }
+        Ok(())
+    }
+
     fn record(&mut self, session: &mut Session, mut confirmed: ConfirmedFailure) -> Result<()> {
         let (solution, verdict) = (confirmed.solution, confirmed.evidence.verdict);
         let is_large = confirmed.evidence.case.input.len() as u64 > SMALL;
@@ -93,13 +116,13 @@ impl Matrix<'_> {
         let is_tolerated = self.task.expected(solution).tolerates(verdict);
         let wants_more =
             !is_tolerated && (session.plan.keep_going || session.purpose == Purpose::Replay);
-        let is_a_repeat = is_large && session.purpose != Purpose::Replay;
+        let is_a_repeat = (is_large || is_tolerated) && session.purpose != Purpose::Replay;
         if let Some(known) = session.log().group(solution, verdict)
             && (is_a_repeat || !(wants_more || known.is_provisional()))
         {
             known.failures[0].hits += 1;
             Ok(())
-        } else if is_large && confirmed.shrinking != Shrinking::Never {
+        } else if (is_large || is_tolerated) && confirmed.shrinking != Shrinking::Never {
             let held = failure::hold(session, &confirmed);
             self.held.push(confirmed);
             held

@@ -1,5 +1,7 @@
 //! Makes a test ready for all solutions: reads or makes it, validates it, and has it answered.
 
+use std::sync::atomic::AtomicBool;
+
 use anyhow::Result;
 
 use super::listing::{SMALL, Source};
@@ -17,7 +19,7 @@ use crate::vocabulary::Origin;
 pub(super) struct Ready {
     pub case: Case,
     pub reference: Option<(Actor, Execution)>,
-    pub is_validated: bool,
+    pub is_validated: AtomicBool,
 }
 
 pub(super) enum Prepared {
@@ -35,6 +37,11 @@ pub(super) struct Bench<'t> {
 }
 
 impl Ready {
+    pub fn answer(&self) -> Option<&[u8]> {
+        let given = self.reference.as_ref().map(|(_, answer)| &*answer.stdout);
+        given.or(self.case.history().answer.as_deref())
+    }
+
     pub fn bytes(&self) -> usize {
         let given = self.reference.as_ref().map(|(_, answer)| &answer.stdout);
         let answers = given.into_iter().chain(&self.case.history().answer);
@@ -132,7 +139,7 @@ impl Bench<'_> {
                 }
                 _ => None,
             };
-        Ok(Prepared::Ready(Box::new(Ready { case, reference, is_validated })))
+        Ok(Prepared::Ready(Box::new(Ready { case, reference, is_validated: is_validated.into() })))
     }
 
     /// A brute force is not waited for where the answer is known.

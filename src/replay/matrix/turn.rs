@@ -1,5 +1,6 @@
 //! Judges one solution on one test.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -8,9 +9,10 @@ use super::listing::{SMALL, Source};
 use super::prepare::{Bench, Ready};
 use crate::cases;
 use crate::failure::{ConfirmedFailure, Shrinking};
-use crate::judge::{Answer, Attempt, Evidence, Finding, Judge, Policy, Prior, Reference, Ruling};
+use crate::judge::{Answer, Evidence, Finding, Judge, Policy, Prior, Reference, Ruling};
 use crate::program::{Limits, Uninitialised};
 use crate::session::sanitized_twin;
+use crate::task::Verdicts;
 use crate::vocabulary::{Origin, Verdict};
 
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ pub(super) enum Judged {
     /// With the solution's time.
     Passed(Duration),
     Failed(Box<ConfirmedFailure>),
+    /// It failed in a way that says nothing new, which is therefore not confirmed.
+    Known(Verdict),
     /// It was given up after this long.
     Unfinished(Duration),
     LeftOut(Option<String>),
@@ -32,16 +36,28 @@ pub(super) enum Judged {
 }
 
 impl Bench<'_> {
-    pub fn judge(&self, ready: &Ready, solution: usize, haste: Haste) -> Result<Judged> {
-        let judged = self.try_judging(ready, solution, haste);
+    pub fn judge(
+        &self,
+        ready: &Ready,
+        solution: usize,
+        haste: Haste,
+        known: Verdicts,
+    ) -> Result<Judged> {
+        let judged = self.try_judging(ready, solution, haste, known);
         judged.or_else(|error| self.excuse(error).map(Judged::LeftOut))
     }
 
-    fn try_judging(&self, ready: &Ready, solution: usize, haste: Haste) -> Result<Judged> {
+    fn try_judging(
+        &self,
+        ready: &Ready,
+        solution: usize,
+        haste: Haste,
+        known: Verdicts,
+    ) -> Result<Judged> {
         let (task, case, actor) = (self.task, &ready.case, &self.task.solutions[solution]);
         let (mut judge, mut policy) = (Judge::new(task, self.cancel.clone()), Policy::of(task));
         policy.validates_first = false;
-        if ready.is_validated {
+        if ready.is_validated.load(Ordering::Relaxed) {
             judge.take_as_valid(case);
         }
         if let Some((reference, answer)) = &ready.reference {
@@ -50,27 +66,31 @@ impl Bench<'_> {
         } else if task.oracle.is_some() {
             policy.reference = Reference::Nothing;
         }
-        if let Haste::GiveUpAfter(time) = haste {
-            let hasty = Policy { limits: Limits { time, ..policy.limits }, ..policy.clone() };
-            let answer = ready.reference.as_ref().map(|(_, answer)| &*answer.stdout);
-            let answer = answer.or(case.history().answer.as_deref());
-            match judge.try_once(case, actor, &hasty, answer)? {
-                Attempt { ruling: Ruling::Right, execution, .. } => {
-                    return Ok(Judged::Passed(execution.time));
+        let is_saved = self.source.was_saved_for(&actor.name);
+        let mut prior = match haste {
+            _ if is_saved && case.history().verdict == Some(Verdict::Flaky) => Prior::Doubt,
+            Haste::BelieveATimeout => Prior::Timeout,
+            _ => Prior::Nothing,
+        };
+        let patience = if let Haste::GiveUpAfter(time) = haste { Some(time) } else { None };
+        if patience.is_some() || known != Verdicts::default() {
+            let limits = Limits { time: patience.unwrap_or(policy.limits.time), ..policy.limits };
+            let attempt = judge.try_once(
+                case,
+                actor,
+                &Policy { limits, ..policy.clone() },
+                ready.answer(),
+            )?;
+            match (attempt.verdict(), patience) {
+                (None, _) if matches!(attempt.ruling, Ruling::Right) => {
+                    return Ok(Judged::Passed(attempt.execution.time));
                 }
-                it if it.verdict() == Some(Verdict::Timeout) => {
-                    return Ok(Judged::Unfinished(time));
-                }
-                _ => {}
+                (Some(Verdict::Timeout), Some(time)) => return Ok(Judged::Unfinished(time)),
+                (Some(verdict), _) if known.contains(verdict) => return Ok(Judged::Known(verdict)),
+                (Some(Verdict::Timeout), _) => prior = Prior::Timeout,
+                _ => prior = Prior::Doubt,
             }
         }
-        let is_saved = self.source.was_saved_for(&actor.name);
-        let prior = match haste {
-            _ if is_saved && case.history().verdict == Some(Verdict::Flaky) => Prior::Doubt,
-            Haste::GiveUpAfter(_) => Prior::Doubt,
-            Haste::BelieveATimeout => Prior::Timeout,
-            Haste::None => Prior::Nothing,
-        };
         let mut finding = judge.judge(case, actor, &policy, prior)?;
         if matches!(finding, Finding::Passed(_))
             && case.history().is_sanitized
@@ -81,7 +101,10 @@ impl Bench<'_> {
         }
         Ok(match finding {
             Finding::Passed(attempt) => Judged::Passed(attempt.execution.time),
-            Finding::Failed(evidence) => self.weigh(&mut judge, solution, *evidence),
+            Finding::Failed(evidence) => {
+                ready.is_validated.store(true, Ordering::Relaxed);
+                self.weigh(&mut judge, solution, *evidence)
+            }
             Finding::Refused => match judge.refusal(case)? {
                 Some(refusal) => Judged::LeftOut(self.refuse(refusal, case)?),
                 None => Judged::Unjudged,

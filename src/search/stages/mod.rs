@@ -21,9 +21,10 @@ use crate::session::Session;
 use crate::text::count;
 use crate::vocabulary::Verdict;
 
-/// Parts of the time: the most for the first go at the tests, the least for the search, and what the
+/// Parts of the time: the most for the first go at the tests, without and with survivors that have some left; the least for the search, and what the
 /// search leaves for each later stage that has work to do.
 const FIRST_TESTS: f64 = 0.4;
+const TESTS_FOR_SURVIVORS: f64 = 0.7;
 const LEAST_SEARCH: f64 = 0.1;
 const LATER_TESTS: f64 = 0.25;
 const HUNTS: f64 = 0.15;
@@ -71,6 +72,10 @@ impl Stages<'_, '_> {
         }
         let source = source_for(self.session)?;
         self.run_tests(self.part(FIRST_TESTS))?;
+        let log = self.session.log();
+        if (0..task.solutions.len()).any(|at| log.survives(at) && self.matrix.left_for(at).0 > 0) {
+            self.run_tests(self.time_but(&[(true, 1.0 - TESTS_FOR_SURVIVORS)], 0.0))?;
+        }
         let is_long = self.time.is_some_and(|time| time > LONG_RUN);
         if is_long {
             self.go_large()?;
