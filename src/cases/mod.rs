@@ -34,9 +34,6 @@ use crate::spec::{InputError, Spec, scramble};
 use crate::task::{Fault, Pace, Task};
 use crate::vocabulary::{Origin, Seed};
 
-/// What a draft leaves longer than this fails by its length, and no edit of its text would help.
-const SHORT_INPUT: usize = 2000;
-
 /// Gives a case for each index. The workers of a search share one.
 pub(crate) trait CaseSource: Sync {
     fn traits(&self) -> Traits;
@@ -184,23 +181,12 @@ pub(crate) fn has_source(task: &Task) -> bool {
 /// Shrinks by the spec, or else by the source's own means. Says whether those were more than luck.
 pub(crate) fn shrink(task: &Task, case: &Case, reduction: &mut Reduction) -> Step {
     if task.is_drafted {
-        return shrink_under_validators(task, reduction);
+        return varied::shrink(task, reduction);
     }
     match &task.spec {
         Some(spec) if shrink::by_spec_from(reduction, spec, case.made_of.as_deref())? => Ok(true),
         _ => source_of(task, Stream::default())?.shrink(&case.origin, reduction),
     }
-}
-
-/// A draft may not read the input, or may keep it from the least, so its text has a turn too.
-fn shrink_under_validators(task: &Task, reduction: &mut Reduction) -> Step {
-    let by_draft =
-        |it: &mut Reduction| task.spec.as_ref().map_or(Ok(false), |spec| shrink::by_spec(it, spec));
-    let was_read = by_draft(reduction)?;
-    if (!was_read || reduction.best().len() <= SHORT_INPUT) && shrink::by_text(reduction)? {
-        by_draft(reduction)?;
-    }
-    Ok(true)
 }
 
 /// The cases of a source in order, made one at a time, until it ends or is cancelled.

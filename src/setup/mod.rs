@@ -83,6 +83,7 @@ impl Setup {
     /// Compiles the spec, and the programs of these roles side by side.
     pub fn assemble(&self, roles: &[Role], replay_command: ReplayCommand) -> Result<Task> {
         let mut task = self.task_without_programs(replay_command)?;
+        let wants_cases = roles != [Role::Validator];
         let interactive =
             roles.contains(&Role::Interactor) && self.first_program(Role::Interactor).is_some();
         // An interactor may need the answer, even where no output is compared.
@@ -151,7 +152,7 @@ impl Setup {
         task.weaknesses = weakness::weaknesses(&task);
         task.hints = hints::hints(&task);
         task.limits.time = self.stretched(task.limits.time);
-        self.add_package_cases(&mut task, roles)?;
+        self.add_package_cases(&mut task, wants_cases)?;
         Ok(task)
     }
 

@@ -1,13 +1,16 @@
 //! Shrinks an input's text. Most candidates are invalid, so it needs validators to be of use.
 
+use std::ops::Range;
+
 use super::{Outline, Reduction, Step};
 
 /// Of each kind.
 const MOST_ROWS: usize = 12;
 /// A row is given up once so many cuts in it have all been in vain.
 const MOST_MISSES: usize = 64;
-/// Numbers are lowered only in an input that has no more tokens.
-const FEW_TOKENS: usize = 200;
+/// Numbers are lowered only in so many tokens: those of the shortest lines, where a query may hold
+/// a long array in place.
+const FEW_TOKENS: usize = 100;
 
 pub(crate) fn by_text(reduction: &mut Reduction) -> Step {
     let mut has_shrunk = false;
@@ -49,8 +52,7 @@ fn lower_numbers(reduction: &mut Reduction) -> Step {
     loop {
         let input = reduction.best().to_vec();
         let outline = Outline::new(&input);
-        let token = outline.tokens.get(at).filter(|_| outline.tokens.len() <= FEW_TOKENS);
-        let Some(token) = token else { return Ok(has_shrunk) };
+        let Some(token) = of_short_lines(&outline).nth(at) else { return Ok(has_shrunk) };
         // Single steps down from a large number would never end.
         let lower = |it: i128| {
             [0, 1, 2, it / 1024, it / 2, it - it / 8, it - it.signum() * i128::from(it.abs() <= 32)]
@@ -63,6 +65,20 @@ fn lower_numbers(reduction: &mut Reduction) -> Step {
             false => at += 1,
         }
     }
+}
+
+/// All of a width, or none of it.
+fn of_short_lines<'o>(outline: &'o Outline) -> impl Iterator<Item = &'o Range<usize>> {
+    let mut widths = Vec::from_iter(outline.lines.iter().map(|(_, tokens)| tokens.len()));
+    widths.sort_unstable();
+    let mut sum = 0;
+    let too_wide = widths.into_iter().find(|width| {
+        sum += width;
+        sum > FEW_TOKENS
+    });
+    let lines =
+        outline.lines.iter().filter(move |(_, tokens)| too_wide.is_none_or(|it| tokens.len() < it));
+    lines.flat_map(|(_, tokens)| &outline.tokens[tokens.clone()])
 }
 
 fn offer(reduction: &mut Reduction, inputs: impl Iterator<Item = Vec<u8>>) -> Step {

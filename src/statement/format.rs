@@ -1,6 +1,6 @@
 //! Reads the pictures of an input that AtCoder draws, with dots for what is left out.
 
-use super::document::Passage;
+use super::document::{Document, Passage};
 use super::formula::token::{self, Token};
 use super::formula::{self, RUNNING, Symbol, Term, folded, run_of};
 use super::layout::{Indices, Item, Kind, Layout, Line, Node};
@@ -39,6 +39,18 @@ pub(super) fn read(passages: &[Passage]) -> Option<Layout> {
         nodes.push(Node::Repeat(Indices::up_to(&count.base), inner(&mut later)?));
     }
     later.is_empty().then(|| Layout { nodes, sentences, unread: Vec::new() })
+}
+
+/// The picture of a query, where the input has none, and the story lists the kinds as "`0 l r`: …".
+pub(super) fn kinds_in_story(document: &Document) -> Option<Passage> {
+    let mut pictures = document.input.iter().filter(|it| matches!(it, Passage::Format(_)));
+    let (Some(Passage::Format(only)), None) = (pictures.next(), pictures.next()) else {
+        return None;
+    };
+    let kinds = pattern!(r"(?m)^- `([0-9][^`\n]*)`").captures_iter(&document.legend);
+    let kinds = Vec::from_iter(kinds.map(|found| found[1].to_owned()));
+    (kinds.len() > 1 && only.to_lowercase().contains("query"))
+        .then(|| Passage::Format(kinds.join("\n")))
 }
 
 /// "Each query is in one of the following formats: `1 x`, `2 l r`."

@@ -72,7 +72,9 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Statement> {
 pub(crate) fn spec_for(text: &str, inputs: &[impl AsRef<str>]) -> Option<String> {
     let example = |input: &str| Example { input: input.to_owned(), answer: String::new() };
     let samples = inputs.iter().map(|input| example(input.as_ref())).collect();
-    spec(&Document { samples, ..Document::read(text).ok()? }).ok().filter(|it| !it.starts_with('#'))
+    let mut document = Document { samples, ..Document::read(text).ok()? };
+    document.input.extend(format::kinds_in_story(&document));
+    spec(&document).ok().filter(|it| !it.starts_with('#'))
 }
 
 fn spec(document: &Document) -> Result<String> {

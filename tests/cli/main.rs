@@ -41,6 +41,7 @@ mod samples;
 mod scale;
 mod scores;
 mod search;
+mod sources;
 mod statements;
 mod stored;
 mod suites;

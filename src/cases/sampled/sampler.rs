@@ -71,12 +71,7 @@ impl<'s> Sampler<'s> {
             (Strand::Mutant, _) => return self.mutant(index, pool).into(),
             (Strand::Planted, _) => return self.planted(index).into(),
             (Strand::Listed, step) => return self.listed(index, step, cancel).into(),
-            (Strand::Varied, step) => {
-                return source
-                    .varied
-                    .as_ref()
-                    .map_or(Drawn::NotYet, |it| it.at(step, is_wanted, cancel));
-            }
+            (Strand::Varied, step) => return source.varied(index, step, pool, is_wanted, cancel),
         };
         if is_wanted(cell_of(seed), seed.is_probe()) {
             self.make(seed).map_or(Drawn::Gap(None), Drawn::Case)
@@ -126,6 +121,22 @@ impl<'s> Sampler<'s> {
 }
 
 impl Sampled<'_> {
+    fn varied(
+        &self,
+        index: u64,
+        step: u64,
+        pool: Option<&Pool>,
+        is_wanted: IsWanted,
+        cancel: &Cancel,
+    ) -> Drawn {
+        let Some(varied) = &self.varied else { return Drawn::NotYet };
+        let pool = pool.filter(|_| self.is_drafted && step.is_multiple_of(2));
+        let earlier = pool
+            .and_then(|it| it.pick(self.dice(index)))
+            .map(|(values, _)| self.spec.write(values));
+        varied.at(step, earlier.as_deref(), is_wanted, cancel)
+    }
+
     /// A case that no seed made, in the lane that holds most and still has room for it. `None` if
     /// no lane has climbed that high, since an oracle may turn wrong where it would turn slow.
     fn placed(&self, index: u64, values: &Values, origin: Origin) -> Option<Case> {

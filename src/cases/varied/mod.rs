@@ -3,6 +3,7 @@
 
 mod edits;
 mod reseeded;
+mod shrinking;
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ use crate::spec::anatomy::RandomStream;
 use crate::task::{Pace, Task};
 use crate::vocabulary::Origin;
 use reseeded::Reseeded;
+pub(super) use shrinking::shrink;
 
 /// An edit means little to a longer test.
 const LONGEST_TEST: usize = 16 << 10;
@@ -49,7 +51,14 @@ impl<'t> Varied<'t> {
         })
     }
 
-    pub fn at(&self, step: u64, is_wanted: IsWanted, cancel: &Cancel) -> Drawn {
+    /// An `earlier` valid case is edited in place of a test.
+    pub fn at(
+        &self,
+        step: u64,
+        earlier: Option<&[u8]>,
+        is_wanted: IsWanted,
+        cancel: &Cancel,
+    ) -> Drawn {
         let draw = &mut RandomStream::seeded(!self.key, step);
         let case = match step {
             // So a search has a valid case to show, whatever becomes of the others.
@@ -57,8 +66,13 @@ impl<'t> Varied<'t> {
                 Some(sized(Case::new(test.to_vec(), Origin::Derived("the shortest test"))))
             }
             _ if step % GENERATORS_TURN == 1 => self.reseeded.case(draw, is_wanted, cancel),
-            _ => edits::edited(&self.tests, draw)
-                .map(|input| sized(Case::new(input, Origin::Derived("an edit of a test")))),
+            _ => edits::edited(
+                if earlier.is_some() { earlier.as_slice() } else { &self.tests },
+                draw,
+            )
+            .map(|input| {
+                sized(Case::new(input, Origin::Derived("an edit of a test or of an earlier case")))
+            }),
         };
         case.filter(|it| matches!(fit_as_written(self.task, &it.input), Fit::Valid)).into()
     }
@@ -89,7 +103,7 @@ impl Cursor for &Varied<'_> {
     ) -> Result<Vec<Drawn>> {
         let mut drawn = Vec::new();
         for index in indices.take(LONGEST_BATCH) {
-            drawn.push(self.at(index, is_wanted, cancel));
+            drawn.push(self.at(index, None, is_wanted, cancel));
             if matches!(drawn.last(), Some(Drawn::Case(case)) if case.input.len() > LONGEST_TEST) {
                 break;
             }

@@ -21,6 +21,7 @@ Examples:
   gainsay init                              an array task in C++, in this folder
   gainsay init trails --language py --shape tree
   gainsay init --from 1.in 2.in             draft input.spec from sample inputs
+  gainsay init PACKAGE                      a problem package's drafted spec, to correct
   gainsay init E.cpp --statement E.html     E's spec, samples and limits from a saved page
 
 No file is ever overwritten, and no role that a file already has is filled again.";
@@ -63,6 +64,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let find = || Setup::find(Some(&Path::new(".").join(&task)), &Settings::default());
     let is_new = places.solution.as_ref().is_some_and(|source| !source.exists());
     let setup = if is_new { None } else { Some(find()?) };
+    let is_plain = statement.is_none() && arguments.from.is_empty() && arguments.shape.is_none();
+    if let Some(package) = setup.as_ref().filter(|it| it.is_package() && is_plain) {
+        return print(keep_draft(package, &places)?.as_bytes());
+    }
     let mut init = Init { arguments, places, said: String::new(), settings: String::new() };
 
     let spec = init.spec(setup.as_ref(), &new_spec)?;
@@ -93,6 +98,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<Exit> {
     let said = text::legible(&init.said);
     let end = format!("the statement, fill in any new program, and run `gainsay run{place}`");
     print(format!("{said} {end}\n").as_bytes())
+}
+
+/// A package has all its programs, and can lack only a spec.
+fn keep_draft(package: &Setup, places: &Places) -> Result<String> {
+    if let Some(path) = package.spec_path() {
+        return Ok(format!("kept {}\n", path.display()));
+    }
+    let draft = package.drafted_spec()?;
+    Ok(text::legible(&format!("{}\n{draft}", create(&places.spec(), &draft)?)))
 }
 
 struct Init<'a> {

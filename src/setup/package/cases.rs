@@ -30,12 +30,12 @@ impl Setup {
     pub(in crate::setup) fn add_package_cases(
         &self,
         task: &mut Task,
-        roles: &[Role],
+        wants_cases: bool,
     ) -> Result<()> {
         let Some(package) = &self.package else { return Ok(()) };
         task.is_package = true;
         task.validator_arguments.clone_from(&package.validator_arguments);
-        if roles == [Role::Validator] {
+        if !wants_cases {
             return Ok(());
         }
         let setup = Arc::new(self.clone());

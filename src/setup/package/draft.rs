@@ -1,9 +1,9 @@
 //! Drafts a package's spec in several ways, and takes the one that its validators like.
 
 use std::fs;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use regex::{Captures, Regex};
 
 use super::Package;
@@ -16,24 +16,37 @@ use crate::task::Task;
 use crate::{statement, text};
 
 const FILE_NAME: &str = "draft.spec";
+const HEADING_LINES: usize = 2;
 /// The tests that are read, from the shortest up, and those of them that show a layout.
 const MOST_BYTES: u64 = 1 << 20;
 const SHORT_TESTS: (usize, usize) = (12, 4 << 10);
 /// So many times, a test that the statement's spec refuses becomes one more of its samples.
 const RETRIES: usize = 4;
-/// Of the first so many cases, so many different valid ones make a draft good enough.
+/// Of the first so many cases, so many different valid ones make a draft good enough. The statement's
+/// needs fewer, as it has the true limits, and a search can go on from a few valid cases.
 const TRIED: u64 = 64;
-const ENOUGH: usize = 12;
-
-const FROM_STATEMENT: &str = "the statement";
-const FROM_TESTS: &str = "the tests";
+const FROM_STATEMENT: (&str, usize) = ("the statement", 2);
+const FROM_TESTS: (&str, usize) = ("the tests", 12);
 
 impl Setup {
+    pub fn is_package(&self) -> bool {
+        self.package.is_some()
+    }
+
+    /// What a run of the package would draft, without the heading of its file.
+    pub fn drafted_spec(&self) -> Result<String> {
+        let task = self.assemble(&[], Arc::new(|_| String::new()))?;
+        let spec = task.whole_spec.or(task.spec).with_context(|| {
+            format!("no spec can be drafted for {}: `--shape` starts one to fill in", self.name)
+        })?;
+        Ok(spec.text().split_inclusive('\n').skip(HEADING_LINES).collect())
+    }
+
     pub(super) fn add_draft(&self, package: &Package, task: &mut Task) -> Result<()> {
         let Some((spec, basis)) = best(package, task)? else { return Ok(()) };
         let text = format!(
-            "# Drafted from {basis}. Each run writes this file anew; to keep or correct it, copy it\n\
-             # to input.spec in the package's folder.\n{}",
+            "# Drafted from {basis}. Each run writes this file anew; `gainsay init` saves it as the\n\
+             # package's input.spec, where it can be corrected.\n{}",
             spec.text()
         );
         let path = task.corpus.join(FILE_NAME);
@@ -52,14 +65,14 @@ fn best(package: &Package, task: &Task) -> Result<Option<(Spec, &'static str)>> 
     let short = &tests[..short.max(1).min(tests.len())];
     let ways: [(&dyn Fn() -> Vec<Spec>, _); 3] = [
         (&|| Vec::from_iter(from_statement(package, short, tests)), FROM_STATEMENT),
-        (&|| from_all_tests(tests), FROM_TESTS),
         (&|| Vec::from_iter(from_samples(short)), FROM_TESTS),
+        (&|| from_all_tests(tests), FROM_TESTS),
     ];
     let mut best: Option<(usize, Spec, _)> = None;
-    for (way, basis) in ways {
+    for (way, (basis, enough)) in ways {
         for spec in way().into_iter().filter(|spec| refused(spec, tests).is_none()) {
             let accepted = accepted_of_first(task, &spec, TRIED)?;
-            if accepted >= ENOUGH {
+            if accepted >= enough {
                 return Ok(Some((spec, basis)));
             }
             if best.as_ref().is_none_or(|best| accepted > best.0) {
