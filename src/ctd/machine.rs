@@ -11,7 +11,7 @@ use super::{Script, Stop};
 use crate::text::line_and_column;
 
 /// The clock is read once in so many steps.
-const STEPS: u64 = 256;
+const STEPS: u64 = 16;
 
 pub(super) struct Machine<'m> {
     script: &'m Script,

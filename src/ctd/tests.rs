@@ -137,3 +137,26 @@ fn no_script_runs_or_grows_without_end() {
     sorts("SET(a=9^9^99^99999)", &[], &[""]);
     sorts(&format!("ASSERT(0{} == 50000)", "+1".repeat(50_000)), &[""], &[]);
 }
+
+#[test]
+fn no_mangled_script_or_input_causes_a_panic() {
+    let script = br#"INT(1,9,n) REPI(i,n,SPACE) FLOATP(-1e2,2^7,0,2,x[i%2,n/1]) END
+        IF(!ISEOF && (MATCH("\12") || (n+1)*2 > 3)) REGEX("[^a-c[:alpha:]]{1,3}|\.",s) ELSE EOF END
+        ASSERT(UNIQUE(x) && !INARRAY(STRLEN(s),x)) UNSET(x)"#;
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut mangled = |bytes: &[u8]| {
+        let mut bytes = bytes.to_vec();
+        let (at, other) = (random.usize(..bytes.len()), random.usize(..bytes.len()));
+        bytes[at] = bytes[other];
+        bytes.truncate(if random.u8(..8) == 0 { at } else { usize::MAX });
+        bytes
+    };
+    let mut accepted = 0;
+    for _ in 0..1500 {
+        if let Ok(script) = Script::parse(&mangled(script)) {
+            let input = mangled(b"2-1.5e+1 20.25\n");
+            accepted += usize::from(script.check(&input, 1 << 20, &|| false).is_ok());
+        }
+    }
+    assert!(accepted > 0);
+}

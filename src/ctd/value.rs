@@ -11,7 +11,7 @@ use num_traits::{Pow, ToPrimitive, Zero};
 use crate::text::legible;
 
 /// Arithmetic on longer numbers would take minutes, and could not be stopped.
-const MOST_DIGITS: u64 = 1_000_000;
+const MOST_DIGITS: u64 = 200_000;
 const MOST_BITS: u64 = MOST_DIGITS * 10 / 3;
 const LONGEST_SHOWN: usize = 40;
 

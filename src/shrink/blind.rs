@@ -6,6 +6,9 @@ use super::{Outline, Reduction, Step};
 
 /// Of each kind.
 const MOST_ROWS: usize = 12;
+/// In a longer input, each try costs too much to spend on a row that is less than this part of it.
+const SHORT_INPUT: usize = 2000;
+const LEAST_PART: usize = 16;
 /// A row is given up once so many cuts in it have all been in vain.
 const MOST_MISSES: usize = 64;
 /// Numbers are lowered only in so many tokens: those of the shortest lines, where a query may hold
@@ -13,11 +16,24 @@ const MOST_MISSES: usize = 64;
 const FEW_TOKENS: usize = 100;
 
 pub(crate) fn by_text(reduction: &mut Reduction) -> Step {
-    let mut has_shrunk = false;
+    let mut has_shrunk = keep_a_start(reduction)?;
     while cut_rows(reduction)? || lower_numbers(reduction)? {
         has_shrunk = true;
     }
     Ok(has_shrunk)
+}
+
+/// Short candidates are cheap, so the first row's first few units are tried before any longer part.
+fn keep_a_start(reduction: &mut Reduction) -> Step {
+    let input = reduction.best().to_vec();
+    let outline = Outline::new(&input);
+    let Some(row) = outline.rows(1).into_iter().next() else { return Ok(false) };
+    for kept in (0..).map(|power| 1 << power).take_while(|&kept| kept < row.units.len() / 2) {
+        if offer(reduction, outline.resized(&row, kept..row.units.len(), 0))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Cuts ever shorter pieces out of each row, from its end, which less depends on.
@@ -27,7 +43,8 @@ fn cut_rows(reduction: &mut Reduction) -> Step {
     loop {
         let input = reduction.best().to_vec();
         let outline = Outline::new(&input);
-        let rows = outline.rows(MOST_ROWS);
+        let mut rows = outline.rows(MOST_ROWS);
+        rows.retain(|row| input.len() <= SHORT_INPUT || row.bytes() * LEAST_PART >= input.len());
         let mut misses = 0;
         loop {
             let Some(row) = rows.get(nth) else { return Ok(has_shrunk) };

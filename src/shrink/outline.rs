@@ -22,6 +22,12 @@ pub(crate) struct Row {
     counts: Vec<(Span, i128)>,
 }
 
+impl Row {
+    pub fn bytes(&self) -> usize {
+        self.units[self.units.len() - 1].end - self.units[0].start
+    }
+}
+
 impl<'i> Outline<'i> {
     pub fn new(input: &'i [u8]) -> Self {
         let (mut lines, mut tokens, mut at) = (Vec::new(), Vec::new(), 0);

@@ -117,7 +117,7 @@ fn a_draft_that_is_too_narrow_refuses_no_test() {
 
 #[test]
 fn tests_that_no_spec_can_describe_are_edited_and_shrunk_as_text() {
-    let lines = r#"INT(1, 20, n) NEWLINE REP(n) REGEX("(é[a-z] )*-> [a-z]") NEWLINE END"#;
+    let lines = r#"INT(1, 20, n) NEWLINE REP(n) REGEX("(é\"[a-z] )*-> [a-z]") NEWLINE END"#;
     let counter = |bug: &str| {
         format!(
             "#include <stdio.h>\nint main() {{ int c, k = 0; while ((c = getchar()) > 0) k += c == '>';\n\
@@ -125,17 +125,17 @@ fn tests_that_no_spec_can_describe_are_edited_and_shrunk_as_text() {
         )
     };
     let folder = package("")
-        .with("data/sample/1.in", "3\n-> a\néa éb -> a\néc -> a\n")
+        .with("data/sample/1.in", "3\n-> a\né\"a é\"b -> a\né\"c -> a\n")
         .with("data/sample/1.ans", "3\n")
         .with("input_validators/format.ctd", lines)
         .with("submissions/accepted/sum.c", counter(""))
         .with("submissions/wrong_answer/off.c", counter(" + (k > 3)"));
     let (_, input) = kill(&folder, "--cases 50");
     assert!(
-        input.starts_with("4\n") && input.len() <= "4\n".len() + 4 * "éa -> a\n".len(),
+        input.starts_with("4\n") && input.len() <= "4\n".len() + 4 * "é\"a -> a\n".len(),
         "{input}"
     );
-    assert!(!folder.path("corpus/draft.spec").exists(), "{}", folder.read("corpus/draft.spec"));
+    assert!(!folder.path("corpus/draft.spec").exists());
 }
 
 #[test]
@@ -153,7 +153,9 @@ fn a_validator_that_cannot_be_run_is_named_beside_each_input() {
     // With no validator at all, nothing is made up.
     let run = folder.without("input_validators/format.ctd").run("--corpus other");
     assert_eq!(
-        number(&run.says("no validator that runs").exits(1).report()["tasks"][0]["cases"]),
+        number(
+            &run.says("no validator that runs").exits(1).report()["tasks"][0]["solutions"][1]["cases"]
+        ),
         0
     );
 }

@@ -30,6 +30,7 @@ pub(super) struct Varied<'t> {
     key: u64,
     /// The shortest first.
     tests: Vec<&'t [u8]>,
+    numbers: edits::Numbers,
     reseeded: Reseeded<'t>,
 }
 
@@ -46,6 +47,7 @@ impl<'t> Varied<'t> {
         (has_any && !task.validators.is_empty()).then(|| Self {
             task,
             key: stream.key(),
+            numbers: edits::numbers_in(&tests),
             tests,
             reseeded: Reseeded::new(task),
         })
@@ -68,6 +70,7 @@ impl<'t> Varied<'t> {
             _ if step % GENERATORS_TURN == 1 => self.reseeded.case(draw, is_wanted, cancel),
             _ => edits::edited(
                 if earlier.is_some() { earlier.as_slice() } else { &self.tests },
+                &self.numbers,
                 draw,
             )
             .map(|input| {

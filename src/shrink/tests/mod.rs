@@ -1,4 +1,5 @@
 mod arrangements;
+mod blind;
 mod choices;
 mod hidden;
 mod reduction;
