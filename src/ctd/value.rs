@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use num_bigint::BigInt;
@@ -176,6 +177,17 @@ impl PartialEq for Value {
 }
 
 impl Eq for Value {}
+
+/// Only integers are hashed, as indices.
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Small(number) => number.hash(state),
+            Self::Big(number) => number.hash(state),
+            Self::Real(_) | Self::Text(_) => {}
+        }
+    }
+}
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

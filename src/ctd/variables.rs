@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::tree::Name;
@@ -20,7 +21,7 @@ pub(super) struct Variables<'s> {
 
 #[derive(Clone, Default)]
 struct Array {
-    elements: BTreeMap<Indices, Value>,
+    elements: FxHashMap<Indices, Value>,
     /// How often each value occurs, from the first time that `INARRAY` asks.
     counts: Option<BTreeMap<Value, usize>>,
 }
@@ -82,11 +83,11 @@ impl<'s> Variables<'s> {
         let mut tuples = vec![SmallVec::<[&Value; 2]>::new(); first.len()];
         for &name in names {
             let own = self.elements(name)?;
-            if !own.keys().eq(first.keys()) {
+            if own.len() != first.len() || !first.keys().all(|at| own.contains_key(at)) {
                 let [one, other] = [names[0], name].map(|it| &self.names[it]);
                 return Err(format!("`{one}` and `{other}` have different indices"));
             }
-            tuples.iter_mut().zip(own.values()).for_each(|(tuple, value)| tuple.push(value));
+            tuples.iter_mut().zip(first.keys()).for_each(|(tuple, at)| tuple.push(&own[at]));
         }
         tuples.sort_unstable();
         match tuples.windows(2).find(|pair| pair[0] == pair[1]) {
@@ -95,7 +96,7 @@ impl<'s> Variables<'s> {
         }
     }
 
-    fn elements(&self, name: Name) -> Outcome<&BTreeMap<Indices, Value>> {
+    fn elements(&self, name: Name) -> Outcome<&FxHashMap<Indices, Value>> {
         let elements = Some(&self.arrays[name].elements).filter(|it| !it.is_empty());
         elements.ok_or_else(|| format!("`{}` has no value", self.names[name]))
     }

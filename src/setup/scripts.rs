@@ -28,8 +28,12 @@ const REFUSING: i32 = 43;
 
 pub(super) fn is_script(role: Role, name: &str) -> bool {
     role == Role::Validator
-        && (name.ends_with(".ctd") || name.ends_with(".viva"))
+        && (has_extension(name, "ctd") || has_extension(name, "viva"))
         && !is_command(name)
+}
+
+fn has_extension(name: &str, extension: &str) -> bool {
+    Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
 /// As in `checktestdata format.ctd`, which runs the user's own interpreter.
@@ -52,7 +56,7 @@ impl Setup {
     pub(super) fn add_scripts(&self, task: &mut Task) -> Result<()> {
         let mut loaded = Vec::new();
         for name in self.scripts() {
-            if name.ends_with(".viva") && self.script_path(name).is_file() {
+            if has_extension(name, "viva") && self.script_path(name).is_file() {
                 task.leave_validator_out(name, "gainsay has no interpreter for VIVA");
             } else {
                 loaded

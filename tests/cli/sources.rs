@@ -117,7 +117,7 @@ fn a_draft_that_is_too_narrow_refuses_no_test() {
 
 #[test]
 fn tests_that_no_spec_can_describe_are_edited_and_shrunk_as_text() {
-    let lines = r#"INT(1, 20, n) NEWLINE REP(n) REGEX("(é\"[a-z] )*-> [a-z]") NEWLINE END"#;
+    let lines = r#"INT(1, 20, n) NEWLINE REP(n) REGEX("(\1[a-z] )*-> [a-z]") NEWLINE END"#;
     let counter = |bug: &str| {
         format!(
             "#include <stdio.h>\nint main() {{ int c, k = 0; while ((c = getchar()) > 0) k += c == '>';\n\
@@ -125,14 +125,14 @@ fn tests_that_no_spec_can_describe_are_edited_and_shrunk_as_text() {
         )
     };
     let folder = package("")
-        .with("data/sample/1.in", "3\n-> a\né\"a é\"b -> a\né\"c -> a\n")
+        .with("data/sample/1.in", "3\n-> a\n\x01a \x01b -> a\n\x01c -> a\n")
         .with("data/sample/1.ans", "3\n")
         .with("input_validators/format.ctd", lines)
         .with("submissions/accepted/sum.c", counter(""))
         .with("submissions/wrong_answer/off.c", counter(" + (k > 3)"));
     let (_, input) = kill(&folder, "--cases 50");
     assert!(
-        input.starts_with("4\n") && input.len() <= "4\n".len() + 4 * "é\"a -> a\n".len(),
+        input.starts_with("4\n") && input.len() <= "4\n".len() + 4 * "\x01a -> a\n".len(),
         "{input}"
     );
     assert!(!folder.path("corpus/draft.spec").exists());
