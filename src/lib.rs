@@ -25,7 +25,6 @@ mod log;
 mod program;
 mod replay;
 mod report;
-#[cfg(feature = "cli")]
 mod scale;
 mod search;
 mod session;

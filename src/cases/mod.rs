@@ -113,6 +113,8 @@ pub(crate) struct Traits {
     /// The cases are our own choice among a spec's. So none runs twice, costly ones may be left
     /// out in favour of cheap ones, and some at the limits are added.
     pub is_sampled: bool,
+    /// A case of less than a millisecond is never left out as costly.
+    pub is_lavish: bool,
     /// After so many cases in a row that are not new, no more are expected. With none, the
     /// source never repeats itself, and has an end.
     pub patience: Option<u64>,

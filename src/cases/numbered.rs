@@ -69,6 +69,7 @@ impl<A: Author> CaseSource for Numbered<A> {
             validates_all: true,
             slow_oracle: Some(SLOW_ORACLE),
             is_sampled: false,
+            is_lavish: false,
             patience: Some(PATIENCE),
         }
     }

@@ -9,20 +9,28 @@ use super::sampled::{BATCH_BYTES, TRAITS};
 use super::{Case, CaseSource, Cell, Cursor, Drawn, IsWanted, Stream, Traits};
 use crate::program::Cancel;
 use crate::shrink::{self, Reduction, Step};
-use crate::spec::Schedule;
-use crate::spec::anatomy::RandomStream;
+use crate::spec::anatomy::{RandomStream, Reach};
+use crate::spec::{CaseSeed, Schedule, scramble};
 use crate::task::Pace;
 use crate::typed::{Domain, Made, ROOT, Shaped, Supply, TypedSeed};
 use crate::vocabulary::{Origin, Seed};
 
 /// Up to this index all cases are seeded, so that the oracle has met a climb of the values.
 const FIRST_LISTED: u64 = 200;
+const MIDDLE_SIZES: Range<u64> = 30..130;
+const ONE_IN_THE_MIDDLE: u64 = 4;
 
 pub(super) fn source(domain: &Domain, stream: Stream) -> Box<dyn CaseSource + '_> {
     match &domain.supply {
         Supply::Shape(shaped) => {
             let (schedule, listed) = (shaped.schedule(), OnceLock::new());
-            Box::new(Typed { shaped, schedule, key: stream.key(), listed })
+            Box::new(Typed {
+                shaped,
+                schedule,
+                key: stream.key(),
+                listed,
+                stand_in: OnceLock::new(),
+            })
         }
         #[cfg(feature = "proptest")]
         Supply::Strategy(make) => super::strategy::typed_source(make.clone(), stream),
@@ -35,13 +43,14 @@ struct Typed<'t> {
     key: u64,
     /// The places of all the cases, shuffled; none if they are many.
     listed: OnceLock<Vec<u64>>,
+    /// A listed case. It comes again in place of those that are refused, which leaves no gap.
+    stand_in: OnceLock<Case>,
 }
 
 impl Typed<'_> {
     fn listed(&self) -> &[u64] {
         self.listed.get_or_init(|| {
-            let places = 0..self.shaped.shape.count(ROOT).unwrap_or(0);
-            let mut places: Vec<_> = places.filter(|&it| self.shaped.nth(it).is_some()).collect();
+            let mut places = Vec::from_iter(0..self.shaped.shape.count(ROOT).unwrap_or(0));
             RandomStream::seeded(self.key, 0).shuffle(&mut places);
             places
         })
@@ -54,6 +63,23 @@ impl Typed<'_> {
         Some(listed[(step - step / 4).checked_rem(listed.len() as u64)? as usize])
     }
 
+    fn listed_case(&self, place: u64) -> Option<Case> {
+        let Some(made) = self.shaped.nth(place) else { return self.stand_in.get().cloned() };
+        let case = case(made, Origin::Enumerated(place), 0);
+        self.stand_in.get_or_init(|| case.clone());
+        Some(case)
+    }
+
+    /// A spec's schedule favours what a brute force can answer, and a model can often do more.
+    fn seed_at(&self, index: u64) -> CaseSeed {
+        let (seed, dice) = (self.schedule.seed(self.key, index), scramble(!self.key ^ index));
+        let size = MIDDLE_SIZES.start + (dice >> 32) % (MIDDLE_SIZES.end - MIDDLE_SIZES.start);
+        if seed.reach() == Reach::Free && dice.is_multiple_of(ONE_IN_THE_MIDDLE) {
+            return CaseSeed { size: size.min(self.schedule.open_size(index)), ..seed };
+        }
+        seed
+    }
+
     fn seeded(&self, seed: TypedSeed) -> Result<Option<Case>> {
         let made = self.shaped.make(seed)?;
         Ok(made.map(|made| case(made, Origin::Seed(Seed::Typed(seed)), seed.0.size)))
@@ -61,9 +87,9 @@ impl Typed<'_> {
 
     fn at(&self, index: u64, is_wanted: IsWanted) -> Result<Drawn> {
         let case = if let Some(place) = self.place_at(index) {
-            self.shaped.nth(place).map(|made| case(made, Origin::Enumerated(place), 0))
+            self.listed_case(place)
         } else {
-            let seed = self.schedule.seed(self.key, index);
+            let seed = self.seed_at(index);
             if !is_wanted(Cell::of_size(seed.size), seed.is_probe()) {
                 return Ok(Drawn::Unwanted(Cell::of_size(seed.size)));
             }
@@ -80,7 +106,8 @@ fn case(Made { input, size, magnitude }: Made, origin: Origin, size_of_cell: u64
 
 impl CaseSource for Typed<'_> {
     fn traits(&self) -> Traits {
-        TRAITS
+        // Tests are mostly built without optimisation, where even a short list seems costly.
+        Traits { is_lavish: true, ..TRAITS }
     }
 
     fn cursor(&self, _: Pace) -> Box<dyn Cursor + '_> {

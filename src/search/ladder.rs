@@ -186,7 +186,7 @@ impl Ladder {
     fn thin_out(&mut self) {
         let due = self.spent[0] / CHEAP_FOR_EACH_COSTLY + COSTLY_ALLOWANCE;
         let mut is_ahead = self.spent.map(|spent| self.traits.is_sampled && spent > due);
-        is_ahead[0] = false;
+        is_ahead[..=usize::from(self.traits.is_lavish)].fill(false);
         let tried =
             self.cells().take_while(|_| is_ahead.contains(&true)).filter_map(|(cell, stats)| {
                 let mean = stats.nanos.checked_div(stats.fast + stats.slow)?;

@@ -93,7 +93,8 @@ impl Search<'_> {
 
     fn one_answer(&self) -> Option<String> {
         let is_by_answers = self.task.checker.is_none() && self.task.interactor.is_none();
-        let oracle = self.task.oracle.as_ref().filter(|_| is_by_answers)?;
+        let oracle =
+            self.task.oracle.as_ref().filter(|_| is_by_answers && self.task.typed.is_none())?;
         let answer = self.tally.answers.only_one(CASES_BEFORE_ONE_ANSWER_IS_ODD)?;
         (self.tally.distinct.count() > 1)
             .then(|| format!("{oracle} gave one answer on every case, `{answer}`"))

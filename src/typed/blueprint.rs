@@ -23,7 +23,7 @@ pub(crate) struct Blueprint<T> {
     assumption: Option<Assumption<T>>,
     /// Makes the source, given the assumption.
     #[cfg(feature = "proptest")]
-    strategy: Option<Arc<dyn Fn(Assumption<T>) -> super::TextStrategy + Send + Sync>>,
+    strategy: Option<Arc<dyn Fn(Assumption<T>) -> super::strategy::TextStrategy + Send + Sync>>,
 }
 
 impl<T> Default for Blueprint<T> {

@@ -116,7 +116,7 @@ impl<'v> Feeder<'v> {
             node.is_keyed |= form == Form::Seq && container.ends_with("Set");
             return Err(Cause::Asked(self.value.node, node.into(), parts, type_name::<V>()).into());
         }
-        let is_as_known = known.form == form && known.name == name;
+        let is_as_known = known.form == form && (name.is_empty() || known.name == name);
         if is_as_known { Ok(()) } else { Err(Cause::Opaque(VARIES).into()) }
     }
 

@@ -9,6 +9,7 @@ mod generate;
 mod limits;
 mod listing;
 mod read;
+mod recent;
 mod seed;
 mod shape;
 mod shaped;
@@ -16,7 +17,7 @@ mod span;
 #[cfg(feature = "proptest")]
 mod strategy;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod text;
 mod trace;
 mod value;
@@ -31,16 +32,18 @@ pub(crate) use seed::TypedSeed;
 pub(crate) use shape::{ENDLESS, Form, Node, ROOT, Shape};
 pub(crate) use shaped::Shaped;
 #[cfg(feature = "proptest")]
-pub(crate) use strategy::{MakeStrategy, TextStrategy, tree_of};
-pub(crate) use text::{decode, encode};
+pub(crate) use strategy::{MakeStrategy, tree_of};
+pub(crate) use text::decode;
 pub(crate) use value::{Path, Value, word_of_real};
 
 /// All the cases of a typed test.
 pub(crate) struct Domain {
     pub supply: Supply,
-    /// Why the type or an assumption refuses a text, if one does.
-    refusal: Box<dyn Fn(&[u8]) -> Option<String> + Send + Sync>,
+    refusal: Refusal,
 }
+
+/// Why the type or an assumption refuses a text, if one does.
+type Refusal = Box<dyn Fn(&[u8]) -> Option<String> + Send + Sync>;
 
 /// Who makes them.
 pub(crate) enum Supply {
@@ -60,6 +63,7 @@ pub(crate) struct Made {
 
 impl Domain {
     /// With no limits and no assumptions.
+    #[cfg(test)]
     pub fn of<T: DeserializeOwned + 'static>() -> Result<Self> {
         Blueprint::<T>::default().domain()
     }
@@ -73,6 +77,14 @@ impl Domain {
             #[cfg(feature = "proptest")]
             Supply::Strategy(_) => None,
         })
+    }
+
+    /// As [`decode`], but quicker on a case that was just made.
+    pub fn recall<T: DeserializeOwned>(&self, input: &[u8]) -> Result<T> {
+        match &self.supply {
+            Supply::Shape(shaped) if let Some(case) = shaped.recall(input) => Ok(case),
+            _ => decode(input),
+        }
     }
 
     /// The case that a fuzzer's bytes make, unless it is refused.

@@ -1,11 +1,13 @@
 //! The cases of a shape: those of its values that the type takes and the assumptions allow.
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::de::DeserializeOwned;
 
 use super::Made;
-use super::feed::{Cause, Snag};
+use super::feed::{Cause, Feeder, Snag};
 use super::generate::Generator;
 use super::read::Reader;
+use super::recent::Recent;
 use super::seed::{LARGEST_SIZE, TypedSeed};
 use super::shape::{ENDLESS, Form, ROOT, Shape};
 use super::text::{Written, encode, options};
@@ -30,6 +32,7 @@ type Admits = Box<dyn Fn(&Shape, &Value) -> Result<Result<bool, Snag>> + Send + 
 pub(crate) struct Shaped {
     pub shape: Shape,
     admits: Admits,
+    recent: Recent,
 }
 
 impl Shaped {
@@ -40,7 +43,7 @@ impl Shaped {
             shape.nodes.iter().all(|node| is_light(node.weight)),
             "its least lengths make a case of more than {HEAVIEST} values"
         );
-        let (shaped, mut has_a_value) = (Self { shape, admits }, false);
+        let (shaped, mut has_a_value) = (Self { shape, admits, recent: Recent::new() }, false);
         for trial in 0..TRIALS.1 {
             let random = RandomStream::seeded(trial, 0);
             let generator = &mut Generator::new(&shaped.shape, random, 1 + trial % 8);
@@ -86,13 +89,18 @@ impl Shaped {
     pub fn nth(&self, place: u64) -> Option<Made> {
         let mut value = self.shape.nth(ROOT, place);
         let input = self.shape.fit(ROOT, &mut value).then(|| self.text_if_admitted(&value))??;
-        Some(self.measured(&value, input))
+        Some(self.made(value, input))
     }
 
     /// `None` if the text is no value within the limits.
     pub fn read(&self, input: &[u8]) -> Option<Value> {
         let mut value = options().from_bytes_seed(input, Reader(&self.shape, ROOT)).ok()?;
+        self.drop_repeated_keys(&mut value);
         self.shape.fit(ROOT, &mut value).then_some(value)
+    }
+
+    pub(super) fn recall<T: DeserializeOwned>(&self, input: &[u8]) -> Option<T> {
+        T::deserialize(Feeder { shape: &self.shape, value: &self.recent.take(input)? }).ok()
     }
 
     /// For a value that fits the shape.
@@ -107,7 +115,8 @@ impl Shaped {
 
     fn made_by(&self, mut generator: Generator) -> Result<Option<Made>> {
         let Some((value, true)) = self.draw(&mut generator)? else { return Ok(None) };
-        Ok(Some(self.measured(&value, self.text(&value)?)))
+        let input = self.text(&value)?;
+        Ok(Some(self.made(value, input)))
     }
 
     /// A value that the type takes, and whether the assumptions hold of it.
@@ -150,7 +159,7 @@ impl Shaped {
         }
     }
 
-    fn measured(&self, value: &Value, input: Vec<u8>) -> Made {
+    fn made(&self, value: Value, input: Vec<u8>) -> Made {
         let (mut longest, mut steps, mut largest) = (0, 0, 0);
         value.each(&mut |value| {
             let node = &self.shape[value.node];
@@ -165,6 +174,7 @@ impl Shaped {
             }
         });
         let magnitude = magnitude_rung(largest.try_into().unwrap_or(i128::MAX)) as u8;
+        self.recent.put(&input, value);
         Made { input, size: longest.max(steps / 2) as u64, magnitude }
     }
 }

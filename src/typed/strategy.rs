@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::blueprint::{Assumption, guarded, name};
-use super::{decode, encode};
+use super::text::{decode, encode};
 
 /// An input, or why a value has none.
 type Text = Result<Vec<u8>, String>;

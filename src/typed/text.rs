@@ -25,7 +25,7 @@ pub(crate) fn decode<T: DeserializeOwned>(input: &[u8]) -> Result<T> {
     Ok(options().from_bytes(input)?)
 }
 
-pub(crate) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
+pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
     static ONE_LINE: LazyLock<PrettyConfig> = LazyLock::new(|| {
         PrettyConfig::new().compact_arrays(true).compact_maps(true).compact_structs(true)
     });

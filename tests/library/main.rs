@@ -1,6 +1,7 @@
 //! The library, as a crate that depends on it sees it.
 
 mod bundled;
+mod challenge;
 mod fuzzing;
 mod in_cargo;
 mod inputs;
@@ -9,6 +10,7 @@ mod strategies;
 mod tasks;
 mod text_answers;
 mod typed;
+mod typed_cases;
 mod wrong;
 
 use std::fs;

@@ -33,6 +33,7 @@ pub(super) const TRAITS: Traits = Traits {
     validates_all: false,
     slow_oracle: Some(Duration::from_millis(50)),
     is_sampled: true,
+    is_lavish: false,
     patience: Some(20_000),
 };
 

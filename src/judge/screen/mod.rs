@@ -40,6 +40,8 @@ pub(crate) struct Screener<'t> {
     cancel: Cancel,
     started: Instant,
     rechecking: Duration,
+    /// The least that a typed test has taken on a case.
+    quickest: Duration,
 }
 
 /// How one batch is screened.
@@ -178,6 +180,7 @@ impl<'t> Screener<'t> {
             cancel,
             started: Instant::now(),
             rechecking: Duration::ZERO,
+            quickest: Duration::MAX,
         }
     }
 
@@ -260,7 +263,7 @@ impl<'t> Screener<'t> {
                     round.results[at].nanos += attempt.execution.time.as_nanos() as u64;
                 }
                 round.results[at].nanos += self.fast.jury_time.as_nanos() as u64;
-                if self.fast.jury_time > round.rules.slow_oracle {
+                if self.time_that_closes(&attempt) > round.rules.slow_oracle {
                     round.results[at].is_slow = true;
                     round.found.cut(at + 1, Next::Wait);
                 }
@@ -278,6 +281,15 @@ impl<'t> Screener<'t> {
         }
         round.found.spent.get_mut(solution).into_iter().for_each(|it| *it += started.elapsed());
         Ok(())
+    }
+
+    /// A type sets no limit on sizes, so a typed test that slows down closes them as an oracle does.
+    fn time_that_closes(&mut self, attempt: &Attempt) -> Duration {
+        if self.task.typed.is_none() || !matches!(attempt.ruling, Ruling::Right) {
+            return self.fast.jury_time;
+        }
+        self.quickest = self.quickest.min(attempt.execution.time);
+        attempt.execution.time.saturating_sub(2 * self.quickest)
     }
 
     /// Deals with an attempt that was not ruled right.

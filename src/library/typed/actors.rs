@@ -10,6 +10,7 @@ use super::notes::{Doubts, Notebook};
 use super::test::{HOLDS, Runnable, Stage};
 use crate::program::{Call, Cancel, End, Execution, Executor, Function, Limits};
 use crate::task::{Actor, Executable, Fault, Pace, Task};
+use crate::typed::Domain;
 use crate::vocabulary::{Origin, Role};
 
 pub(crate) const MODEL: &str = "the model";
@@ -21,6 +22,7 @@ const QUICK: Duration = Duration::from_millis(10);
 #[derive(Clone)]
 pub(super) struct Functions {
     pub test: Arc<dyn Runnable>,
+    pub domain: Arc<Domain>,
     pub panics_agree: bool,
     pub doubts: Arc<Doubts>,
 }

@@ -160,10 +160,11 @@ impl Typed {
             self.test.has_model() || !parts.panics_agree,
             "`panics_agree` needs a model to agree with: use `compare`"
         );
-        task.typed = Some(Arc::new((self.domain)(doubts)?));
+        let domain = Arc::new((self.domain)(doubts)?);
+        task.typed = Some(Arc::clone(&domain));
         let (test, panics_agree, doubts) =
             (Arc::clone(&self.test), parts.panics_agree, Arc::clone(doubts));
-        let functions = actors::Functions { test, panics_agree, doubts };
+        let functions = actors::Functions { test, domain, panics_agree, doubts };
         let encore = functions.of(Stage::Whole);
         functions.cast(task);
         Ok(encore)

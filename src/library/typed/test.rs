@@ -76,18 +76,19 @@ impl<T: DeserializeOwned + 'static, B: Debug + 'static> Runnable for Test<T, B> 
             move |input: &[u8], output: &mut String| {
                 *output += match (&*stage, &asked) {
                     (Stage::Model, _) if options.panics_agree => {
-                        test.ask(input, true).map(|_| HOLDS)?
+                        test.ask(read(|| decode(input))?, true).map(|_| HOLDS)?
                     }
                     (Stage::Model, _) => {
-                        read(input).map(|case| (test.model)(&case)).map(|_| HOLDS)?
+                        read(|| decode(input)).map(|case| (test.model)(&case)).map(|_| HOLDS)?
                     }
                     (Stage::Whole, _) => {
-                        let asked = test.ask(input, options.panics_agree)?;
+                        let case = read(|| options.domain.recall(input))?;
+                        let asked = test.ask(case, options.panics_agree)?;
                         test.verify(&asked, &Notebook::default(), &options)?
                     }
                     (Stage::InTurn(notebook), None) => {
                         test.note_answer(
-                            asked.insert(test.ask(input, options.panics_agree)?),
+                            asked.insert(test.ask(read(|| decode(input))?, options.panics_agree)?),
                             notebook,
                         );
                         HOLDS
@@ -110,14 +111,13 @@ struct Asked<T, B> {
     answer: Result<B, String>,
 }
 
-fn read<T: DeserializeOwned>(input: &[u8]) -> Result<T, String> {
-    let case = catch_panic(|| decode(input).map_err(|error| explain(&error)));
+fn read<T>(decode: impl FnOnce() -> anyhow::Result<T>) -> Result<T, String> {
+    let case = catch_panic(|| decode().map_err(|error| explain(&error)));
     case.flatten().map_err(|why| format!("a case cannot be read: {why}"))
 }
 
 impl<T: DeserializeOwned, B: Debug> Test<T, B> {
-    fn ask(&self, input: &[u8], may_panic: bool) -> Result<Asked<T, B>, String> {
-        let case = read(input)?;
+    fn ask(&self, case: T, may_panic: bool) -> Result<Asked<T, B>, String> {
         match catch_panic(|| (self.model)(&case)) {
             Err(panic) if !may_panic => Err(format!("the model {panic}")),
             answer => Ok(Asked { case, answer }),

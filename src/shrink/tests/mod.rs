@@ -3,6 +3,7 @@ mod blind;
 mod choices;
 mod hidden;
 mod reduction;
+mod typed;
 mod values;
 
 use super::Predicate;

@@ -76,7 +76,7 @@ pub(crate) fn by_type(reduction: &mut Reduction, shaped: &Shaped) -> Step<()> {
 }
 
 impl<'s, 'r> Shrinker<'s, 'r> {
-    /// Runs the passes until none helps. The later ones wait until the earlier ones are stuck.
+    /// Runs the passes until none helps.
     fn descend(&mut self) -> Step<()> {
         let cutting: [Pass<'s, 'r>; 4] =
             [Self::make_least, Self::hoist, Self::delete_runs, Self::clear_runs];
@@ -85,8 +85,8 @@ impl<'s, 'r> Shrinker<'s, 'r> {
         let combining: [Pass<'s, 'r>; 7] = [
             Self::join,
             Self::sort,
-            Self::swap,
             Self::delete_and_renumber,
+            Self::swap,
             Self::delete_two,
             Self::lower_pairs,
             Self::edit_equals,
@@ -94,8 +94,7 @@ impl<'s, 'r> Shrinker<'s, 'r> {
         loop {
             let has_shrunk = self.run(&cutting)? | self.run(&lowering)?;
             let is_small = self.current.paths.len() <= SMALL_CASE;
-            // Two numbers that must stay close would take turns to creep down.
-            let combining = if is_small { &combining[..] } else { &combining[..2] };
+            let combining = if is_small { &combining[..] } else { &combining[..3] };
             if !(self.run(combining)? || has_shrunk) {
                 return Ok(());
             }

@@ -1,6 +1,9 @@
 //! Passes that change several numbers at once, so as to keep their order, differences or sum.
 
+use std::ops::Range;
+
 use super::order::{rank, word_at};
+use super::structure::{SHORT_LIST, halves};
 use super::{Failure, PARTNERS, SMALL_CASE, Shrinker, Step};
 use crate::typed::{Shape, Value};
 
@@ -95,25 +98,30 @@ impl Shrinker<'_, '_> {
         Ok(has_shrunk)
     }
 
-    /// Deletes an element, and lowers what may be an index past it or a count of its list.
+    /// Deletes elements, and lowers what may be an index past them or a count of their list: the
+    /// integers outside the list, or all.
     pub(super) fn delete_and_renumber(&mut self, place: usize) -> Step {
         let ((now, node), shape) = (self.look(place), self.shape);
-        if !node.form.is_collection() {
+        let len = now.at(place).parts.len();
+        let is_small = now.paths.len() <= SMALL_CASE;
+        if !node.form.is_collection() || len == 0 || !(is_small || len > SHORT_LIST) {
             return Ok(false);
         }
-        let len = now.at(place).parts.len();
-        let without = |at: usize, lowers: &dyn Fn(u128) -> bool| {
-            let mut value = now.edited(place, |list| drop(list.parts.remove(at)));
-            change_ints(shape, &mut value, |(far, side)| (far - u128::from(lowers(far)), side));
+        let without = |run: Range<usize>, from: usize, only_outside: bool| {
+            let mut shorter = now.at(place).clone();
+            shorter.parts.drain(run.clone());
+            let mut value = now.with(place, shorter.clone());
+            let by = |far| if far >= from as u128 { run.len() as u128 } else { 0 };
+            change_ints(shape, &mut value, |(far, side)| (far.saturating_sub(by(far)), side));
+            if only_outside {
+                *value.at_mut(&now.paths[place]) = shorter;
+            }
             value
         };
-        let edits = (0..len).flat_map(|at| {
-            let [index, count] = [at, len].map(|it| it as u128);
-            [
-                without(at, &|far| far > index),
-                without(at, &|far| far >= index.max(1)),
-                without(at, &|far| far == count),
-            ]
+        let singles = (1..len).filter(|_| is_small).map(|at| at..at + 1);
+        let edits = halves(len).map(|run| 0..run).chain(singles).flat_map(|run| {
+            let ways = [(run.end, true), (run.end, false), (run.start, false), (len, true)];
+            ways.map(|(from, only_outside)| without(run.clone(), from, only_outside))
         });
         self.offer(edits)
     }

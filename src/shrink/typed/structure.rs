@@ -5,7 +5,7 @@ use super::{Failure, PARTNERS, SMALL_CASE, Shrinker, Step};
 use crate::typed::{ENDLESS, Form, Shape, Value};
 
 /// A list this short has runs of every length deleted, at every place.
-const SHORT_LIST: usize = 16;
+pub(super) const SHORT_LIST: usize = 16;
 /// How many descendants may take a value's place.
 const HEIRS: usize = 64;
 
@@ -28,7 +28,7 @@ impl Failure {
 }
 
 /// Half of the length, a quarter, and so on down to one.
-fn halves(len: usize) -> impl Iterator<Item = usize> {
+pub(super) fn halves(len: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(len.div_ceil(2)), |&run| (run > 1).then(|| run.div_ceil(2)))
 }
 

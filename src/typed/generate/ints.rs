@@ -105,7 +105,12 @@ fn edge(random: &mut RandomStream, span: Span) -> i128 {
 
 impl Generator<'_, '_> {
     pub(super) fn int(&mut self, id: Id) -> i128 {
-        let span = self.shape[id].span.within(self.cap);
+        self.int_in(id, self.shape[id].span)
+    }
+
+    /// By the habits of this node.
+    pub(super) fn int_in(&mut self, id: Id, span: Span) -> i128 {
+        let span = span.within(self.cap);
         let echo = (!self.ints.is_empty() && self.has_chance(self.echoes.0)).then(|| self.kin());
         let word = echo.filter(|&word| span.contains(word)).unwrap_or_else(|| {
             let spread = self.spread_of(id);
@@ -116,9 +121,11 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn spread_of(&mut self, id: Id) -> Spread {
-        *self.habits[id].spread.get_or_insert_with(|| match self.random.one_in(4) {
-            true => Spread::draw(&mut self.random, self.size),
-            false => self.spread,
+        *self.habits[id].spread.get_or_insert_with(|| {
+            match !self.is_plain && self.random.one_in(4) {
+                true => Spread::draw(&mut self.random, self.size),
+                false => self.spread,
+            }
         })
     }
 

@@ -24,6 +24,11 @@ impl Generator<'_, '_> {
     pub(super) fn list(&mut self, id: Id, room: u64) -> Value {
         let (node, item) = (&self.shape[id], self.shape[id].parts[0]);
         let len = if self.shape[item].weight == ENDLESS { 0 } else { self.length(id, room) };
+        if node.form == Form::Text
+            && let Some(chars) = self.words(id, len)
+        {
+            return Value::of_parts(id, chars);
+        }
         let mut parts = Vec::with_capacity(len);
         if node.is_recursive {
             let shares = self.share(room.saturating_sub(len as u64), len);
@@ -32,7 +37,7 @@ impl Generator<'_, '_> {
             let each = (room / len.max(1) as u64).max(self.inner_size.min(room));
             parts.extend((0..len).map(|_| self.draw(item, each)));
         }
-        if len > 2 && self.random.one_in(3) {
+        if len > 2 && !self.is_plain && self.random.one_in(3) {
             self.arrange(item, &mut parts);
         }
         if node.is_keyed {

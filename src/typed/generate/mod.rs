@@ -8,7 +8,7 @@ mod ints;
 mod lists;
 mod reals;
 
-use super::shape::{ENDLESS, Form, Id, Shape};
+use super::shape::{ENDLESS, Form, Id, ROOT, Shape};
 use super::value::{Value, word_of_real};
 use crate::spec::anatomy::{MAGNITUDES, RandomStream, Reach};
 use chars::Alphabet;
@@ -20,6 +20,8 @@ const DEEPEST: u32 = 80;
 const CHANCES: i128 = 16;
 /// A value of more parts comes again only if it is near the root, since copies take time.
 const SMALL_VALUE: u64 = 24;
+const ROOMY: u64 = 30;
+const MOST_PLAIN_VALUES: u64 = 1 << 13;
 const MOST_REMEMBERED: usize = 8;
 /// The values of a case that probes a size.
 const SMALL_NUMBER: u128 = 9;
@@ -32,6 +34,8 @@ pub(crate) struct Generator<'s, 'b> {
     cap: u128,
     /// Collections are as long as the size allows.
     is_full: bool,
+    /// It has no habits: all is uniform.
+    is_plain: bool,
     /// How long a collection inside another may be, however many of them there are.
     inner_size: u64,
     /// The chances that a scalar, and that a larger value, is taken from an earlier one.
@@ -46,6 +50,8 @@ pub(crate) struct Generator<'s, 'b> {
     /// By class.
     earlier: Vec<Vec<Value>>,
     made: u64,
+    /// Once it has made so many, all else is as small as it can be.
+    most_values: u64,
     depth: u32,
 }
 
@@ -65,6 +71,7 @@ impl<'s, 'b> Generator<'s, 'b> {
             size,
             cap: u128::MAX,
             is_full: false,
+            is_plain: false,
             inner_size: random
                 .pick(&[2, 3, 4, 8, 8, 32])
                 .min(size)
@@ -77,6 +84,7 @@ impl<'s, 'b> Generator<'s, 'b> {
             reals: Vec::new(),
             earlier: Vec::new(),
             made: 0,
+            most_values: shape[ROOT].weight.saturating_add(size + 16).saturating_mul(64),
             depth: 0,
             random,
         }
@@ -90,6 +98,14 @@ impl<'s, 'b> Generator<'s, 'b> {
                 self.spread = self.random.pick(&[Spread::Uniform, Spread::Edges]);
             }
             Reach::SizeProbe => (self.cap, self.is_full) = (SMALL_NUMBER, true),
+            // Uniform values find what needs many that differ, and that takes room.
+            Reach::Free if self.random.one_in(if self.size < ROOMY { 12 } else { 2 }) => {
+                (self.is_plain, self.echoes, self.spread) = (true, (0, 0), Spread::Uniform);
+                self.alphabet = self.random.one_in(2).then_some(Alphabet::Mixed);
+                if self.random.one_in(4) {
+                    self.inner_size = self.size.min(MOST_PLAIN_VALUES / self.size.max(1)).max(2);
+                }
+            }
             Reach::Free => {}
         }
         self
@@ -114,7 +130,7 @@ impl<'s, 'b> Generator<'s, 'b> {
     /// `room` bounds a collection's length, and the number of steps in a recursive value.
     fn draw(&mut self, id: Id, room: u64) -> Value {
         let node = &self.shape[id];
-        let is_spent = self.depth >= DEEPEST || self.made > 1000 + 64 * self.size;
+        let is_spent = self.depth >= DEEPEST || self.made > self.most_values;
         let (room, before) = (if is_spent { 0 } else { room }, self.made);
         self.made += 1;
         if node.form.is_scalar() {
@@ -196,7 +212,8 @@ impl<'s, 'b> Generator<'s, 'b> {
     fn choose(&mut self, id: Id, count: usize, is_open: impl Fn(usize) -> bool) -> Option<usize> {
         let (weights, random) = (&mut self.habits[id].weights, &mut self.random);
         if weights.is_empty() {
-            let choices: &[u8] = if random.one_in(2) { &[0, 0, 1, 4, 4, 12] } else { &[1] };
+            let choices: &[u8] =
+                if !self.is_plain && random.one_in(2) { &[0, 0, 1, 4, 4, 12] } else { &[1] };
             weights.extend((0..count).map(|_| random.pick(choices)));
         }
         let open = || (0..count).filter(|&at| is_open(at));
@@ -216,7 +233,7 @@ impl<'s, 'b> Generator<'s, 'b> {
         let recurses = node.is_recursive && self.recurses(room);
         let is_open = |at: usize| {
             let body = &shape[node.parts[at]];
-            body.weight != ENDLESS && body.is_recursive == recurses
+            body.weight != ENDLESS && (!node.is_recursive || body.is_recursive == recurses)
         };
         let chosen = self.choose(id, node.parts.len(), is_open);
         let at = chosen.unwrap_or_else(|| shape.lightest_variant(id));
@@ -253,7 +270,9 @@ impl<'s, 'b> Generator<'s, 'b> {
     }
 
     fn order_fields(&mut self, id: Id, parts: &mut [Value]) {
-        if !*self.habits[id].is_ordered.get_or_insert_with(|| self.random.one_in(3)) {
+        if !*self.habits[id].is_ordered.get_or_insert_with(|| self.random.one_in(3))
+            || self.is_plain
+        {
             return;
         }
         let shape = self.shape;
