@@ -81,7 +81,9 @@ pub(super) fn pass_own_tests(
 /// leaves out.
 pub(super) fn own_tests(task: &Task, cancel: &Cancel) -> impl Iterator<Item = Result<Case>> {
     let stored = task.samples.iter().filter(|sample| !sample.is_presumed).map(stored);
-    let printed = (0..task.recorded.len()).map(move |nth| cases::recorded(task, nth, cancel));
+    let printed = (0..task.recorded.len())
+        .filter(|&nth| !task.recorded[nth].is_stored)
+        .map(move |nth| cases::recorded(task, nth, cancel));
     let all = stored.chain(printed.map_while(Result::transpose)).take_while(|_| !cancel.is_due());
     all.filter(|case| !case.as_ref().is_ok_and(|it| matches!(fit(task, &it.input), Fit::Excluded)))
 }

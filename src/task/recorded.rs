@@ -13,6 +13,8 @@ pub(crate) struct Recorded {
     pub arguments: Vec<String>,
     /// Its last argument is its seed. If not, its seed is a hash of them all, as in testlib.
     pub takes_seed: bool,
+    /// What it prints is among the samples already.
+    pub is_stored: bool,
 }
 
 impl Recorded {

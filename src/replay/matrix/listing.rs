@@ -53,10 +53,12 @@ impl<'t> Test<'t> {
     }
 
     pub fn of_generators(task: &'t Task) -> impl Iterator<Item = Self> {
-        task.recorded.iter().enumerate().map(|(nth, call)| Self {
-            source: Source::Recorded(nth),
-            bytes: UNKNOWN_SIZE,
-            family: call.generator.name.clone(),
+        task.recorded.iter().enumerate().filter(|(_, call)| !call.is_stored).map(|(nth, call)| {
+            Self {
+                source: Source::Recorded(nth),
+                bytes: UNKNOWN_SIZE,
+                family: call.generator.name.clone(),
+            }
         })
     }
 

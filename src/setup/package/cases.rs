@@ -74,7 +74,7 @@ impl Setup {
 }
 
 fn calls(setup: &Arc<Setup>, package: &Package, generator: &Generator) -> Vec<Recorded> {
-    let Generator { program, runs, takes_seed } = generator;
+    let Generator { program, runs, takes_seed, is_stored } = generator;
     let source = std::fs::read(package.folder.join(program)).unwrap_or_default();
     let constants = package.constants.iter().map(|(name, value)| format!("\n{name} {value}"));
     let text = text::decode(&source).into_owned() + &String::from_iter(constants);
@@ -89,6 +89,7 @@ fn calls(setup: &Arc<Setup>, package: &Package, generator: &Generator) -> Vec<Re
         generator: generator.clone(),
         arguments: arguments.clone(),
         takes_seed: *takes_seed,
+        is_stored: *is_stored,
     };
     runs.iter().map(call).collect()
 }

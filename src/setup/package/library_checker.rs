@@ -143,7 +143,7 @@ fn add_tests(package: &mut Package, Tests { name, number }: &Tests, is_shown: bo
     if extension(name.as_ref()) != "in" {
         let program = package.add_file(&format!("gen/{name}"))?;
         let runs = (0..*number).map(|index| vec![index.to_string()]).collect();
-        package.generators.push(Generator { program, runs, takes_seed: true });
+        package.generators.push(Generator { program, runs, takes_seed: true, is_stored: false });
         return Ok(());
     }
     for index in 0..*number {

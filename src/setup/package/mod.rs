@@ -61,6 +61,8 @@ pub(crate) struct Generator {
     pub runs: Vec<Vec<String>>,
     /// Its one argument is a seed, so other numbers may serve too.
     pub takes_seed: bool,
+    /// The package stores all that it printed.
+    pub is_stored: bool,
 }
 
 /// What these formats call a run-time error.

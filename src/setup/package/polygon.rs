@@ -234,7 +234,7 @@ fn add_test(package: &mut Package, problem: Node, set: Node, test: (usize, Node)
                 "`{command}` writes its tests as files, which is not supported: use a full package"
             )
         }
-        Some(command) => add_run(package, problem, command)?,
+        Some(command) => add_run(package, problem, command, is_stored)?,
     }
     if is_stored {
         package.add_test(input, answer, is_shown(test));
@@ -253,7 +253,7 @@ fn numbered(pattern: &str, index: usize) -> Result<String> {
     fill().with_context(|| format!("the pattern `{pattern}` has no `%d`"))
 }
 
-fn add_run(package: &mut Package, problem: Node, command: &str) -> Result<()> {
+fn add_run(package: &mut Package, problem: Node, command: &str, is_stored: bool) -> Result<()> {
     let mut words = shlex::split(command).filter(|words| !words.is_empty());
     let words = words.as_mut().with_context(|| format!("`{command}` is no command"))?;
     let name = words.remove(0);
@@ -266,10 +266,13 @@ fn add_run(package: &mut Package, problem: Node, command: &str) -> Result<()> {
     let executable = executable.with_context(|| format!("no <executable> is named `{name}`"))?;
     let program = add_program(package, executable)?;
     match package.generators.iter_mut().find(|it| it.program == program) {
-        Some(generator) => generator.runs.push(words.clone()),
+        Some(generator) => {
+            generator.runs.push(words.clone());
+            generator.is_stored &= is_stored;
+        }
         None => {
             let runs = vec![words.clone()];
-            package.generators.push(Generator { program, runs, takes_seed: false });
+            package.generators.push(Generator { program, runs, takes_seed: false, is_stored });
         }
     }
     Ok(())

@@ -155,6 +155,8 @@ fn polygon_gives_its_limits_tags_and_commands() {
     assert_eq!((settings.memory, settings.input_file.as_deref()), (Some(64 << 20), Some("in.txt")));
     assert!(settings.checker.is_none() && settings.ignore_case);
     assert_eq!(package.generators[0].runs, [["5", "a b"]]);
+    assert!(!package.generators[0].is_stored);
+    assert!(load(POLYGON, &[("tests/01", "")]).generators[0].is_stored);
     assert_eq!(package.validator_arguments[1]["files/val.cpp"][2..], ["--group", "big"]);
     assert!(package.tests[0].input.ends_with("tests/02") && package.tests[0].answer.is_none());
 }
