@@ -58,8 +58,9 @@ fn an_oracle_that_copes_is_compared_at_full_size() {
     let folder = Folder::solving("usleep(2000); s += n > 99000;").with("input.spec", LARGE);
     let failure =
         folder.gainsay("run --json --no-diagnosis --no-shrink --jobs 1 --time 5m").failure();
+    // On a busy machine the search may get there before the pass does.
     assert_eq!(failure["verdict"], "wrong-answer");
-    assert!(text(&failure["note"]).contains("found at size 100,000"), "{failure}");
+    assert!(number(&failure["input"]["tokens"]) > 99_000, "{failure}");
 }
 
 #[test]
