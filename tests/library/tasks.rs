@@ -1,6 +1,7 @@
 use std::hint::black_box;
 use std::process::Command;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 use std::{env, panic, thread};
 
@@ -169,10 +170,17 @@ fn elements_of_several_lists_are_gathered_into_one() {
 #[test]
 fn sizes_that_a_slow_oracle_closes_are_reported_unless_it_is_given_the_time() {
     let corpus = tempdir().unwrap();
+    // Shrinking would take long at the oracle's pace.
+    static HAS_FAILED: AtomicBool = AtomicBool::new(false);
     let task = |wrong_from| {
         let task = Task::new("slow").spec("n | 1 <= n <= 1000\na[n] | 0 <= a <= 9");
-        let task = task.solution(move |input| n(input) < wrong_from).oracle(|input| {
-            thread::sleep(Duration::from_millis(if n(input) >= 20 { 80 } else { 0 }));
+        let task = task.solution(move |input| {
+            HAS_FAILED.fetch_or(n(input) >= wrong_from, Relaxed);
+            n(input) < wrong_from
+        });
+        let task = task.oracle(|input| {
+            let is_slow = n(input) >= 20 && !HAS_FAILED.load(Relaxed);
+            thread::sleep(Duration::from_millis(if is_slow { 80 } else { 0 }));
             true
         });
         task.corpus(&corpus).seed(1).cases(2000)

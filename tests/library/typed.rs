@@ -99,6 +99,14 @@ fn a_wrong_answer_is_shrunk_saved_and_shown_with_a_diff() {
 }
 
 #[test]
+fn a_sound_pass_has_no_warning() {
+    let corpus = tempdir().unwrap();
+    let task = compare("len", |v: &Vec<u8>| v.chunks(1).len(), Vec::len).corpus(&corpus);
+    let report = task.seed(1).cases(1000).report().unwrap();
+    assert_eq!((report.distinct(), report.warnings()), (1000, &[][..]));
+}
+
+#[test]
 fn spaces_count() {
     let task = compare("trim", |s: &String| s.trim_start().to_owned(), |s| s.trim().to_owned());
     assert_eq!(briefly(task).unwrap_err().verdict(), Some(Verdict::WrongAnswer));
