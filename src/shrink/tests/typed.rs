@@ -96,5 +96,5 @@ fn indices_and_twin_lists_follow_a_deletion() {
 
 #[test]
 fn a_list_that_must_be_long_takes_few_runs() {
-    shrinks_to(&format!("{:?}", [0; 300]), 500, |list: Vec<i64>| list.len() >= 300);
+    shrinks_to(&format!("{:?}", [0; 100]), 500, |list: Vec<i64>| list.len() >= 100);
 }

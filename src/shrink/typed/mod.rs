@@ -21,6 +21,8 @@ const BATCH_VALUES: usize = 1 << 12;
 const PARTNERS: usize = 16;
 /// A case of more values gets only the passes whose cost grows no faster than its size.
 const SMALL_CASE: usize = 400;
+/// A longer list has no elements deleted together with some other edit.
+const MIDDLING_LIST: usize = 64;
 
 /// Tries the edits of the value at one place in the order of [`Value::each`].
 type Pass<'s, 'r> = fn(&mut Shrinker<'s, 'r>, usize) -> Step;

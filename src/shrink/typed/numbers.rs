@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::order::{rank, word_at};
 use super::structure::{SHORT_LIST, halves};
-use super::{Failure, PARTNERS, SMALL_CASE, Shrinker, Step};
+use super::{Failure, MIDDLING_LIST, PARTNERS, SMALL_CASE, Shrinker, Step};
 use crate::typed::{Shape, Value};
 
 impl Failure {
@@ -118,7 +118,7 @@ impl Shrinker<'_, '_> {
             }
             value
         };
-        let singles = (1..len).filter(|_| is_small).map(|at| at..at + 1);
+        let singles = (1..len).filter(|_| is_small && len <= MIDDLING_LIST).map(|at| at..at + 1);
         let edits = halves(len).map(|run| 0..run).chain(singles).flat_map(|run| {
             let ways = [(run.end, true), (run.end, false), (run.start, false), (len, true)];
             ways.map(|(from, only_outside)| without(run.clone(), from, only_outside))

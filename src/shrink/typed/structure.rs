@@ -1,7 +1,7 @@
 //! Passes that delete, replace and move whole values.
 
 use super::order::Key;
-use super::{Failure, PARTNERS, SMALL_CASE, Shrinker, Step};
+use super::{Failure, MIDDLING_LIST, PARTNERS, SMALL_CASE, Shrinker, Step};
 use crate::typed::{ENDLESS, Form, Shape, Value};
 
 /// A list this short has runs of every length deleted, at every place.
@@ -133,7 +133,7 @@ impl Shrinker<'_, '_> {
     pub(super) fn delete_two(&mut self, place: usize) -> Step {
         let ((now, node), shape) = (self.look(place), self.shape);
         let len = now.at(place).parts.len();
-        if !node.form.is_collection() {
+        if !node.form.is_collection() || len > MIDDLING_LIST {
             return Ok(false);
         }
         let pairs =

@@ -135,6 +135,10 @@ impl Generator<'_, '_> {
         match spread {
             Spread::Dense(anchor, width) => dense(random, span, anchor, width),
             Spread::Uniform => span.at(up_to(random, span.width)),
+            // So narrow a range holds indices or labels, and not amounts.
+            Spread::Logarithmic if span.width < u8::MAX.into() => {
+                span.at(up_to(random, span.width))
+            }
             Spread::Logarithmic => {
                 let top = 1 << random.below(bits_of(span).into());
                 let distance = top + up_to(random, top - 1) - u128::from(random.one_in(4));

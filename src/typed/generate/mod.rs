@@ -34,7 +34,7 @@ pub(crate) struct Generator<'s, 'b> {
     cap: u128,
     /// Collections are as long as the size allows.
     is_full: bool,
-    /// It has no habits: all is uniform.
+    /// It has no habits: all its values are drawn alike, and apart.
     is_plain: bool,
     /// How long a collection inside another may be, however many of them there are.
     inner_size: u64,
@@ -98,9 +98,10 @@ impl<'s, 'b> Generator<'s, 'b> {
                 self.spread = self.random.pick(&[Spread::Uniform, Spread::Edges]);
             }
             Reach::SizeProbe => (self.cap, self.is_full) = (SMALL_NUMBER, true),
-            // Uniform values find what needs many that differ, and that takes room.
+            // Plain cases find what needs many values that differ, and that takes room.
             Reach::Free if self.random.one_in(if self.size < ROOMY { 12 } else { 2 }) => {
-                (self.is_plain, self.echoes, self.spread) = (true, (0, 0), Spread::Uniform);
+                (self.is_plain, self.echoes) = (true, (0, 0));
+                self.spread = self.random.pick(&[Spread::Uniform, Spread::Logarithmic]);
                 self.alphabet = self.random.one_in(2).then_some(Alphabet::Mixed);
                 if self.random.one_in(4) {
                     self.inner_size = self.size.min(MOST_PLAIN_VALUES / self.size.max(1)).max(2);

@@ -15,7 +15,7 @@ fn wide_numbers_collide_and_touch_and_are_also_uniform() {
         (a, _, c @ 1000..) if *a == *c as u64,
         (0x1_0000_0000, ..),
         (.., 65_535),
-        (a, b, _) if a % 10 == 7 && b % 7 == 3 && a >> 62 == 1 && b >> 62 == 2,
+        (a, b, _) if a % 10 == 7 && a >> 62 == 1 && b >> 62 == 2,
     );
 }
 

@@ -40,7 +40,7 @@ fn seeds_give_what_they_always_gave() {
         digest(&Blueprint::<Expression>::default()),
         digest(&limited),
     ];
-    assert_eq!(digests, ["b2da02b24781", "33ae5ab2fbbe", "ad66fd0eb00c", "08045fef9448"]);
+    assert_eq!(digests, ["d8f2ba8373e8", "f45c052fde87", "1191c1253bda", "7cb47ff6e941"]);
 }
 
 #[test]
