@@ -43,6 +43,16 @@ fn a_solution_that_dies_after_a_rejection_ends_second() {
 }
 
 #[test]
+fn a_solution_that_goes_on_after_a_kattis_rejection_is_stopped() {
+    requires!("python3");
+    let task = Task::with(&[("judge.py", "exit(43)"), ("sol.py", "import time\ntime.sleep(9)")]);
+    let (solution, judge) = (task.build("sol.py"), task.build("judge.py"));
+    let limits = Limits { time: Duration::from_secs(60), ..patient() };
+    let talk = interact(&solution, &judge, &feed(""), &limits, &Cancel::default()).unwrap();
+    assert_eq!(ends(&talk), (End::Timeout, End::Exited(43), true));
+}
+
+#[test]
 fn a_solution_that_crashes_by_itself_ends_first() {
     requires!("python3");
     assert_eq!(

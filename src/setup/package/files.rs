@@ -30,14 +30,19 @@ pub(super) fn below(folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
         return Ok(Vec::new());
     }
     let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true);
-    let is_auxiliary =
-        |name: &[u8]| name.starts_with(b".") || name.starts_with(b"-") || name == b"__pycache__";
-    let entries = walk.sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|it| !is_auxiliary(it.file_name().as_encoded_bytes()));
+    let entries = walk.sort_by_file_name().into_iter().filter_entry(|it| !is_auxiliary(it.path()));
+    // An editor's lock is a link to nothing.
+    let entries =
+        entries.filter(|it| !it.as_ref().is_err_and(|it| it.path().is_some_and(is_auxiliary)));
     entries.map(|entry| Ok(entry?.path().strip_prefix(folder)?.to_owned())).collect()
 }
 
-/// The same for the files alone, at any depth.
+fn is_auxiliary(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.starts_with(b".") || name.starts_with(b"-") || name == b"__pycache__"
+}
+
+/// As [`below`], for the files alone and at any depth.
 pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = below(folder, usize::MAX)?;
     paths.retain(|path| folder.join(path).is_file());

@@ -146,6 +146,16 @@ fn a_time_limit_is_derived_only_where_none_is_given() {
 }
 
 #[test]
+fn a_link_to_nothing_is_an_error_unless_it_is_hidden() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = |name| std::os::unix::fs::symlink("gone", folder.path().join(name)).unwrap();
+    link(".#a.py");
+    assert!(super::files::below(folder.path(), 1).unwrap().is_empty());
+    link("a.py");
+    assert!(super::files::below(folder.path(), 1).unwrap_err().to_string().contains("a.py"));
+}
+
+#[test]
 fn polygon_gives_its_limits_tags_and_commands() {
     let package = load(POLYGON, &[]);
     let settings = &package.settings;

@@ -183,6 +183,42 @@ fn time(task: &Task, solution: &Actor, test: &Sample) -> Result<Duration> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::task::scripted;
+
+    /// A task whose solutions have these times on two tests. The first is its oracle.
+    fn timed(all: &[(&str, [Option<f64>; 2])]) -> (Task, Vec<Timed>) {
+        let mut task = scripted::task("corpus".as_ref());
+        let solution = task.solutions.remove(0);
+        let timed = Vec::from_iter(all.iter().map(|(name, times)| {
+            let mut solution = solution.clone();
+            solution.name = (*name).into();
+            task.expect.insert(solution.name.clone(), name.parse().unwrap_or(Expected::ACCEPTED));
+            task.solutions.push(solution.clone());
+            Timed { solution, times: times.to_vec() }
+        }));
+        task.oracle = Some(timed[0].solution.in_role(Role::Oracle));
+        (task, timed)
+    }
+
+    #[test]
+    fn only_an_accepted_solution_with_a_clear_lead_replaces_the_oracle() {
+        let oracle = |first, second| {
+            let all = [("first", first), ("second", second), ("wrong-answer", 0.0)];
+            let (mut task, timed) = timed(&all.map(|(name, it)| (name, [Some(it); 2])));
+            take_quicker_oracle(&mut task, &timed);
+            task.oracle.unwrap().name
+        };
+        let oracles = [oracle(1.0, 0.4), oracle(1.0, 0.6), oracle(0.05, 0.01)];
+        assert_eq!(oracles, ["second", "first", "first"]);
+    }
+
+    #[test]
+    fn the_limit_does_not_hold_a_solution_that_missed_a_test() {
+        let (mut task, timed) = timed(&[("whole", [Some(1.0); 2]), ("slow", [Some(6.0), None])]);
+        excuse_the_partly_timed(&mut task, &timed);
+        let allowances = Vec::from_iter(task.solutions.iter().map(|it| it.allowance));
+        assert_eq!(allowances, [Duration::ZERO, PATIENCE]);
+    }
 
     #[test]
     fn the_limit_is_the_least_whole_number_of_steps_that_leaves_the_margin() {

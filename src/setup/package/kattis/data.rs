@@ -12,6 +12,7 @@ use crate::setup::TaskSettings;
 use crate::setup::package::Package;
 use crate::setup::package::files::{extension, files_below, parsed};
 use crate::task::{CompareMode, Leeway};
+use crate::text;
 
 const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
@@ -51,6 +52,12 @@ pub(super) fn add_tests(package: &mut Package, kind: &Kind) -> Result<Vec<String
             package.add_validator_arguments(arguments.input);
             package.add_test(input, Some(answer), part == "sample");
         }
+    }
+    let mut unanswered = package.tests.iter().filter(|test| test.answer.is_none());
+    if let Some(first) = unanswered.next() {
+        let (count, first) =
+            (text::count(1 + unanswered.count() as u64, "test"), first.input.display());
+        package.warnings.push(format!("there is no .ans for {count}, such as {first}"));
     }
     let output = match output {
         Some((output, _)) => output,
