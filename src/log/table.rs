@@ -89,7 +89,8 @@ impl RunLog {
             let standing = match entrant.not_run {
                 Some(_) => Standing::Open,
                 // An oracle that is no solution has done its part if no fault has ended the run.
-                None if at >= solutions
+                None if entrant.is_oracle
+                    && (1..=at).contains(&solutions)
                     && self.error.is_none()
                     && task.summary.ending.is_some() =>
                 {

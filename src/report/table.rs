@@ -56,10 +56,10 @@ impl Row<'_> {
         let words = match (self.standing, found) {
             (Standing::Passed | Standing::Open, _) => return None,
             (_, Some(found)) if expected.may_pass() => {
-                format!("{found}, but it should be {expected}")
+                format!("{found}; expected {expected}")
             }
             (_, Some(found)) => format!("{found}, but no {expected} in {inputs}"),
-            (_, None) => format!("it survived {inputs}, but should get {expected}"),
+            (_, None) => format!("it survived {inputs}; expected {expected}"),
         };
         Some(legible(&words))
     }
@@ -133,14 +133,19 @@ pub(super) fn grid(rows: &[Row], palette: Palette) -> String {
 fn last_line(task: &TaskLog, rows: &[Row], palette: Palette) -> String {
     let good = rows.iter().filter(|row| row.standing == Standing::Passed).count();
     let (name, all) = (legible(&task.summary.name), count(rows.len() as u64, "solution"));
-    if good < rows.len() {
-        return format!("{name}: {good} of {all} did as expected\n");
-    }
     let mut reasons = Vec::from_iter(task.summary.weaknesses.iter().map(|it| match &it.solution {
         Some(solution) => format!("for {solution} {}", it.reason),
         None => it.reason.clone(),
     }));
     reasons.dedup();
+    if good < rows.len() {
+        // A survivor may only have lacked the time.
+        let has_survivor =
+            (0..rows.len()).any(|at| task.survives(at) && rows[at].standing == Standing::Failed);
+        let caveats =
+            reasons.iter().filter(|_| has_survivor).map(|it| format!("; {}", legible(it)));
+        return format!("{name}: {good} of {all} did as expected{}\n", caveats.collect::<String>());
+    }
     let weak = (!reasons.is_empty()).then(|| {
         format!("; {} {}", palette.odd("warning: a weak pass, as"), legible(&reasons.join("; ")))
     });

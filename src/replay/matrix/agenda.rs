@@ -10,7 +10,9 @@ use std::time::Duration;
 use super::listing::{SMALL, Test};
 use crate::task::Expected;
 
-const LARGE_FOR_EACH_SMALL: u32 = 4;
+const FIRST_FOR_EACH_SECOND: u32 = 3;
+/// A failure on a small test is the better one.
+const HEAD_START: Duration = Duration::from_millis(500);
 
 pub(super) struct Agenda {
     pub pending: VecDeque<usize>,
@@ -60,15 +62,19 @@ impl Agenda {
         self.pending.extend(ranked.into_iter().map(|(_, at)| at));
     }
 
-    /// The place of its next test. Small ones cost little, so they get a part of the time in any case.
+    /// The place of its next test. The kind that comes second, small or large, gets a part of the time
+    /// in any case, since there may be hundreds of the other.
     pub fn next(&self, tests: &[Test], is_free: impl Fn(usize) -> bool) -> Option<usize> {
-        let is_small_due =
-            self.wants_large && self.spent_on_small * LARGE_FOR_EACH_SMALL < self.spent;
-        let small = || self.pending.iter().position(|&at| is_free(at) && tests[at].bytes <= SMALL);
-        is_small_due
-            .then(small)
-            .flatten()
-            .or_else(|| self.pending.iter().position(|&at| is_free(at)))
+        let (small, large) = (self.spent_on_small, self.spent - self.spent_on_small);
+        let is_other_due = match self.wants_large {
+            true => small * FIRST_FOR_EACH_SECOND < large,
+            false => large * FIRST_FOR_EACH_SECOND + HEAD_START < small,
+        };
+        let first = |fits: &dyn Fn(usize) -> bool| {
+            self.pending.iter().position(|&at| is_free(at) && fits(at))
+        };
+        let other = first(&|at| is_other_due && (tests[at].bytes <= SMALL) == self.wants_large);
+        other.or_else(|| first(&|_| true))
     }
 
     pub fn end_turn(&mut self, test: &Test, took: Duration) {
@@ -144,5 +150,12 @@ mod tests {
         slow.note_time(&tests, 4, Duration::from_secs(1), Duration::from_secs(2));
         slow.note_hard(3);
         assert_eq!(slow.pending, [3, 4, 5, 2, 0, 1]);
+
+        for (mut agenda, (run, other)) in [(agenda("rejected"), (0, 2)), (slow, (2, 0))] {
+            assert_eq!(agenda.next(&tests, |_| true), Some(0));
+            agenda.running = 1;
+            agenda.end_turn(&tests[run], Duration::from_secs(1));
+            assert_eq!(agenda.pending[agenda.next(&tests, |_| true).unwrap()], other);
+        }
     }
 }

@@ -7,12 +7,13 @@ use anyhow::Result;
 
 use crate::cases::{Case, Recipe};
 use crate::store::{Corpus, Record};
-use crate::task::{Sample, Task};
+use crate::task::{Recorded, Sample, Task};
 
 /// An input of more bytes than this costs something to run, and more to shrink.
 pub(super) const SMALL: u64 = 4096;
 /// What is assumed of a test that has yet to be made.
 const UNKNOWN_SIZE: u64 = 1 << 20;
+const BYTES_FOR_EACH: u64 = 4;
 
 pub(crate) struct Test<'t> {
     pub(super) source: Source<'t>,
@@ -56,7 +57,7 @@ impl<'t> Test<'t> {
         task.recorded.iter().enumerate().filter(|(_, call)| !call.is_stored).map(|(nth, call)| {
             Self {
                 source: Source::Recorded(nth),
-                bytes: UNKNOWN_SIZE,
+                bytes: guess_size(call),
                 family: call.generator.name.clone(),
             }
         })
@@ -90,6 +91,16 @@ impl Source<'_> {
     pub fn was_saved_for(&self, solution: &str) -> bool {
         matches!(self, Source::Corpus(_, Some(record)) if record.solution == solution)
     }
+}
+
+/// The greatest number among a call's arguments is most often a length.
+fn guess_size(call: &Recorded) -> u64 {
+    let words = call.arguments.iter().rev().skip(call.takes_seed.into());
+    let numbers =
+        words.flat_map(|word| word.split(['=', ' '])).filter_map(|it| it.parse::<u64>().ok());
+    numbers
+        .max()
+        .map_or(UNKNOWN_SIZE, |length| length.saturating_mul(BYTES_FOR_EACH).min(UNKNOWN_SIZE))
 }
 
 fn size_of(file: &Path) -> u64 {

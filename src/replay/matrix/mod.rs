@@ -7,6 +7,7 @@ mod agenda;
 mod listing;
 mod outcome;
 mod prepare;
+mod schedule;
 mod turn;
 
 use std::panic::{self, AssertUnwindSafe};
@@ -22,19 +23,13 @@ pub(crate) use listing::Test;
 use crate::cases::Case;
 use crate::failure::ConfirmedFailure;
 use crate::session::Session;
-use crate::task::{Actor, Expected, Task};
-use crate::vocabulary::Verdict;
+use crate::task::Task;
 use agenda::Agenda;
 use listing::Source;
 use prepare::{Bench, Prepared, Ready};
-use turn::{Haste, Judged};
+use turn::Judged;
 
 const TICK: Duration = Duration::from_millis(50);
-/// A test is slow if it takes one part in this many of the time limit. None is given up sooner than this.
-const HASTE: u32 = 10;
-const LEAST_TIME: Duration = Duration::from_millis(250);
-/// The tests were made to kill the wrong solutions, and the accepted ones are known to pass them.
-const SHARE_OF_A_SURVIVOR: u32 = 16;
 /// Beyond this, a test is read or made again for each solution.
 const MOST_BYTES_KEPT: usize = 512 << 20;
 
@@ -164,34 +159,6 @@ impl<'t> Matrix<'t> {
         }
     }
 
-    fn next_turn(&mut self, session: &mut Session) -> Option<Turn> {
-        let (left, jobs) = (session.time_left().unwrap_or(Duration::MAX), session.plan.jobs);
-        let (log, states) = (session.log(), &self.states);
-        // Only a survivor is worth running over the time for.
-        let has_time = |(at, agenda): &(usize, &Agenda)| agenda.pace < left || log.survives(*at);
-        let agendas = self.agendas.iter().enumerate().filter(has_time);
-        let is_free = |test: usize| !matches!(states[test], State::BeingRead);
-        let mut candidates = Vec::from_iter(
-            agendas
-                .filter_map(|(at, agenda)| Some((at, agenda, agenda.next(&self.tests, is_free)?))),
-        );
-        // A turn that ends in a timeout is long, so such turns leave half of the workers to other survivors.
-        let slow: usize =
-            self.agendas.iter().filter(|it| it.wants_large).map(|it| it.running).sum();
-        if slow * 2 >= jobs
-            && candidates.iter().any(|(at, it, _)| log.survives(*at) && !it.wants_large)
-        {
-            candidates.retain(|(_, agenda, _)| !agenda.wants_large);
-        }
-        let need = |(at, agenda, _): &(usize, &Agenda, usize)| {
-            let share = if log.survives(*at) { SHARE_OF_A_SURVIVOR } else { 1 };
-            (agenda.spent + (agenda.pace + LEAST_TIME) * (agenda.running as u32 + 1)) / share
-        };
-        let (solution, _, place) = candidates.into_iter().min_by_key(need)?;
-        self.agendas[solution].running += 1;
-        Some(Turn { solution, test: self.agendas[solution].pending.remove(place)? })
-    }
-
     fn start<'s>(
         &mut self,
         turn @ Turn { solution, test }: Turn,
@@ -216,37 +183,14 @@ impl<'t> Matrix<'t> {
         scope.spawn(move || {
             let (bench, started) = (Bench { task, source, referee, cancel }, Instant::now());
             let work = || match ready.map_or_else(|| read(&bench, test, &news), |it| Ok(Ok(it)))? {
-                Ok(ready) => bench.judge(&ready, solution, haste, known),
+                Ok(ready) => bench
+                    .judge(&ready, solution, haste, known)
+                    .or_else(|fault| bench.excuse(fault).map(Judged::LeftOut)),
                 Err(judged) => Ok(judged),
             };
             let judged = panic::catch_unwind(AssertUnwindSafe(work));
             _ = news.send(News::Over(turn, started.elapsed(), judged));
         });
-    }
-
-    fn haste(&self, Turn { solution, test }: Turn, session: &mut Session) -> Haste {
-        let (has_clock, log) = (session.time_left().is_some(), session.log());
-        let is_saved = self.tests[test].source.was_saved_for(&self.task.solutions[solution].name);
-        let may_put_off = !is_saved && self.agendas[solution].may_put_off(&self.tests, test);
-        let has_survivors = (0..self.agendas.len()).any(|at| log.survives(at));
-        let time = (self.task.limits.time / HASTE).max(LEAST_TIME);
-        if has_clock && has_survivors && may_put_off && time < self.task.limits.time {
-            Haste::GiveUpAfter(time)
-        } else if log.expected(solution).includes(Verdict::Timeout)
-            || log.group(solution, Verdict::Timeout).is_some()
-        {
-            Haste::BelieveATimeout
-        } else {
-            Haste::None
-        }
-    }
-
-    /// The first accepted solution that has not failed.
-    fn referee(&self, session: &mut Session) -> Option<&'t Actor> {
-        let (task, log) = (self.task, session.log());
-        let is_sound = |&at: &usize| task.expected(at) == Expected::ACCEPTED && !log.has_failed(at);
-        let first = (0..task.solutions.len()).find(is_sound);
-        first.filter(|_| task.interactor.is_none()).map(|at| &task.solutions[at])
     }
 
     fn store(&mut self, test: usize, state: State) {

@@ -5,8 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::listing::{SMALL, Source};
+use super::schedule::HASTE;
 use super::turn::Judged;
-use super::{HASTE, Matrix, Turn};
+use super::{Matrix, Turn};
 use crate::failure::{self, ConfirmedFailure, Shrinking};
 use crate::log::SampleResult;
 use crate::session::{Purpose, Session};

@@ -43,17 +43,6 @@ impl Bench<'_> {
         haste: Haste,
         known: Verdicts,
     ) -> Result<Judged> {
-        let judged = self.try_judging(ready, solution, haste, known);
-        judged.or_else(|error| self.excuse(error).map(Judged::LeftOut))
-    }
-
-    fn try_judging(
-        &self,
-        ready: &Ready,
-        solution: usize,
-        haste: Haste,
-        known: Verdicts,
-    ) -> Result<Judged> {
         let (task, case, actor) = (self.task, &ready.case, &self.task.solutions[solution]);
         let (mut judge, mut policy) = (Judge::new(task, self.cancel.clone()), Policy::of(task));
         policy.validates_first = false;
@@ -135,9 +124,9 @@ impl Bench<'_> {
         };
         let mut notes = Vec::new();
         // A corpus entry is held against the oracle, so it would not show what only the stored answer does.
-        if !matches!(self.source, Source::Corpus(..) | Source::Searched(_))
-            && !(is_disputed && is_by_answer)
-        {
+        let keeps_origin = matches!(self.source, Source::Corpus(..) | Source::Searched(_))
+            || (is_disputed && is_by_answer);
+        if !keeps_origin {
             notes.push(format!(
                 "found {} {}",
                 if self.is_shaped() { "at" } else { "on" },
