@@ -17,7 +17,7 @@ const FEW_TOKENS: usize = 100;
 
 pub(crate) fn by_text(reduction: &mut Reduction) -> Step {
     let mut has_shrunk = keep_a_start(reduction)?;
-    while cut_rows(reduction)? || lower_numbers(reduction)? {
+    while cut_rows(reduction)? || cut_columns(reduction)? || lower_numbers(reduction)? {
         has_shrunk = true;
     }
     Ok(has_shrunk)
@@ -62,6 +62,40 @@ fn cut_rows(reduction: &mut Reduction) -> Step {
             misses += 1;
         }
     }
+}
+
+/// Keeps the first few tokens of lines that one number gives the width of, as in parallel arrays;
+/// and of a square, as many lines.
+fn cut_columns(reduction: &mut Reduction) -> Step {
+    let input = reduction.best().to_vec();
+    let outline = Outline::new(&input);
+    let blocks = outline.lines.chunk_by(|a, b| a.1.len() == b.1.len());
+    for block in blocks.filter(|it| it.len() > 1 && it[0].1.len() > 1).take(MOST_ROWS) {
+        let (first, width) = (block[0].1.start, block[0].1.len());
+        let counts = outline.tokens[..first].iter().take(FEW_TOKENS);
+        let counts = counts.filter(|it| outline.number(it) == Some(width as i128)).take(2);
+        let mut inputs = Vec::new();
+        for kept in [1, width / 2, width - 1] {
+            let text = kept.to_string();
+            for (count, lines) in counts.clone().flat_map(|it| [(it, kept), (it, block.len())]) {
+                let cuts = block.iter().enumerate().map(|(at, (line, tokens))| match at < lines {
+                    true => {
+                        outline.tokens[tokens.start + kept - 1].end
+                            ..outline.tokens[tokens.end - 1].end
+                    }
+                    false => line.clone(),
+                });
+                let edits = [(count.clone(), text.as_bytes())]
+                    .into_iter()
+                    .chain(cuts.map(|it| (it, &b""[..])));
+                inputs.push(outline.with(&Vec::from_iter(edits)));
+            }
+        }
+        if offer(reduction, inputs.into_iter())? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn lower_numbers(reduction: &mut Reduction) -> Step {

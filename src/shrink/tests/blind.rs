@@ -24,6 +24,9 @@ fn counts_follow_the_lines_tokens_and_characters_that_go() {
     let input = format!("500 300\n{array}\n{queries}");
     assert_eq!(least(spec, input, has_a_range), "2 1\n1 1\n1 2\n");
 
+    let spec = "n | 1 <= n <= 9\nrepeat n\n  a[n] | 1 <= a <= 9";
+    assert_eq!(least(spec, "3\n4 3 5\n3 5 9\n4 1 4\n".into(), |_| true), "1\n1\n");
+
     let spec = "n | 1 <= n <= 99\ns | s in [a-z]; len(s) == n";
     assert_eq!(
         least(spec, "9\nabcxdeyfg\n".into(), |it| it.contains('x') && it.contains('y')),
