@@ -182,4 +182,6 @@ fn a_packages_generator_gets_new_seeds_and_may_fail_on_them() {
         .with("sol/off.cpp", c_sum(BUG));
     requires!("g++");
     assert_eq!(kill(&folder, "--validator format.ctd --cases 1").1, LEAST);
+    // Neither has a second new case, and so a search for more comes to an end.
+    assert_eq!(kill(&folder, "--validator format.ctd --corpus other --cases 50").1, LEAST);
 }

@@ -43,13 +43,14 @@ impl<'t> Varied<'t> {
         let mut tests =
             Vec::from_iter(task.hints.inputs.iter().map(Vec::as_slice).filter(is_of_use));
         tests.sort_by_key(|test| test.len());
+        let reseeded = Reseeded::new(task, tests.is_empty() && task.spec.is_none());
         let has_any = !(tests.is_empty() && task.recorded.is_empty());
         (has_any && !task.validators.is_empty()).then(|| Self {
             task,
             key: stream.key(),
             numbers: edits::numbers_in(&tests),
             tests,
-            reseeded: Reseeded::new(task),
+            reseeded,
         })
     }
 
@@ -104,6 +105,10 @@ impl Cursor for &Varied<'_> {
         is_wanted: IsWanted,
         cancel: &Cancel,
     ) -> Result<Vec<Drawn>> {
+        if self.tests.is_empty() && self.reseeded.has_given_up() {
+            // These use up the search's patience, and so end it.
+            return Ok(indices.map(|_| Drawn::Gap(None)).collect());
+        }
         let mut drawn = Vec::new();
         for index in indices.take(LONGEST_BATCH) {
             drawn.push(self.at(index, None, is_wanted, cancel));
