@@ -81,7 +81,11 @@ impl<'t> Sampled<'t> {
             Strand::Varied => false,
         });
         let lengths = hints.numbers.iter().filter_map(|&number| u64::try_from(number).ok());
-        let samples = hints.inputs.iter().filter_map(|input| spec.read(input).ok());
+        let samples = hints
+            .inputs
+            .iter()
+            .filter(|it| pool::may_be_small(it))
+            .filter_map(|it| spec.read(it).ok());
         Self {
             spec,
             schedule: spec.schedule(),

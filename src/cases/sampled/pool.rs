@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cases::{AnswerKind, CaseResult};
 use crate::spec::{Values, scramble};
+use crate::text;
 
 const LARGEST_SIZE: u64 = 128;
 const MOST_VALUES: usize = 512;
@@ -61,6 +62,12 @@ fn coarse(count: u64, exact: u64) -> u8 {
 
 fn is_small(case: &Values) -> bool {
     case.columns.iter().map(Vec::len).sum::<usize>() <= MOST_VALUES
+}
+
+/// Spares the reading of a package's hundreds of long tests. It leaves room for literal tokens.
+pub(super) fn may_be_small(input: &[u8]) -> bool {
+    let most = 8 * MOST_VALUES;
+    text::tokens(input).enumerate().all(|(at, token)| at < most && token.len() < most)
 }
 
 impl Pool {
