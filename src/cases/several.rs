@@ -13,8 +13,10 @@ use crate::vocabulary::{Origin, Seed};
 
 struct Several<'t>(Vec<Box<dyn CaseSource + 't>>);
 
-/// For each generator, the cases that it has made ahead, with their steps.
-struct Turns<'a>(Vec<(Box<dyn Cursor + 'a>, VecDeque<(u64, Drawn)>)>);
+struct Turns<'a>(Vec<(Box<dyn Cursor + 'a>, Ahead)>);
+
+/// The cases that a generator has made before their turns, with their steps.
+type Ahead = VecDeque<(u64, Drawn)>;
 
 pub(super) fn source(task: &Task, stream: Stream) -> Box<dyn CaseSource + '_> {
     let each = task.generators.iter().map(|actor| generated::source(task, actor, stream));
