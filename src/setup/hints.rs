@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::spec::Hints;
 use crate::store::files::read_tidily;
-use crate::task::Task;
+use crate::task::{Sample, Task};
 use crate::text;
 
 const LARGEST_FILE: u64 = 256 << 10;
@@ -35,7 +35,7 @@ pub(super) fn hints(task: &Task) -> Hints {
             source.lines().for_each(|line| read_line(line, &mut hints));
         }
     }
-    for sample in task.samples.iter().filter(|sample| is_small(&sample.input)) {
+    for sample in few_of(&task.samples).into_iter().filter(|sample| is_small(&sample.input)) {
         let input = read_tidily(&sample.input).unwrap_or_default();
         for token in String::from_utf8_lossy(&input).split_whitespace() {
             token
@@ -47,6 +47,19 @@ pub(super) fn hints(task: &Task) -> Hints {
         hints.inputs.push(input);
     }
     hints
+}
+
+/// Each is parsed before the search starts, so of a package's hundreds of tests only the shortest.
+fn few_of(samples: &[Sample]) -> Vec<&Sample> {
+    let size = |sample: &Sample| fs::metadata(&sample.input).map_or(0, |it| it.len());
+    let (mut tests, others): (Vec<_>, Vec<_>) = samples.iter().partition(|it| it.is_test);
+    tests.sort_by_cached_key(|test| size(test));
+    let mut bytes = 0;
+    tests.retain(|test| {
+        bytes += size(test);
+        bytes <= LARGEST_FILE
+    });
+    [others, tests].concat()
 }
 
 fn read_line(line: &str, hints: &mut Hints) {
