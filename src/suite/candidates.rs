@@ -202,10 +202,10 @@ impl<'t> Candidates<'t> {
     /// With whether it is the referee's.
     fn answer(&mut self, case: &Case, is_for_oracle: bool) -> Result<Option<(Vec<u8>, bool)>> {
         let (task, policy) = (self.task, Policy::of(self.task));
-        if is_for_oracle || task.interactor.is_some() {
-            if let Some(answer) = self.judge.answer_to_keep(case, &policy)? {
-                return Ok(Some((answer, false)));
-            }
+        if (is_for_oracle || task.interactor.is_some())
+            && let Some(answer) = self.judge.answer_to_keep(case, &policy)?
+        {
+            return Ok(Some((answer, false)));
         }
         // Only an oracle that declines inputs can tell that one is valid.
         let may_referee = !task.declines.any() && task.interactor.is_none();
