@@ -14,7 +14,7 @@ use crate::failure::ConfirmedFailure;
 use crate::log::Ending;
 use crate::program::Cancel;
 use crate::spec::Held;
-use crate::task::Actor;
+use crate::task::{Actor, Expected};
 use crate::vocabulary::Verdict;
 
 /// Small failures are the better ones, so they have a head start: this part of the time, at most this.
@@ -164,9 +164,13 @@ impl<'c, 'env> Coordinator<'c, '_, 'env> {
         };
         // The oracle's own file, or a starter, was never meant for the limits.
         let (log, is_weak) = (self.session.log(), |at| task.weaknesses.iter().any(|it| it.0 == at));
-        let is_slow = |at| task.expected(at).includes(Verdict::Timeout);
-        let open =
-            (0..self.open.len()).map(|at| !log.has_failed(at) && !is_weak(at) && !is_slow(at));
+        // A wrong solution is better killed by a small case, and an accepted one answers its large ones later.
+        let has_referee = (0..self.open.len()).any(|at| task.expected(at) == Expected::ACCEPTED);
+        let waits = |at| {
+            let expected = task.expected(at);
+            expected.includes(Verdict::Timeout) || (has_referee && !expected.may_pass())
+        };
+        let open = (0..self.open.len()).map(|at| !log.has_failed(at) && !is_weak(at) && !waits(at));
         let open = open.collect();
         let pass = LimitPass {
             task,
