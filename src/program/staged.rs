@@ -55,7 +55,7 @@ fn write(files: &FileTree, entry: &Path) -> Result<()> {
     for (name, bytes) in files {
         let path = entry.join(INNER).join(name);
         fs::create_dir_all(path.parent().unwrap_or(entry))
-            .and_then(|()| OpenOptions::new().write(true).create(true).mode(0o755).open(&path))
+            .and_then(|()| OpenOptions::new().write(true).create_new(true).mode(0o755).open(&path))
             .and_then(|mut file| file.write_all(bytes))
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
