@@ -229,8 +229,10 @@ fn overflow() -> u8 {
 #[test]
 fn a_hang_or_an_overflow_is_laid_at_the_right_door() {
     let hangs = |x: &u8| {
-        while *x == 1 {
-            thread::park()
+        if *x == 1 {
+            loop {
+                thread::park()
+            }
         }
     };
     let task = compare("hang", hangs, |_| ()).timeout(Duration::from_millis(100));
