@@ -1,6 +1,6 @@
 //! A fast path might hide a failure, so a sample of passing cases is run in fresh processes too.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -13,6 +13,8 @@ use crate::task::Verdicts;
 
 /// Re-checking takes one part in this many of a screener's time.
 const TIME_SHARE: u32 = 64;
+/// About the least that a fresh process takes.
+const START_UP: Duration = Duration::from_millis(5);
 
 impl Screener<'_> {
     pub(super) fn recheck(
@@ -22,7 +24,9 @@ impl Screener<'_> {
         questions: &[Question],
     ) -> Result<()> {
         let (task, rules, started) = (self.task, round.rules, Instant::now());
-        if self.rechecking * TIME_SHARE > started - self.started {
+        // With dozens of solutions even the first costs much, so it waits until it is earned.
+        let least = START_UP * rules.ignored.len() as u32;
+        if self.rechecking.max(least) * TIME_SHARE > started - self.started {
             return Ok(());
         }
         let mut passed = asked.iter().zip(questions).rev().filter(|(at, _)| round.is_live(**at));

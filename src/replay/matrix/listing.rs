@@ -14,6 +14,7 @@ pub(super) const SMALL: u64 = 4096;
 /// What is assumed of a test that has yet to be made.
 const UNKNOWN_SIZE: u64 = 1 << 20;
 const BYTES_FOR_EACH: u64 = 4;
+const STEPS: [u64; 2] = [10, 100];
 
 pub(crate) struct Test<'t> {
     pub(super) source: Source<'t>,
@@ -63,17 +64,18 @@ impl<'t> Test<'t> {
         })
     }
 
-    /// One of each shape.
+    /// One of each shape, and a few small cases in case the search was too slow to come to their like.
     pub fn at_the_limits(task: &Task, randomness: u64) -> Vec<Self> {
-        let spec = task.spec_with_true_limits().into_iter();
-        let shapes =
-            spec.flat_map(|spec| spec.shapes().into_iter().map(|it| (spec.top_size(), it)));
-        let test = |(size, shape)| Self {
+        let Some(spec) = task.spec_with_true_limits() else { return Vec::new() };
+        let (top, shapes) = (spec.top_size(), spec.shapes());
+        let test = |size, shape, bytes| Self {
             source: Source::Shaped(Recipe::new(size, shape, randomness)),
-            bytes: UNKNOWN_SIZE,
+            bytes,
             family: format!("{shape}"),
         };
-        shapes.map(test).collect()
+        let steps = STEPS.into_iter().filter(|&size| size < top);
+        let steps = steps.map(|size| test(size, shapes[0], size * BYTES_FOR_EACH));
+        steps.chain(shapes.iter().map(|&shape| test(top, shape, UNKNOWN_SIZE))).collect()
     }
 
     pub(super) fn of_search(case: Case) -> Self {

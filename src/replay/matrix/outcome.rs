@@ -11,6 +11,7 @@ use super::{Matrix, Turn};
 use crate::failure::{self, ConfirmedFailure, Shrinking};
 use crate::log::SampleResult;
 use crate::session::{Purpose, Session};
+use crate::spec::Spec;
 use crate::vocabulary::Verdict;
 
 impl Matrix<'_> {
@@ -48,7 +49,10 @@ impl Matrix<'_> {
         let summary = session.summary();
         if !std::mem::replace(&mut self.has_run[test], true) {
             summary.replayed += u64::from(self.tests[test].source.is_given());
-            summary.limit_cases += u64::from(matches!(self.tests[test].source, Source::Shaped(_)));
+            let top = self.task.spec.as_ref().map(Spec::top_size);
+            let is_full =
+                matches!(self.tests[test].source, Source::Shaped(it) if Some(it.size) == top);
+            summary.limit_cases += u64::from(is_full);
         }
         if let (Source::Sample(sample), Some(_)) =
             (&self.tests[test].source, &self.task.samples_alone)
