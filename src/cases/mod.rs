@@ -230,7 +230,12 @@ pub(crate) fn fit(task: &Task, input: &[u8]) -> Fit {
     }
 }
 
-/// The same with no search for hidden values, which is too slow for every case of a generator.
+/// Whether it is `--where` that leaves an input out.
+pub(crate) fn is_excluded(task: &Task, input: &[u8]) -> bool {
+    task.whole_spec.is_some() && matches!(fit(task, input), Fit::Excluded)
+}
+
+/// [`fit`] with no search for hidden values, which is too slow for every case of a generator.
 pub(crate) fn fit_as_written(task: &Task, input: &[u8]) -> Fit {
     fit_by(task, |spec| spec.read(input))
 }

@@ -4,14 +4,13 @@ use anyhow::{Result, bail};
 
 use super::check_corpus;
 use super::stored::{TIME_FOR_A_KNOWN_ANSWER, run_case};
-use crate::cases::{Case, Fit, History, as_the_spec_writes, fit};
+use crate::cases::{Case, Fit, as_the_spec_writes, fit};
 use crate::failure::{self, ConfirmedFailure, Shrinking};
 use crate::judge::{Answer, Finding, Judge, Policy, Prior};
 use crate::log::{Ending, SampleResult};
 use crate::session::{Event, Session};
-use crate::store::files::read_tidily;
+use crate::store::sample_case;
 use crate::task::{Fault, Sample, Task};
-use crate::vocabulary::Origin;
 
 /// With each sample that is beyond it the oracle's time is halved, down to one part in this many.
 const LEAST_SHARE: u32 = 8;
@@ -110,11 +109,12 @@ pub(super) fn check(
     judge: &mut Judge,
     policy: &Policy,
 ) -> Result<Option<Case>> {
-    let input = read_tidily(&sample.input)?;
-    let answer = sample.answer.as_deref().map(read_tidily).transpose()?;
-    let fit = fit(task, &input);
-    let case = Case::new(as_the_spec_writes(task, input), Origin::File(sample.input.clone()))
-        .with_history(History { answer, ..History::default() });
+    let case = sample_case(sample)?;
+    let fit = fit(task, &case.input);
+    let case = Case {
+        history: case.history,
+        ..Case::new(as_the_spec_writes(task, case.input), case.origin)
+    };
     let refusal = match fit {
         Fit::Excluded => return Ok(None),
         Fit::Invalid(refusal) => Some(refusal),

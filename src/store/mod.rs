@@ -17,4 +17,4 @@ pub(crate) use merge::merge;
 pub(crate) use out_folder::{OutFolder, Renderer};
 pub(crate) use shards::nested_shard;
 pub(crate) use state::{Frontier, Position, RunState};
-pub(crate) use stored_cases::StoredCases;
+pub(crate) use stored_cases::{StoredCases, sample_case};

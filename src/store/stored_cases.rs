@@ -6,17 +6,25 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::corpus::{Entry, Loaded};
+use super::files::read_tidily;
 use crate::cases::{
     Case, CaseSource, Cursor, Drawn, Fit, History, IsWanted, Traits, as_the_spec_writes, fit,
 };
 use crate::program::Cancel;
-use crate::task::{Pace, Task};
+use crate::task::{Pace, Sample, Task};
 use crate::vocabulary::Origin;
 
 /// Corpus entries, or files that are read as if they were.
 pub(crate) struct StoredCases<'t> {
     pub task: &'t Task,
     pub paths: Vec<PathBuf>,
+}
+
+/// A sample or a package's test, with its answer if that is stored.
+pub(crate) fn sample_case(sample: &Sample) -> Result<Case> {
+    let case = Case::new(read_tidily(&sample.input)?, Origin::File(sample.input.clone()));
+    let answer = sample.answer.as_deref().map(read_tidily).transpose()?;
+    Ok(case.with_history(History { answer, ..History::default() }))
 }
 
 impl CaseSource for StoredCases<'_> {

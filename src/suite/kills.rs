@@ -5,13 +5,13 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::Test;
-use crate::cases::{self, Case, Fit, History, fit};
+use crate::cases::{self, Case};
 use crate::judge::{Finding, Judge, Policy, Prior};
 use crate::program::Cancel;
 use crate::session::Plan;
-use crate::store::files::read_tidily;
+use crate::store::sample_case;
 use crate::task::{Actor, Sample, Task};
-use crate::vocabulary::{Origin, Verdict};
+use crate::vocabulary::Verdict;
 
 /// Fills in each test's verdicts, and leaves the tests in order of length.
 pub(super) fn judge_all(task: &Task, tests: &mut [Test], plan: &Plan) -> Result<()> {
@@ -85,12 +85,12 @@ pub(super) fn own_tests(task: &Task, cancel: &Cancel) -> impl Iterator<Item = Re
         .filter(|&nth| !task.recorded[nth].is_stored)
         .map(move |nth| cases::recorded(task, nth, cancel));
     let all = stored.chain(printed.map_while(Result::transpose)).take_while(|_| !cancel.is_due());
-    all.filter(|case| !case.as_ref().is_ok_and(|it| matches!(fit(task, &it.input), Fit::Excluded)))
+    all.filter(|case| !case.as_ref().is_ok_and(|it| cases::is_excluded(task, &it.input)))
 }
 
+/// A stored answer spares the oracle.
 fn stored(sample: &Sample) -> Result<Case> {
-    let answer = sample.answer.as_deref().map(read_tidily).transpose()?;
-    let history = History { is_beyond_oracle: answer.is_some(), answer, ..History::default() };
-    let case = Case::new(read_tidily(&sample.input)?, Origin::File(sample.input.clone()));
-    Ok(case.with_history(history))
+    let mut case = sample_case(sample)?;
+    case.history.iter_mut().for_each(|it| it.is_beyond_oracle = it.answer.is_some());
+    Ok(case)
 }

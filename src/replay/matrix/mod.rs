@@ -26,7 +26,7 @@ use crate::session::Session;
 use crate::task::Task;
 use agenda::Agenda;
 use listing::Source;
-use prepare::{Bench, Prepared, Ready};
+use prepare::{Examiner, Prepared, Ready};
 use turn::Judged;
 
 const TICK: Duration = Duration::from_millis(50);
@@ -181,13 +181,14 @@ impl<'t> Matrix<'t> {
         let haste = self.haste(turn, session);
         let known = session.log().ignored(solution);
         scope.spawn(move || {
-            let (bench, started) = (Bench { task, source, referee, cancel }, Instant::now());
-            let work = || match ready.map_or_else(|| read(&bench, test, &news), |it| Ok(Ok(it)))? {
-                Ok(ready) => bench
-                    .judge(&ready, solution, haste, known)
-                    .or_else(|fault| bench.excuse(fault).map(Judged::LeftOut)),
-                Err(judged) => Ok(judged),
-            };
+            let (examiner, started) = (Examiner { task, source, referee, cancel }, Instant::now());
+            let work =
+                || match ready.map_or_else(|| read(&examiner, test, &news), |it| Ok(Ok(it)))? {
+                    Ok(ready) => examiner
+                        .judge(&ready, solution, haste, known)
+                        .or_else(|fault| examiner.excuse(fault).map(Judged::LeftOut)),
+                    Err(judged) => Ok(judged),
+                };
             let judged = panic::catch_unwind(AssertUnwindSafe(work));
             _ = news.send(News::Over(turn, started.elapsed(), judged));
         });
@@ -213,10 +214,14 @@ impl<'t> Matrix<'t> {
 }
 
 /// Makes a test ready for all solutions; or else says what has become of the turn.
-fn read(bench: &Bench, test: usize, news: &Sender<News>) -> Result<Result<Arc<Ready>, Judged>> {
-    let ready = match bench.prepare()? {
+fn read(
+    examiner: &Examiner,
+    test: usize,
+    news: &Sender<News>,
+) -> Result<Result<Arc<Ready>, Judged>> {
+    let ready = match examiner.prepare()? {
         // What was cut short would lack its answer.
-        _ if bench.cancel.is_due() => Err(Judged::Unjudged),
+        _ if examiner.cancel.is_due() => Err(Judged::Unjudged),
         Prepared::Ready(ready) => Ok(Arc::from(ready)),
         Prepared::LeftOut(words) => return Ok(Err(Judged::LeftOut(words))),
     };

@@ -5,15 +5,13 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 
 use super::listing::{SMALL, Source};
-use crate::cases::{self, Case, Drawn, Fit, History, Shaped};
+use crate::cases::{self, Case, Drawn, Shaped};
 use crate::judge::{Answer, Judge, Policy, Reference};
 use crate::program::{Cancel, Execution};
 use crate::replay::samples;
 use crate::replay::stored::TIME_FOR_A_KNOWN_ANSWER;
-use crate::store::StoredCases;
-use crate::store::files::read_tidily;
+use crate::store::{StoredCases, sample_case};
 use crate::task::{Actor, Fault, Pace, Sample, Task};
-use crate::vocabulary::Origin;
 
 /// A test, with the answer of the program that it is compared with. With none, its stored one counts.
 pub(super) struct Ready {
@@ -28,7 +26,7 @@ pub(super) enum Prepared {
     LeftOut(Option<String>),
 }
 
-pub(super) struct Bench<'t> {
+pub(super) struct Examiner<'t> {
     pub task: &'t Task,
     pub source: Source<'t>,
     /// The accepted solution whose answers count where an input is beyond the oracle.
@@ -49,7 +47,7 @@ impl Ready {
     }
 }
 
-impl Bench<'_> {
+impl Examiner<'_> {
     pub fn prepare(&self) -> Result<Prepared> {
         let mut judge = Judge::new(self.task, self.cancel.clone());
         let prepared = self.load(&mut judge).and_then(|drawn| match drawn {
@@ -70,7 +68,7 @@ impl Bench<'_> {
                 return drawn.unwrap_or(Ok(Drawn::End));
             }
             Source::Recorded(nth) => match cases::recorded(task, *nth, &self.cancel) {
-                Ok(case) => case.filter(|it| !self.is_excluded(&it.input)),
+                Ok(case) => case.filter(|it| !cases::is_excluded(task, &it.input)),
                 Err(error) => return Ok(Drawn::Gap(Some(format!("{error:#}")))),
             },
             Source::Shaped(recipe) => {
@@ -92,15 +90,7 @@ impl Bench<'_> {
             };
             return samples::check(task, sample, judge, &policy);
         }
-        let input = read_tidily(&sample.input)?;
-        let answer = sample.answer.as_deref().map(read_tidily).transpose()?;
-        let case = Case::new(input, Origin::File(sample.input.clone()));
-        let case = case.with_history(History { answer, ..History::default() });
-        Ok(Some(case).filter(|it| !self.is_excluded(&it.input)))
-    }
-
-    fn is_excluded(&self, input: &[u8]) -> bool {
-        self.task.whole_spec.is_some() && matches!(cases::fit(self.task, input), Fit::Excluded)
+        Ok(Some(sample_case(sample)?).filter(|it| !cases::is_excluded(task, &it.input)))
     }
 
     fn make_ready(&self, judge: &mut Judge, mut case: Case) -> Result<Prepared> {

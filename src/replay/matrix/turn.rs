@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::listing::{SMALL, Source};
-use super::prepare::{Bench, Ready};
+use super::prepare::{Examiner, Ready};
 use crate::cases;
 use crate::failure::{ConfirmedFailure, Shrinking};
 use crate::judge::{Answer, Evidence, Finding, Judge, Policy, Prior, Reference, Ruling};
@@ -35,7 +35,7 @@ pub(super) enum Judged {
     Unjudged,
 }
 
-impl Bench<'_> {
+impl Examiner<'_> {
     pub fn judge(
         &self,
         ready: &Ready,
