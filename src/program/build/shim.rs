@@ -9,10 +9,11 @@ use anyhow::{Context, Result};
 use super::{HAS_SERVERS, key_of, run_tool, unpack};
 use crate::program::cache::{Cache, CacheEntry, Key};
 
-const FILES: [(&str, &str); 15] = embed!["c":
+const FILES: [(&str, &str); 16] = embed!["c":
     "blocks.c",
     "channel.h",
     "channel.c",
+    "descriptors.c",
     "entropy.c",
     "fork_server.c",
     "junk.c",
@@ -28,8 +29,16 @@ const FILES: [(&str, &str); 15] = embed!["c":
 ];
 const FORK_SERVER: [&str; 2] = ["channel", "fork_server"];
 const JUNK: &str = "junk";
-const REWINDER: [&str; 7] =
-    ["blocks", "memory", "rewind", "shortcuts", "snapshot", "switch", "system_calls"];
+const REWINDER: [&str; 8] = [
+    "blocks",
+    "descriptors",
+    "memory",
+    "rewind",
+    "shortcuts",
+    "snapshot",
+    "switch",
+    "system_calls",
+];
 const ENTROPY: &str = "entropy";
 const STREAMS: &str = "streams";
 /// The C library's functions that `shortcuts.c` stands in for.

@@ -99,7 +99,7 @@ static void stop_rewinding(long system_call) {
     struct rewinder *rewinder = gainsay_rewinder;
     rewinder->is_active = false;
     gainsay_channel->unsupported_call = system_call + 1;
-    gainsay_move_streams_to_files(rewinder->input_position);
+    gainsay_make_files_real();
     gainsay_leave_memory_to_kernel();
     kernel(SYS_prctl, SET_DISPATCH, DISPATCH_OFF);
     handle_trap_with(NULL);

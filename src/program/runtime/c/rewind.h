@@ -52,6 +52,15 @@ long gainsay_emulate(long number, const long arguments[6]);
 /* Undoes all that the execution's system calls did. */
 void gainsay_undo_system_calls(void);
 
+/* descriptors.c */
+enum { FIRST_OF_OURS = WAKE_FD };
+/* A call whose first argument is a descriptor, and one whose first is a path. */
+long gainsay_use_descriptor(long number, const long arguments[6]);
+long gainsay_use_files(long number, const long arguments[6]);
+/* From here on, the kernel serves this execution's streams and files. */
+void gainsay_make_files_real(void);
+void gainsay_close_files(void);
+
 /* memory.c */
 /* To be called before the survey. Gives the break as the program knows it. */
 uintptr_t gainsay_widen_heap(void);
