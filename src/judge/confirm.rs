@@ -65,7 +65,9 @@ impl Judge<'_> {
 
         if let Finding::Passed(fresh) = &finding {
             let (fast, fresh) = (&attempt.execution, &fresh.execution);
-            let ran_alike = fast.end == fresh.end && fast.stdout == fresh.stdout;
+            // An interactor may have changed its ruling, and it is rewound only if the solution is.
+            let ran_alike =
+                fast.end == fresh.end && fast.stdout == fresh.stdout && task.interactor.is_none();
             match (modes.solution, task.checker.as_ref().zip(modes.checker)) {
                 (Some(mode), _) if !ran_alike => solution.demote(mode, MISMATCH),
                 (_, Some((checker, mode))) if !answers_differ => checker.demote(mode, MISMATCH),

@@ -8,7 +8,7 @@ use super::passes::Outcome;
 use super::protocol::{Feedback, Reply};
 pub(super) use super::validators::Validity;
 use super::{Attempt, Ruling};
-use crate::program::{Call, Cancel, End, Execution, ExecutionMode, Executor, Limits};
+use crate::program::{Call, Cancel, Conversation, End, Execution, ExecutionMode, Executor, Limits};
 use crate::task::{Actor, DECLINING, Pace, Task};
 use crate::vocabulary::{Role, Verdict};
 
@@ -32,20 +32,25 @@ pub(super) struct Executors<'t> {
     pub jury_time: Duration,
 }
 
-/// Executors are made when they are first needed.
-pub(crate) type Started = Vec<(Actor, Box<dyn Executor>)>;
+/// Each is made when it is first needed.
+#[derive(Default)]
+pub(crate) struct Started {
+    executors: Vec<(Actor, Box<dyn Executor>)>,
+    /// Of a program with the task's interactor.
+    conversations: Vec<(Actor, Conversation)>,
+}
 
 impl<'t> Executors<'t> {
     pub fn new(task: &'t Task, pace: Pace) -> Self {
-        Self { task, pace, started: Vec::new(), jury_time: Duration::ZERO }
+        Self { task, pace, started: Started::default(), jury_time: Duration::ZERO }
     }
 
     pub(super) fn of(&mut self, actor: &Actor) -> &mut dyn Executor {
-        let at = self.started.iter().position(|(known, _)| known.is(actor)).unwrap_or_else(|| {
-            self.started.push((actor.clone(), actor.executor(self.pace)));
-            self.started.len() - 1
-        });
-        &mut *self.started[at].1
+        &mut **entry(&mut self.started.executors, actor, || actor.executor(self.pace))
+    }
+
+    pub(super) fn conversation_of(&mut self, player: &Actor) -> &mut Conversation {
+        entry(&mut self.started.conversations, player, Conversation::default)
     }
 
     /// The fast path that a program takes here now, if it takes one.
@@ -165,6 +170,18 @@ impl<'t> Executors<'t> {
         }
         Ok(replies)
     }
+}
+
+fn entry<'a, T>(
+    list: &'a mut Vec<(Actor, T)>,
+    actor: &Actor,
+    make: impl FnOnce() -> T,
+) -> &'a mut T {
+    let at = list.iter().position(|(known, _)| known.is(actor)).unwrap_or_else(|| {
+        list.push((actor.clone(), make()));
+        list.len() - 1
+    });
+    &mut list[at].1
 }
 
 /// The result for a batch of one.

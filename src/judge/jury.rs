@@ -221,7 +221,12 @@ impl Executors<'_> {
         }
     }
 
-    fn oracles_dialogue(&self, jury: &Jury, hearing: &Hearing, time: Duration) -> Result<Outcome> {
+    fn oracles_dialogue(
+        &mut self,
+        jury: &Jury,
+        hearing: &Hearing,
+        time: Duration,
+    ) -> Result<Outcome> {
         let (sides, limits) = ([&jury.oracle, hearing.interactor], self.task.helper_limits(time));
         self.talk(sides, &hearing.question, &Feedback::new(), &limits, hearing.cancel)
     }

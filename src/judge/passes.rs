@@ -6,7 +6,7 @@ use super::executors::{Executors, Question, first, ruling_on_end};
 use super::protocol::{Feedback, Reply, result_file};
 use super::{Attempt, Ruling};
 use crate::program::{Call, Cancel, End, Execution, Limits, Speaker, interact};
-use crate::task::{Actor, Fault, Protocol, ending};
+use crate::task::{Actor, Fault, Pace, Protocol, ending};
 use crate::text::Excerpt;
 use crate::vocabulary::Verdict;
 
@@ -129,7 +129,7 @@ impl Executors<'_> {
 
     /// One dialogue, and what the interactor makes of it.
     pub(super) fn talk(
-        &self,
+        &mut self,
         [player, interactor]: [&Actor; 2],
         question: &Question,
         feedback: &Feedback,
@@ -142,7 +142,10 @@ impl Executors<'_> {
             programs.context("an interactor needs a solution that is a program")?;
         let files = protocol.files(question, &[], feedback);
         let call = protocol.interactor_call(&files, question.answer.is_some());
-        let talk = interact(ours, theirs, &call, limits, cancel)?;
+        let talk = match self.pace {
+            Pace::Fast => self.conversation_of(player).run(ours, theirs, &call, limits, cancel)?,
+            Pace::Fresh => interact(ours, theirs, &call, limits, cancel)?,
+        };
         let own = ruling_on_end(player, talk.solution.end);
         let judged = protocol.reply(interactor, &talk.interactor);
         let left_it_waiting = protocol == Protocol::Testlib

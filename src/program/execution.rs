@@ -39,6 +39,13 @@ pub(crate) struct Call<'a> {
     pub seed: Option<u64>,
 }
 
+impl Call<'_> {
+    /// Whether it has files to be written before it, or read after it.
+    pub(super) fn has_files(&self) -> bool {
+        !self.files.is_empty() || self.collect.is_some()
+    }
+}
+
 /// Limits for one execution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Limits {
@@ -51,6 +58,19 @@ pub(crate) struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self { time: Duration::from_secs(2), memory: 1 << 30, stack: 256 << 20, output: 64 << 20 }
+    }
+}
+
+impl Limits {
+    /// For any program but a solution: never tighter than the defaults.
+    pub fn for_helper(&self, time: Duration) -> Self {
+        let default = Self::default();
+        Self {
+            time,
+            memory: self.memory.max(default.memory),
+            stack: self.stack.max(default.stack),
+            output: self.output.max(default.output),
+        }
     }
 }
 

@@ -27,15 +27,6 @@ impl Folder {
         self.0.path()
     }
 
-    /// Whether the call has files to be written before it, or read after it.
-    pub fn is_needed(launch: &Launch, call: &Call<'_>) -> bool {
-        !call.files.is_empty()
-            || !launch.working_files.is_empty()
-            || call.collect.is_some()
-            || launch.input_file.is_some()
-            || launch.output_file.is_some()
-    }
-
     pub fn prepare(&self, launch: &Launch, call: &Call<'_>) -> Result<()> {
         let input = launch.input_file.as_deref().map(|name| (name, call.stdin));
         let own = launch.working_files.iter().map(|(name, bytes)| (&**name, &**bytes));

@@ -33,7 +33,7 @@ pub(crate) struct Interaction {
     pub interactor: Execution,
     /// The interactor ended without having been shown the end of the solution's output.
     pub interactor_ended_first: bool,
-    /// The start of what was said, one item for each turn.
+    /// The start of what was said, one item for each turn. Only fresh processes record it.
     pub dialogue: Vec<(Speaker, Vec<u8>)>,
 }
 
@@ -41,6 +41,28 @@ pub(crate) struct Interaction {
 pub(crate) enum Speaker {
     Solution,
     Interactor,
+}
+
+/// What one side of a dialogue runs.
+pub(super) struct Part<'a> {
+    pub program: &'a Program,
+    pub call: Call<'a>,
+    pub limits: Limits,
+}
+
+impl<'a> Part<'a> {
+    /// The solution's part and the interactor's, from the interactor's call and the solution's limits.
+    pub fn both(
+        [solution, interactor]: [&'a Program; 2],
+        call: &Call<'a>,
+        limits: &Limits,
+    ) -> [Self; 2] {
+        let time = solution.launch().enforced(limits).time.saturating_add(INTERACTOR_EXTRA_TIME);
+        [
+            Self { program: solution, call: Call::default(), limits: *limits },
+            Self { program: interactor, call: *call, limits: limits.for_helper(time) },
+        ]
+    }
 }
 
 /// Runs both in fresh processes. The limits are the solution's.
@@ -51,18 +73,12 @@ pub(crate) fn interact(
     limits: &Limits,
     cancel: &Cancel,
 ) -> Result<Interaction> {
-    let solution_limits = solution.launch().enforced(limits);
-    let interactor_limits = Limits {
-        time: solution_limits.time.saturating_add(INTERACTOR_EXTRA_TIME),
-        memory: limits.memory.max(Limits::default().memory),
-        stack: limits.stack.max(Limits::default().stack),
-        output: limits.output.max(Limits::default().output),
-    };
+    let [ours, theirs] = Part::both([solution, interactor], interactor_call, limits);
     // Both are measured before either starts, as nobody would watch the first meanwhile.
     let start_ups = [interactor, solution].map(|it| it.launch().start_up_time(cancel));
     let [judge_start_up, player_start_up] = start_ups;
-    let mut judge = Side::start(interactor, interactor_call, &interactor_limits, judge_start_up?)?;
-    let mut player = Side::start(solution, &Call::default(), limits, player_start_up?)?;
+    let mut judge = Side::start(&theirs, judge_start_up?)?;
+    let mut player = Side::start(&ours, player_start_up?)?;
     let mut dialogue = Dialogue::default();
     let mut interactor_ended_first = false;
 
@@ -82,7 +98,7 @@ pub(crate) fn interact(
         let told = judge.relay(&mut player, |bytes| dialogue.record(Speaker::Interactor, bytes));
         let asked = player.relay(&mut judge, |bytes| dialogue.record(Speaker::Solution, bytes));
         if asked && let Some(running) = &mut judge.running {
-            running.allow(interactor.launch().enforced(&interactor_limits).time);
+            running.allow(interactor.launch().enforced(&theirs.limits).time);
         }
         charge_waiting(player.stopwatch(), judge.stopwatch(), told || asked);
 
@@ -116,7 +132,7 @@ pub(crate) fn interact(
     }
     (solution_end.stdout, interactor_end.stdout) = (player.transcript, judge.transcript);
     let launch = interactor.launch();
-    judge.folder.collect(launch, interactor_call, &interactor_limits, &mut interactor_end);
+    judge.folder.collect(launch, interactor_call, &theirs.limits, &mut interactor_end);
     Ok(Interaction {
         solution: solution_end,
         interactor: interactor_end,
@@ -155,12 +171,7 @@ struct Side {
 }
 
 impl Side {
-    fn start(
-        program: &Program,
-        call: &Call<'_>,
-        limits: &Limits,
-        start_up: Duration,
-    ) -> Result<Self> {
+    fn start(Part { program, call, limits }: &Part<'_>, start_up: Duration) -> Result<Self> {
         let launch = program.launch();
         let folder = Folder::new()?;
         folder.prepare(launch, call)?;

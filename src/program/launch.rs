@@ -78,6 +78,11 @@ impl Launch {
         self.trailing.iter().for_each(|argument| take(argument.as_encoded_bytes()));
     }
 
+    /// Whether every call has files in its folder, beside any of the call's own.
+    pub fn has_files(&self) -> bool {
+        !self.working_files.is_empty() || self.input_file.is_some() || self.output_file.is_some()
+    }
+
     /// The command for a fresh process.
     pub fn fresh_command(&self, call: &Call<'_>, limits: &Limits) -> Command {
         let mut command = self.command(&self.fresh, call, limits);

@@ -4,6 +4,7 @@
 
 mod build;
 mod cache;
+mod conversation;
 mod diagnosis;
 mod execution;
 mod folder;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub(crate) use build::BuildOptions;
+pub(crate) use conversation::Conversation;
 pub(crate) use diagnosis::{sanitizer_finding, signal_name};
 pub(crate) use execution::{
     BATCH_TIME, Call, Cancel, End, Execution, ExecutionMode, Executor, Limits,
@@ -43,7 +45,7 @@ pub(crate) use steered::{Choice, Recording, SteeredGenerator};
 pub(crate) use toolchain::{LanguageConfig, Toolchain};
 
 use build::Built;
-use launch::Launch;
+use launch::{Launch, Runtime};
 use modes::{Fastest, OpenModes};
 use spawn::Spawner;
 use toolchain::Recipe;
@@ -121,6 +123,11 @@ impl Program {
     /// Whether it is a C or C++ source.
     pub fn can_sanitize(&self) -> bool {
         matches!(self.recipe(), Some(Recipe::C | Recipe::Cpp))
+    }
+
+    /// Whether its rewinder is the one in C, which can serve a dialogue.
+    fn can_converse(&self) -> bool {
+        self.launch().runtime == Runtime::Plain && !self.launch().has_files()
     }
 
     fn recipe(&self) -> Option<&Recipe> {

@@ -36,6 +36,11 @@ impl OpenModes {
         }
     }
 
+    /// Leaves nothing between this mode and fresh processes.
+    pub fn keep_only(&self, mode: ExecutionMode) {
+        self.state().fast.retain(|open| *open == mode);
+    }
+
     pub fn notes(&self) -> Vec<String> {
         self.state().notes.clone()
     }

@@ -9,12 +9,15 @@ use anyhow::{Context, Result};
 use super::{HAS_SERVERS, key_of, run_tool, unpack};
 use crate::program::cache::{Cache, CacheEntry, Key};
 
-const FILES: [(&str, &str); 16] = embed!["c":
+const FILES: [(&str, &str); 19] = embed!["c":
     "blocks.c",
     "channel.h",
     "channel.c",
     "descriptors.c",
+    "dialogue.c",
     "entropy.c",
+    "files.h",
+    "files.c",
     "fork_server.c",
     "junk.c",
     "kernel.h",
@@ -29,9 +32,11 @@ const FILES: [(&str, &str); 16] = embed!["c":
 ];
 const FORK_SERVER: [&str; 2] = ["channel", "fork_server"];
 const JUNK: &str = "junk";
-const REWINDER: [&str; 8] = [
+const REWINDER: [&str; 10] = [
     "blocks",
     "descriptors",
+    "dialogue",
+    "files",
     "memory",
     "rewind",
     "shortcuts",
@@ -42,8 +47,19 @@ const REWINDER: [&str; 8] = [
 const ENTROPY: &str = "entropy";
 const STREAMS: &str = "streams";
 /// The C library's functions that `shortcuts.c` stands in for.
-const SHORTCUTS: [&str; 9] =
-    ["read", "__read", "write", "__write", "writev", "__fstat64", "__lseek64", "__brk", "_exit"];
+const SHORTCUTS: [&str; 11] = [
+    "read",
+    "__read",
+    "write",
+    "__write",
+    "writev",
+    "__fstat64",
+    "__lseek64",
+    "__open",
+    "__close_nocancel",
+    "__brk",
+    "_exit",
+];
 /// The members of `std::random_device` that `entropy.c` stands in for.
 const RANDOM_DEVICE: [&str; 2] = [
     "_ZNSt13random_device9_M_getvalEv",

@@ -59,12 +59,12 @@ pub(super) struct Remains {
 }
 
 impl Process {
-    /// The child gets `extra` as descriptors 200, 201 and 202.
+    /// The child gets `extra` as descriptors 200 and up. There are at most four.
     pub fn start(
         command: Command,
         streams: [OwnedFd; 3],
         limits: &Limits,
-        extra: Option<[RawFd; 3]>,
+        extra: Vec<RawFd>,
     ) -> Result<Self> {
         let _starting = suspend::put_off();
         let listing = Janitor::get()?.reserve_line();
@@ -77,7 +77,7 @@ impl Process {
             // program's other files.
             lower_or_raise(Resource::Fsize, limits.output.saturating_add(1).max(16 << 20));
             platform::confine(&limits);
-            extra.map_or(Ok(()), place_descriptors)
+            place_descriptors(&extra)
         };
         let name = command.get_program().to_owned();
         // SAFETY: `prepare` makes only system calls.
@@ -148,13 +148,15 @@ fn lower_or_raise(resource: Resource, value: u64) {
     let _ = setrlimit(resource, limit);
 }
 
-fn place_descriptors(descriptors: [RawFd; 3]) -> io::Result<()> {
+fn place_descriptors(descriptors: &[RawFd]) -> io::Result<()> {
     // Copied out of the way first, as one of them may be where another must go.
-    // SAFETY: these calls touch no memory, and the caller keeps the descriptors open.
-    let copies = descriptors.map(|descriptor| unsafe {
-        libc::fcntl(descriptor, libc::F_DUPFD_CLOEXEC, FIRST_EXTRA_DESCRIPTOR + 3)
-    });
-    for (target, copy) in (FIRST_EXTRA_DESCRIPTOR..).zip(copies) {
+    let mut copies = [0; 4];
+    let beyond = FIRST_EXTRA_DESCRIPTOR + copies.len() as RawFd;
+    for (copy, &descriptor) in copies.iter_mut().zip(descriptors) {
+        // SAFETY: this call touches no memory, and the caller keeps the descriptors open.
+        *copy = unsafe { libc::fcntl(descriptor, libc::F_DUPFD_CLOEXEC, beyond) };
+    }
+    for (target, copy) in (FIRST_EXTRA_DESCRIPTOR..).zip(copies).take(descriptors.len()) {
         // SAFETY: this is the child, just before `exec`, so nothing else uses the target.
         if unsafe { libc::dup2(copy, target) } < 0 {
             return Err(io::Error::last_os_error());

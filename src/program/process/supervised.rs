@@ -46,7 +46,7 @@ impl Supervised {
     ) -> Result<Self> {
         let (reader, writer) = io::pipe().context("cannot make a pipe")?;
         let started = Instant::now();
-        let process = Process::start(command, [stdin, stdout, writer.into()], limits, None)?;
+        let process = Process::start(command, [stdin, stdout, writer.into()], limits, Vec::new())?;
         Ok(Self {
             stopwatch: Stopwatch::from_birth(Subject::Family(process.id()), started),
             start_up,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::channel::{Channel, REPLIES, REQUESTS};
-use crate::program::folder::{Folder, kept_output};
+use crate::program::folder::kept_output;
 use crate::program::launch::Launch;
 use crate::program::{Call, End, Execution};
 
@@ -26,8 +26,6 @@ pub(super) fn write_requests(
     let mut offset = REQUESTS;
     let mut arguments = Vec::new();
     for (index, call) in calls.iter().enumerate() {
-        // We write and read the folder's files, so such a call is a batch of its own.
-        let has_files = Folder::is_needed(launch, call);
         let mut count = 0;
         arguments.clear();
         launch.for_each_argument(call, |bytes| {
@@ -35,13 +33,12 @@ pub(super) fn write_requests(
             arguments.extend_from_slice(bytes);
             arguments.push(0);
         });
-        if (has_files && index > 0) || count != expected_arguments {
+        if count != expected_arguments {
             return index;
         }
         let seed = call.seed.filter(|_| launch.generator);
         match write_request(channel, offset, seed, &arguments, call.stdin) {
             None => return index,
-            Some(_) if has_files => return 1,
             Some(next) => offset = next,
         }
     }
@@ -57,9 +54,9 @@ fn write_request(
 ) -> Option<usize> {
     let head =
         [seed.is_some().into(), seed.unwrap_or(0), arguments.len() as u64, stdin.len() as u64];
-    channel.write(offset, head.map(u64::to_ne_bytes).as_flattened())?;
-    channel.write(offset + HEAD, arguments)?;
-    channel.write(offset + HEAD + arguments.len(), stdin)?;
+    channel.write(offset, head.map(u64::to_ne_bytes).as_flattened(), REPLIES)?;
+    channel.write(offset + HEAD, arguments, REPLIES)?;
+    channel.write(offset + HEAD + arguments.len(), stdin, REPLIES)?;
     Some((offset + HEAD + arguments.len() + stdin.len()).next_multiple_of(8))
 }
 

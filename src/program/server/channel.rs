@@ -5,6 +5,7 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::os::fd::{AsRawFd, RawFd};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -17,7 +18,9 @@ const OBJECTION: usize = 256;
 const OBJECTION_SIZE: usize = 256;
 pub(super) const REQUESTS: usize = 4096;
 pub(super) const REPLIES: usize = 16 << 20;
-pub(super) const SIZE: usize = 32 << 20;
+pub(super) const LOG: Range<usize> = 32 << 20..36 << 20;
+pub(super) const GIVEN: Range<usize> = LOG.end..SIZE;
+const SIZE: usize = 64 << 20;
 
 /// The words at the start.
 #[derive(Clone, Copy)]
@@ -33,6 +36,13 @@ pub(super) enum Field {
     NextRequest,
     NextReply,
     KeepsStderr,
+    StreamsAreFiles,
+    TakesFiles = 14,
+    NextGiven,
+    LogEnd,
+    Side,
+    Said,
+    HasHeardTheEnd = 20,
 }
 
 pub(super) struct Channel {
@@ -72,9 +82,9 @@ impl Channel {
         unsafe { self.start.cast::<AtomicU64>().add(field as usize).as_ref() }
     }
 
-    /// Fails, and writes nothing, if the bytes would pass the end of the requests.
-    pub fn write(&mut self, offset: usize, bytes: &[u8]) -> Option<()> {
-        (offset.checked_add(bytes.len())? <= REPLIES).then(|| {
+    /// Fails, and writes nothing, if the bytes would pass `end`.
+    pub fn write(&mut self, offset: usize, bytes: &[u8], end: usize) -> Option<()> {
+        (offset.checked_add(bytes.len())? <= end.min(SIZE)).then(|| {
             // SAFETY: the range is inside the mapping, which `bytes` cannot be borrowed from.
             unsafe { self.start.add(offset).as_ptr().copy_from(bytes.as_ptr(), bytes.len()) }
         })

@@ -4,11 +4,13 @@
 
 mod batch;
 mod channel;
+mod files;
+mod pair;
 mod stderr;
 
 use std::fs::File;
 use std::io::{self, PipeWriter, Read, Write};
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, RawFd};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -17,11 +19,13 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::execution::{BATCH_TIME, Call, Cancel, End, Execution, ExecutionMode, Limits};
 use super::folder::{Folder, read_output};
+use super::interact::Speaker;
 use super::launch::Launch;
 use super::process::{Process, TICK, anonymous_file, non_blocking, peak_memory, wait_for};
 use super::stopwatch::{BRIEF, Stopwatch, Subject, own_time};
 use batch::Reply;
-use channel::{Channel, Field, REPLIES, REQUESTS, SIZE};
+use channel::{Channel, Field, GIVEN, LOG, REPLIES, REQUESTS};
+pub(super) use pair::Pair;
 use stderr::Stderr;
 
 /// How long a server may take to start, or to do its own work between executions.
@@ -41,6 +45,24 @@ pub(super) struct Server {
     limits: Limits,
     /// The executions of this batch that have taken long enough to be watched.
     watched: Vec<Watched>,
+    /// A program that needs its files to be real ends each batch at once, so few are worth writing.
+    most_with_files: usize,
+}
+
+/// A server's place in a dialogue.
+struct Seat {
+    speaker: Speaker,
+    /// The other side's channel.
+    peer: RawFd,
+}
+
+/// The calls that a server has been woken for.
+struct Batch<'a> {
+    launch: &'a Launch,
+    calls: &'a [Call<'a>],
+    limits: Limits,
+    /// The first call's files are there, and it has no second.
+    uses_folder: bool,
 }
 
 struct Watched {
@@ -76,7 +98,19 @@ impl Server {
         limits: &Limits,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let (channel, folder, stdout) = (Channel::new()?, Folder::new()?, anonymous_file()?);
+        Self::start_on(Channel::new()?, None, mode, launch, call, limits, cancel)
+    }
+
+    fn start_on(
+        channel: Channel,
+        seat: Option<Seat>,
+        mode: ExecutionMode,
+        launch: &Launch,
+        call: &Call<'_>,
+        limits: &Limits,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let (folder, stdout) = (Folder::new()?, anonymous_file()?);
         let ((their_wake, wake), (woken, their_woken)) = (io::pipe()?, io::pipe()?);
         let mut command = launch.command(&launch.server, call, limits);
         command
@@ -85,11 +119,16 @@ impl Server {
                 if mode == ExecutionMode::ForkServer { "fork" } else { "rewind" },
             )
             .current_dir(folder.path());
-        let stderr = Stderr::new(launch.keeps_stderr)?;
-        channel.set(Field::KeepsStderr, launch.keeps_stderr.into());
+        let speaker = seat.as_ref().map(|it| it.speaker);
+        let keeps_stderr = launch.keeps_stderr || speaker == Some(Speaker::Interactor);
+        let stderr = Stderr::new(keeps_stderr)?;
+        channel.set(Field::KeepsStderr, keeps_stderr.into());
+        channel.set(Field::Side, speaker.map_or(0, |it| it as u64 + 1));
+        channel.set(Field::TakesFiles, speaker.is_some().into());
         let streams = [anonymous_file()?, stdout.try_clone()?, stderr.stream()?].map(Into::into);
         let extra = [their_wake.as_raw_fd(), their_woken.as_raw_fd(), channel.descriptor()];
-        let process = Process::start(command, streams, &launch.enforced(limits), Some(extra))?;
+        let extra = Vec::from_iter(extra.into_iter().chain(seat.map(|it| it.peer)));
+        let process = Process::start(command, streams, &launch.enforced(limits), extra)?;
         drop((their_wake, their_woken));
         let mut server = Self {
             process: Some(process),
@@ -103,6 +142,7 @@ impl Server {
             argument_count: batch::argument_count(launch, call),
             limits: *limits,
             watched: Vec::new(),
+            most_with_files: usize::MAX,
         };
         match server.wait(&launch.enforced(limits), cancel) {
             Wakening::Finished => Ok(server),
@@ -137,35 +177,69 @@ impl Server {
         cancel: &Cancel,
         executions: &mut Vec<Execution>,
     ) -> BatchEnd {
-        let limits = launch.enforced(limits);
+        match self.send(launch, calls, limits) {
+            Some(batch) => self.finish(&batch, cancel, executions),
+            None => BatchEnd::NeedsFreshProcess,
+        }
+    }
+
+    /// Wakes the server for as many of the first calls as it can take, if it can take any.
+    fn send<'a>(
+        &mut self,
+        launch: &'a Launch,
+        calls: &'a [Call<'a>],
+        limits: &Limits,
+    ) -> Option<Batch<'a>> {
+        let takes_files = self.channel.get(Field::TakesFiles) != 0;
+        let needs_folder = |call: &Call| launch.has_files() || (call.has_files() && !takes_files);
+        let most = if calls[0].has_files() { self.most_with_files } else { usize::MAX };
+        let count = calls.iter().take(most).take_while(|call| !needs_folder(call)).count();
+        let count = files::write_given(&mut self.channel, &calls[..count]);
+        let (uses_folder, calls) = (count == 0, &calls[..count.max(1)]);
         let count = batch::write_requests(&mut self.channel, launch, calls, self.argument_count);
-        if count == 0 {
-            return BatchEnd::NeedsFreshProcess;
-        }
-        if self.folder.prepare(launch, &calls[0]).is_err() {
+        let first = calls[..count].first()?;
+        if self.folder.prepare(launch, &if uses_folder { *first } else { Call::default() }).is_err()
+        {
             self.process = None;
-            return BatchEnd::NeedsFreshProcess;
+            return None;
         }
-        self.send(count, &limits);
-        let wakening = self.wait(&limits, cancel);
+        let limits = launch.enforced(limits);
+        self.wake(count, &limits);
+        Some(Batch { launch, calls: &calls[..count], limits, uses_folder })
+    }
+
+    fn finish(&mut self, batch: &Batch, cancel: &Cancel, into: &mut Vec<Execution>) -> BatchEnd {
+        let wakening = self.wait(&batch.limits, cancel);
         if !matches!(wakening, Wakening::Finished) {
             self.process = None;
         }
-        let before = executions.len();
-        let outcome = self.receive(count, wakening, &limits, executions);
-        let stderr = self.stderr.take();
-        if let [only] = &mut executions[before..]
-            && count == 1
-        {
-            only.stderr = stderr;
-        }
-        if let Some(first) = executions.get_mut(before) {
-            self.folder.collect(launch, &calls[0], &limits, first);
-        }
-        outcome
+        let before = into.len();
+        let end = self.receive(batch.calls.len(), wakening, &batch.limits, into);
+        self.collect(batch, &mut into[before..]);
+        end
     }
 
-    fn send(&mut self, count: usize, limits: &Limits) {
+    /// Adds standard error and the files that were written, from the channel or else the real ones.
+    fn collect(&mut self, batch: &Batch, executions: &mut [Execution]) {
+        let Batch { launch, calls, limits, uses_folder } = batch;
+        files::collect_given(calls, executions);
+        files::read_log(&self.channel, calls, executions);
+        let (stderr, count) = (self.stderr.take(), executions.len());
+        let Some((call, last)) = calls.iter().zip(executions).next_back() else { return };
+        // A call whose given files become real is the last of its batch.
+        let is_real = call.has_files()
+            && self.channel.get(Field::StreamsAreFiles) != 0
+            && self.channel.get(Field::Done) == count as u64;
+        self.most_with_files = if is_real { 2 * count } else { usize::MAX };
+        if is_real || calls.len() == 1 {
+            last.stderr.extend(stderr);
+        }
+        if is_real || *uses_folder {
+            self.folder.collect(launch, call, limits, last);
+        }
+    }
+
+    fn wake(&mut self, count: usize, limits: &Limits) {
         let fields = [
             (Field::Count, count as u64),
             (Field::Done, 0),
@@ -175,6 +249,8 @@ impl Server {
             (Field::StopAt, (monotonic_time() + BATCH_TIME).as_nanos() as u64),
             (Field::NextRequest, REQUESTS as u64),
             (Field::NextReply, REPLIES as u64),
+            (Field::NextGiven, GIVEN.start as u64),
+            (Field::LogEnd, LOG.start as u64),
         ];
         for (field, value) in fields {
             self.channel.set(field, value);
@@ -291,7 +367,7 @@ impl Server {
         let mut execution = Execution { end, time, ..Execution::cancelled() };
         let _ = read_output(&self.stdout, limits, &mut execution);
         if execution.stdout.is_empty() {
-            let reply = (self.channel.get(Field::NextReply) as usize).min(SIZE);
+            let reply = (self.channel.get(Field::NextReply) as usize).min(LOG.start);
             execution.stdout = batch::read_unfinished_output(&self.channel, reply, end);
         }
         execution

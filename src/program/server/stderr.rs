@@ -29,6 +29,13 @@ impl Stderr {
     }
 }
 
+pub(super) fn keep_ends(text: &mut Vec<u8>) {
+    let end = END as usize;
+    if text.len() > 2 * end {
+        text.drain(end..text.len() - end);
+    }
+}
+
 fn drain(file: &mut File) -> io::Result<Vec<u8>> {
     let size = file.metadata()?.len();
     let mut bytes = vec![0; size.min(2 * END) as usize];

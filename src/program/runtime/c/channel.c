@@ -1,6 +1,7 @@
 #include "channel.h"
 
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -8,14 +9,19 @@
 __attribute__((weak)) void gainsay_reseed(uint64_t seed);        /* in generators */
 __attribute__((weak)) void gainsay_quick_clock(struct timespec *); /* with the rewinder */
 
+enum { KATTIS_ACCEPTANCE = 42 };
+
 struct channel *gainsay_channel;
+const struct channel *gainsay_peer;
 static int argument_count;
 static char **arguments;
 
 bool gainsay_open_channel(int argc, char **argv) {
     argument_count = argc;
     arguments = argv;
-    gainsay_channel = mmap(0, CHANNEL_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
+    gainsay_channel = mmap(0, MAPPED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
+    if (gainsay_channel == MAP_FAILED) return false;
+    if (gainsay_channel->side) gainsay_peer = mmap(0, CHANNEL_SIZE, PROT_READ, MAP_SHARED, PEER_FD, 0);
     long folder = kernel(SYS_openat, AT_FDCWD, ".", O_RDONLY | O_DIRECTORY);
     kernel(SYS_dup3, folder, FOLDER_FD, O_CLOEXEC);
     kernel(SYS_close, folder);
@@ -25,7 +31,7 @@ bool gainsay_open_channel(int argc, char **argv) {
     for (int stream = 0; stream < 3; stream++) {
         if (kernel(SYS_dup3, stream, STDIN_COPY + stream, O_CLOEXEC) < 0) return false;
     }
-    return gainsay_channel != MAP_FAILED && folder >= 0;
+    return gainsay_peer != MAP_FAILED && folder >= 0;
 }
 
 uint64_t gainsay_now(void) {
@@ -94,7 +100,22 @@ static bool folder_is_empty(void) {
     return kernel(SYS_getdents64, FOLDER_FD, entries, sizeof entries) == SIZE_OF_DOT_ENTRIES;
 }
 
-static uint64_t whole_words(uint64_t size) { return (size + 7) & ~(uint64_t)7; }
+void gainsay_tell_peer(uint64_t flags) {
+    struct channel *channel = gainsay_channel;
+    if (!gainsay_peer) return;
+    uint64_t said = (channel->said & ~(uint64_t)SAID_SIZE) | flags | current_reply()->output_size;
+    if (__atomic_exchange_n(&channel->said, said, __ATOMIC_SEQ_CST) == said) return;
+    if (__atomic_load_n(&gainsay_peer->is_listening, __ATOMIC_SEQ_CST)) {
+        kernel(SYS_futex, &channel->said, FUTEX_WAKE, 1);
+    }
+}
+
+/* Says whether the call had any. */
+static bool skip_given_files(void) {
+    bool had_files = is_current(first_given());
+    while (is_current(first_given())) gainsay_channel->next_given += record_size(first_given());
+    return had_files;
+}
 
 static uint64_t nanoseconds(struct timeval time) {
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
@@ -106,13 +127,16 @@ void gainsay_finish_call(enum ending ending, int code, const struct rusage *usag
     struct reply *reply = current_reply();
     uint64_t now = gainsay_now();
     bool is_last = now >= channel->stop_at || channel->objection[0];
+    bool had_files = skip_given_files();
+    bool accepts = ending == EXITED && (code == 0 || code == KATTIS_ACCEPTANCE);
+    gainsay_tell_peer(HAS_HUNG_UP | (channel->side == INTERACTOR && !accepts ? HAS_REJECTED : 0));
 
     if (channel->streams_are_files) {
         uint64_t size = take_output_from_file(reply);
         if (size > reply->output_size) ending = UNDECIDED;
         if (size > channel->output_limit) ending = OUTPUT_LIMIT;
-        /* gainsay empties the folder between batches. */
-        is_last = is_last || (channel->done + 1 < channel->count && !folder_is_empty());
+        /* gainsay reads and empties the folder between batches. */
+        is_last = is_last || had_files || (channel->done + 1 < channel->count && !folder_is_empty());
     }
     if ((uint64_t)usage->ru_maxrss * 1024 > channel->memory_limit) ending = UNDECIDED;
     reply->ending = ending;
@@ -126,7 +150,8 @@ void gainsay_finish_call(enum ending ending, int code, const struct rusage *usag
     channel->next_reply += sizeof *reply + whole_words(reply->output_size);
 
     is_last = is_last || ending > SIGNALLED || reply->nanoseconds > channel->time_limit;
-    if (is_last || channel->next_reply > CHANNEL_SIZE / 4 * 3) channel->count = channel->done + 1;
+    bool is_full = channel->next_reply > CHANNEL_SIZE / 4 * 3 || channel->log_end > LOG_START + LOG_SIZE / 2;
+    if (is_last || is_full) channel->count = channel->done + 1;
     /* In this order, so that gainsay never charges this execution's time to the next. */
     __atomic_store_n(&channel->started_at, 0, __ATOMIC_RELEASE);
     __atomic_store_n(&channel->done, channel->done + 1, __ATOMIC_RELEASE);

@@ -2,34 +2,63 @@
  *
  * The standard streams are served from the channel, with no call to the kernel, until the program
  * does something to them, or to any file, that needs the real thing. */
-#include "rewind.h"
+#include "files.h"
 
 #include <fcntl.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/uio.h>
 
 enum { CLOSE_RANGE = 436 };
 
-void gainsay_make_files_real(void) { gainsay_move_streams_to_files(gainsay_rewinder->input_position); }
+/* These start afresh with the rest of the program's memory. */
+static bool is_closed[3], has_used_files;
 
-static long read_input(char *into, uint64_t wanted) {
-    const struct request *request = current_request();
-    uint64_t position = gainsay_rewinder->input_position;
-    uint64_t left = request->input_size - position, count = wanted < left ? wanted : left;
-    memcpy(into, request->bytes + request->arguments_size + position, count);
-    gainsay_rewinder->input_position += count;
+bool gainsay_has_used_files(void) { return has_used_files || gainsay_channel->streams_are_files; }
+
+void gainsay_make_files_real(void) {
+    if (gainsay_channel->streams_are_files) return;
+    if (gainsay_peer) gainsay_leave_dialogue();
+    gainsay_move_streams_to_files(gainsay_rewinder->input_position);
+    gainsay_move_files_to_folder();
+    for (int stream = 0; stream < 3; stream++) {
+        if (is_closed[stream]) kernel(SYS_close, stream);
+    }
+}
+
+long gainsay_read_from(struct reading source, char *into, uint64_t wanted) {
+    uint64_t left = source.size - *source.position, count = wanted < left ? wanted : left;
+    memcpy(into, source.bytes + *source.position, count);
+    *source.position += count;
     return count;
 }
 
-static long write_output(int stream, const struct iovec *pieces, long count) {
-    struct reply *reply = current_reply();
+long gainsay_seek_in(struct reading source, long offset, int whence) {
+    long position = offset + (whence == SEEK_SET ? 0 : whence == SEEK_CUR ? *source.position : source.size);
+    if ((unsigned)whence > SEEK_END || position < 0 || (uint64_t)position > source.size) return UNSUPPORTED;
+    return *source.position = position;
+}
+
+static long describe_stream(int stream, uint64_t size, struct stat *status) {
+    *status = gainsay_rewinder->stream_status[stream];
+    status->st_size = size;
+    status->st_blocks = (size + PAGE - 1) / PAGE * (PAGE / 512);
+    return 0;
+}
+
+long gainsay_describe(uint64_t size, struct stat *status) { return describe_stream(STDIN_FILENO, size, status); }
+
+uint64_t gainsay_total_size(const struct iovec *pieces, long count) {
     uint64_t total = 0;
     for (long index = 0; index < count; index++) {
-        if (pieces[index].iov_len > CHANNEL_SIZE) return UNSUPPORTED;
-        total += pieces[index].iov_len;
+        total += pieces[index].iov_len < CHANNEL_SIZE ? pieces[index].iov_len : CHANNEL_SIZE;
     }
-    if (stream == STDERR_FILENO) return gainsay_channel->keeps_stderr ? UNSUPPORTED : (long)total;
+    return total;
+}
+
+static long write_output(const struct iovec *pieces, long count) {
+    struct reply *reply = current_reply();
+    uint64_t total = gainsay_total_size(pieces, count);
+    if (gainsay_peer) gainsay_before_speaking(total);
     if (reply->output_size + total > room_for_output()) return UNSUPPORTED;
     for (long index = 0; index < count; index++) {
         memcpy(reply->output + reply->output_size, pieces[index].iov_base, pieces[index].iov_len);
@@ -39,42 +68,66 @@ static long write_output(int stream, const struct iovec *pieces, long count) {
     return total;
 }
 
-static long describe_stream(int stream, struct stat *status) {
-    *status = gainsay_rewinder->stream_status[stream];
-    if (stream == STDIN_FILENO) status->st_size = current_request()->input_size;
-    if (stream == STDOUT_FILENO) status->st_size = current_reply()->output_size;
-    status->st_blocks = (status->st_size + PAGE - 1) / PAGE * (PAGE / 512);
-    return 0;
+static long write_stderr(const struct iovec *pieces, long count) {
+    uint64_t total = gainsay_total_size(pieces, count);
+    if (!gainsay_channel->keeps_stderr) return total < CHANNEL_SIZE ? (long)total : UNSUPPORTED;
+    has_used_files = true;
+    return gainsay_log_stderr(pieces, count, total);
 }
 
-static long seek_input(long offset, int whence) {
-    long size = current_request()->input_size, position = gainsay_rewinder->input_position;
-    position = offset + (whence == SEEK_SET ? 0 : whence == SEEK_CUR ? position : size);
-    if ((unsigned)whence > SEEK_END || position < 0 || position > size) return UNSUPPORTED;
-    return gainsay_rewinder->input_position = position;
-}
-
-static long serve_from_channel(long number, const long a[6]) {
-    int stream = a[0];
-    if (gainsay_channel->streams_are_files || stream < 0 || stream > 2) return UNSUPPORTED;
-    bool is_input = stream == STDIN_FILENO;
+static long use_stream(int stream, long number, const long a[6]) {
+    const struct request *request = current_request();
+    struct reading input = {request->bytes + request->arguments_size, request->input_size,
+                            &gainsay_rewinder->input_position};
+    bool is_input = stream == STDIN_FILENO, is_output = stream == STDOUT_FILENO;
+    bool is_pipe = gainsay_peer && (is_input || is_output);
+    if (is_closed[stream]) return -EBADF;
     switch (number) {
-    case SYS_read: return is_input ? read_input((char *)a[1], a[2]) : UNSUPPORTED;
-    case SYS_lseek: return is_input ? seek_input(a[1], a[2]) : UNSUPPORTED;
-    case SYS_write:
-        return is_input ? UNSUPPORTED : write_output(stream, &(struct iovec){(void *)a[1], a[2]}, 1);
-    case SYS_writev: return is_input ? UNSUPPORTED : write_output(stream, (void *)a[1], (int)a[2]);
-    case SYS_fstat: return describe_stream(stream, (struct stat *)a[1]);
-    case SYS_newfstatat:
-        if (!a[1] || *(const char *)a[1] || !(a[3] & AT_EMPTY_PATH)) return UNSUPPORTED;
-        return describe_stream(stream, (struct stat *)a[2]);
+    case SYS_read:
+        if (!is_input) return UNSUPPORTED;
+        return gainsay_read_from(is_pipe && a[2] ? gainsay_listen(input.position) : input, (char *)a[1], a[2]);
+    case SYS_lseek: return is_pipe ? -ESPIPE : is_input ? gainsay_seek_in(input, a[1], a[2]) : UNSUPPORTED;
+    case SYS_writev:
+        return is_input ? UNSUPPORTED : (is_output ? write_output : write_stderr)((void *)a[1], (int)a[2]);
+    case SYS_fstat: {
+        struct stat *status = (struct stat *)a[1];
+        describe_stream(stream, is_pipe ? 0 : is_input ? input.size : is_output * current_reply()->output_size, status);
+        if (is_pipe) status->st_mode = S_IFIFO | 0600;
+        return 0;
+    }
+    case SYS_close:
+        is_closed[stream] = has_used_files = true;
+        if (is_output) gainsay_tell_peer(HAS_HUNG_UP);
+        return 0;
     case SYS_ioctl: return a[1] == TCGETS ? -ENOTTY : UNSUPPORTED;
     default: return UNSUPPORTED;
     }
 }
 
+static long use_path(long number, const long a[6]) {
+    /* A file would get a closed stream's number. */
+    if (!a[1] || is_closed[0] || is_closed[1] || is_closed[2]) return UNSUPPORTED;
+    has_used_files = gainsay_channel->takes_files = true;
+    if (number == SYS_openat) return gainsay_open_file((const char *)a[1], a[2]);
+    return number == SYS_newfstatat ? gainsay_describe_path((const char *)a[1], (void *)a[2]) : UNSUPPORTED;
+}
+
+static long serve_from_channel(long number, const long a[6]) {
+    int descriptor = a[0];
+    if (gainsay_channel->streams_are_files) return UNSUPPORTED;
+    if (descriptor == AT_FDCWD) return use_path(number, a);
+    /* Two spellings of one call are served as one. */
+    if (number == SYS_write) {
+        return serve_from_channel(SYS_writev, (long[6]){a[0], (long)&(struct iovec){(void *)a[1], a[2]}, 1});
+    }
+    if (number == SYS_newfstatat && a[1] && !*(const char *)a[1] && a[3] & AT_EMPTY_PATH) {
+        return serve_from_channel(SYS_fstat, (long[6]){a[0], a[2]});
+    }
+    return (unsigned)descriptor < 3 ? use_stream(descriptor, number, a) : gainsay_use_open_file(number, a);
+}
+
 /* Any path could be /dev/stdin, so the streams become real for all of these. */
-long gainsay_use_files(long number, const long a[6]) {
+static long use_kernel(long number, const long a[6]) {
     gainsay_make_files_real();
     long result = pass_on(number, a);
     bool opens = number == SYS_open || number == SYS_openat || number == SYS_dup;
@@ -85,7 +138,12 @@ long gainsay_use_files(long number, const long a[6]) {
 long gainsay_use_descriptor(long number, const long a[6]) {
     long result = serve_from_channel(number, a);
     if (result != UNSUPPORTED) return result;
-    return (int)a[0] >= FIRST_OF_OURS ? UNSUPPORTED : gainsay_use_files(number, a);
+    return (int)a[0] >= FIRST_OF_OURS ? UNSUPPORTED : use_kernel(number, a);
+}
+
+long gainsay_use_files(long number, const long a[6]) {
+    if (number != SYS_open) return use_kernel(number, a);
+    return gainsay_use_descriptor(SYS_openat, (long[6]){AT_FDCWD, a[0], a[1], a[2]});
 }
 
 void gainsay_close_files(void) {

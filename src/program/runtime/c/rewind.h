@@ -59,6 +59,8 @@ long gainsay_use_descriptor(long number, const long arguments[6]);
 long gainsay_use_files(long number, const long arguments[6]);
 /* From here on, the kernel serves this execution's streams and files. */
 void gainsay_make_files_real(void);
+/* Whether the execution has state in its descriptors, beyond what it has read and printed. */
+bool gainsay_has_used_files(void);
 void gainsay_close_files(void);
 
 /* memory.c */

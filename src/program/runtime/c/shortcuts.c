@@ -31,6 +31,8 @@ SHORTCUT(__write, SYS_write)
 SHORTCUT(writev, SYS_writev)
 SHORTCUT(__fstat64, SYS_fstat)
 SHORTCUT(__lseek64, SYS_lseek)
+SHORTCUT(__open, SYS_open)
+SHORTCUT(__close_nocancel, SYS_close)
 SHORTCUT(_exit, SYS_exit_group)
 
 int __real___brk(void *);
