@@ -70,8 +70,7 @@ pub(super) fn run(arguments: &Arguments, context: &Context) -> Exit {
         }
         let (setup, replay_command) = (named.setup.clone(), Arc::clone(&task.replay_command));
         task.declines.with_late_oracle(move || {
-            let task = setup.assemble(&[Role::Oracle], Arc::clone(&replay_command)).ok()?;
-            task.oracle.or(task.jury.map(|jury| jury.oracle))
+            setup.assemble(&[Role::Oracle], Arc::clone(&replay_command)).ok()?.any_oracle().cloned()
         });
         for solution in task.solutions.iter_mut().filter(|solution| solution.program().is_none()) {
             *solution = Actor::new(Role::Solution, &solution.name, bundled_solver(&task.name)?);

@@ -18,7 +18,6 @@ pub(crate) use summary::{
 };
 pub(crate) use table::{Entrant, Row};
 
-use crate::task::Expected;
 use crate::text::{count, explain};
 use crate::vocabulary::Verdict;
 use document::Document;
@@ -173,18 +172,23 @@ impl RunLog {
 
 impl TaskLog {
     fn standing(&self, solution: usize, is_conclusive: bool) -> Standing {
-        let expected = self.expected(solution);
         let is_untried = self.summary.entrants.get(solution).is_some_and(|it| it.inputs() == 0);
-        let is_as_expected = match self.is_settled(solution) {
-            true => !expected.may_pass() || expected == Expected::ANY,
-            false if is_conclusive && !is_untried => expected.may_pass(),
-            false => return Standing::Open,
-        };
-        if is_as_expected { Standing::Passed } else { Standing::Failed }
+        if !self.is_settled(solution) && (is_untried || !is_conclusive) {
+            Standing::Open
+        } else if self.expected(solution).is_met_by(self.verdicts(solution)) {
+            Standing::Passed
+        } else {
+            Standing::Failed
+        }
+    }
+
+    /// The ways in which a solution has failed.
+    fn verdicts(&self, solution: usize) -> impl Iterator<Item = Verdict> {
+        self.groups.iter().filter(move |it| it.solution == solution).map(|it| it.verdict)
     }
 
     pub fn has_failed(&self, solution: usize) -> bool {
-        self.groups.iter().any(|group| group.solution == solution)
+        self.verdicts(solution).next().is_some()
     }
 
     pub fn group(&mut self, solution: usize, verdict: Verdict) -> Option<&mut Group> {

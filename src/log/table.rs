@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Group, RunLog, Standing, TaskLog};
 use crate::task::{Expected, Verdicts};
-use crate::vocabulary::Verdict;
+use crate::vocabulary::{Role, Verdict};
 
 /// What a log stores of a row. The rest follows from its failures.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -123,8 +123,15 @@ impl TaskLog {
 
     /// Whether it has failed so that no other failure could change its standing.
     pub fn is_settled(&self, solution: usize) -> bool {
-        let expected = self.expected(solution);
-        self.groups.iter().any(|it| it.solution == solution && expected.is_settled_by(it.verdict))
+        self.verdicts(solution).any(|verdict| self.expected(solution).is_settled_by(verdict))
+    }
+
+    /// The solutions that may answer where the oracle cannot: those that should be accepted, and
+    /// have not failed. One that holds a dialogue prints no answer.
+    pub fn referees(&self) -> impl Iterator<Item = usize> {
+        let talks = self.summary.programs.iter().any(|it| it.role == Role::Interactor);
+        let is_sound = |at| self.expected(at) == Expected::ACCEPTED && !self.has_failed(at);
+        (0..self.summary.solutions().count()).filter(move |&at| !talks && is_sound(at))
     }
 
     /// The verdicts that it is known to get, and that say nothing new.

@@ -80,8 +80,7 @@ fn sound_samples<'t>(session: &mut Session<'t>) -> Result<(Policy, Vec<(Case, Ju
     let least_time = policy.oracle_time / LEAST_SHARE;
     session.summary().replayed = 0;
     let mut sound = Vec::new();
-    // An interactive task's samples are dialogues.
-    for sample in task.samples.iter().filter(|it| it.is_test || task.interactor.is_none()) {
+    for sample in task.runnable_samples() {
         let mut judge = Judge::new(task, session.plan.cancel());
         match check(task, sample, &mut judge, &policy) {
             Ok(Some(case)) => {

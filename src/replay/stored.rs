@@ -64,7 +64,7 @@ pub(super) fn run_entry(
     if session.purpose == Purpose::Search && history.answer.is_some() {
         policy.oracle_time = policy.oracle_time.min(TIME_FOR_A_KNOWN_ANSWER);
     }
-    let has_judge = history.answer.is_some() || task.checker.is_some() || task.interactor.is_some();
+    let has_judge = history.answer.is_some() || task.has_checker_or_interactor();
     let needs_answer = history.verdict.is_none_or(|verdict| verdict == Verdict::WrongAnswer);
     if needs_answer
         && !has_judge
@@ -130,9 +130,8 @@ pub(super) fn run_case(
 
 /// A failure that rests on a stored answer cannot be looked for in any other input.
 fn can_judge_others(task: &Task, evidence: &Evidence) -> bool {
-    let has_judge = task.checker.is_some() || task.interactor.is_some();
     match task.oracle {
         Some(_) => evidence.oracle_time.is_some(),
-        None => has_judge || evidence.verdict != Verdict::WrongAnswer,
+        None => task.has_checker_or_interactor() || evidence.verdict != Verdict::WrongAnswer,
     }
 }

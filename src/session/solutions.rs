@@ -13,7 +13,7 @@ pub(super) fn entrants(task: &Task) -> Vec<Entrant> {
     let solutions = task.solutions.iter().enumerate();
     let mut all =
         Vec::from_iter(solutions.map(|(at, it)| Entrant::new(&it.name, task.expected(at))));
-    if let Some(oracle) = task.oracle.as_ref().or(task.jury.as_ref().map(|jury| &jury.oracle)) {
+    if let Some(oracle) = task.any_oracle() {
         let own = task.solutions.iter().position(|it| it.is(oracle) || it.name == oracle.name);
         let at = own.unwrap_or_else(|| {
             all.push(Entrant::new(&oracle.name, Expected::ACCEPTED));

@@ -77,15 +77,15 @@ impl Setup {
         if !expected.may_pass() && expected.includes(Verdict::WrongAnswer) {
             bail!("{} is the oracle, so it cannot be expected to be wrong", pick.name);
         }
-        let Some(oracle) = task.oracle.as_ref().or(task.jury.as_ref().map(|it| &it.oracle)) else {
+        let Some(oracle) = task.any_oracle().map(|it| it.in_role(Role::Solution)) else {
             return Ok(());
         };
         let twin = solutions().find(|it| it.name == pick.name).map(|it| &it.name);
         match task.solutions.iter_mut().find(|it| Some(&it.name) == twin) {
             Some(solution) if solution.sanitized => {}
-            Some(solution) => *solution = oracle.in_role(Role::Solution),
+            Some(solution) => *solution = oracle,
             None if self.flags.solution.is_empty() => {
-                task.solutions.insert(0, oracle.in_role(Role::Solution));
+                task.solutions.insert(0, oracle);
                 task.expect.insert(pick.name.clone(), expected);
             }
             None => {}

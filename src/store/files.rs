@@ -61,9 +61,13 @@ pub(crate) fn parse_versioned<T: DeserializeOwned>(bytes: &[u8], path: &Path) ->
     }
 }
 
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
 /// An input or answer that a person saved: see [`tidy`].
 pub(crate) fn read_tidily(path: &Path) -> Result<Vec<u8>> {
-    Ok(tidy(&fs::read(path).with_context(|| format!("cannot read {}", path.display()))?))
+    Ok(tidy(&read(path)?))
 }
 
 /// The text without a byte-order mark, and with every line ended by `\n`.

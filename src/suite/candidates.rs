@@ -1,19 +1,19 @@
 //! The inputs that a suite is chosen from, each valid and with its answer.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-use super::{Kind, Test, kills};
+use super::{Kind, Test};
 use crate::cases::{Case, History, Recipe, Shaped};
 use crate::digest::quick_hash;
 use crate::judge::{Judge, Policy, Reference};
 use crate::log::{Failure, TaskLog};
 use crate::session::Plan;
-use crate::spec::{Shape, Spec, scramble};
-use crate::task::{Actor, Expected, Task};
+use crate::spec::{Shape, scramble};
+use crate::store::files;
+use crate::task::{Actor, Task};
 use crate::test_set::{Reach, TestSet};
 use crate::text::{Grouped, count};
 use crate::vocabulary::Origin;
@@ -24,7 +24,7 @@ const TRIES_FOR_A_SHAPE: u64 = 4;
 /// A test of this size can still be read.
 const SHORT: u64 = 8;
 /// Without shapes, the least and the few largest are taken of so many of a generator's cases.
-const CASES_OF_A_GENERATOR: usize = 50;
+const CASES_OF_A_GENERATOR: u64 = 50;
 const LARGEST_OF_THEM: usize = 5;
 
 pub(super) struct Candidates<'t> {
@@ -38,52 +38,48 @@ pub(super) struct Candidates<'t> {
     warnings: Vec<String>,
 }
 
-/// The solutions that should be right, and that the search has found no fault with.
-pub(super) fn referees(task: &Task, log: &TaskLog) -> impl Iterator<Item = usize> {
-    let is_right = |&at: &usize| task.expected(at) == Expected::ACCEPTED && !log.has_failed(at);
-    (0..task.solutions.len()).filter(is_right)
-}
-
 impl<'t> Candidates<'t> {
-    /// With warnings of what is missing.
-    pub fn gather(
-        task: &'t Task,
-        log: &TaskLog,
-        plan: &'t Plan,
-    ) -> Result<(Vec<Test>, Vec<String>)> {
-        let mut all = Self {
+    pub fn new(task: &'t Task, log: &TaskLog, plan: &'t Plan) -> Self {
+        let doubt = task.doubt_of_validity().map(|it| format!("of each test, {it}"));
+        Self {
             task,
             plan,
             judge: Judge::new(task, plan.cancel()),
-            referee: referees(task, log).next().map(|at| &task.solutions[at]),
+            referee: log.referees().next().map(|at| &task.solutions[at]),
             seen: FxHashSet::default(),
             tests: Vec::new(),
-            warnings: Vec::from_iter(
-                task.doubt_of_validity().map(|it| format!("of each test, {it}")),
-            ),
-        };
-        task.spec.iter().try_for_each(|spec| all.add_shapes(spec))?;
-        if !all.tests.iter().any(|test| test.kind == Kind::Large) {
-            all.add_given()?;
+            warnings: Vec::from_iter(doubt),
         }
-        let failures = log.groups.iter().flat_map(|group| &group.failures);
-        failures.into_iter().try_for_each(|failure| all.add_killer(failure))?;
-        let borrowed = all.tests.iter().filter(|test| test.is_by_referee).count() as u64;
-        all.warnings.extend(all.referee.filter(|_| borrowed > 0).map(|solution| {
-            let tests = count(borrowed, "test");
-            format!(
-                "{} answers {tests} that no oracle does, so it had better be right",
-                solution.name
-            )
-        }));
-        Ok((all.tests, all.warnings))
     }
 
-    fn add_shapes(&mut self, spec: &'t Spec) -> Result<()> {
+    pub fn has(&self, kind: Kind) -> bool {
+        self.tests.iter().any(|test| test.kind == kind)
+    }
+
+    /// The tests, and warnings of what is missing.
+    pub fn finish(mut self) -> (Vec<Test>, Vec<String>) {
+        let borrowed = self.tests.iter().filter(|test| test.is_by_referee).count() as u64;
+        if let Some(Actor { name, .. }) = self.referee.filter(|_| borrowed > 0) {
+            let tests = count(borrowed, "test");
+            self.warnings.push(format!(
+                "{name} answers {tests} that no oracle does, so it had better be right"
+            ));
+        }
+        (self.tests, self.warnings)
+    }
+
+    /// Where the oracle declines inputs, only it can tell that one is valid.
+    fn usable_referee(&self) -> Option<&'t Actor> {
+        self.referee.filter(|_| !self.task.declines.any())
+    }
+
+    /// The edge cases of the spec, and each shape at the largest size that gets an answer.
+    pub fn add_shapes(&mut self) -> Result<()> {
+        let task = self.task;
+        let Some(spec) = &task.spec else { return Ok(()) };
         let (full, shapes) = (Reach::of_spec(spec), spec.shapes());
-        let reach = match self.task.oracle.as_ref().filter(|_| self.task.main_solution().is_none())
-        {
-            Some(oracle) => Reach::of_oracle(self.task, oracle, spec, &self.plan.cancel())?,
+        let reach = match task.oracle.as_ref().filter(|_| task.main_solution().is_none()) {
+            Some(oracle) => Reach::of_oracle(task, oracle, spec, &self.plan.cancel())?,
             None => full,
         };
         for input in spec.enumerate().take(TRIES_FOR_THE_LEAST).flatten() {
@@ -91,7 +87,7 @@ impl<'t> Candidates<'t> {
                 break;
             }
         }
-        let top = if self.referee.is_some() { full } else { reach };
+        let top = if self.usable_referee().is_some() { full } else { reach };
         let mut cases = Shaped::unsparing(spec);
         let mut add = |kind, word, size: u64, shape: Shape| {
             let recipe = Recipe { magnitude: top.magnitude, ..Recipe::new(size, shape, 0) };
@@ -103,19 +99,20 @@ impl<'t> Candidates<'t> {
                 add(Kind::Edge, word, size, shape)?;
             }
         }
-        let mut missing = Vec::new();
+        let (word, mut missing) = (if top == full { "full" } else { "large" }, Vec::new());
         for &shape in &shapes {
-            let is_there =
-                add(Kind::Large, if top == full { "full" } else { "large" }, top.size, shape)?;
-            missing.extend((!is_there).then(|| shape.to_string()));
+            if !add(Kind::Large, word, top.size, shape)? {
+                missing.push(shape.to_string());
+            }
         }
-        self.warnings.extend((top != full).then(|| short_of_the_limits(top, full)));
-        self.warnings.extend((!missing.is_empty()).then(|| {
-            format!(
-                "no valid test with an answer was found of these shapes: {}",
-                missing.join(", ")
-            )
-        }));
+        if top != full {
+            self.warnings.push(short_of_the_limits(top, full, task.declines.any()));
+        }
+        if !missing.is_empty() {
+            let shapes = missing.join(", ");
+            self.warnings
+                .push(format!("no valid test with an answer was found of these shapes: {shapes}"));
+        }
         Ok(())
     }
 
@@ -132,12 +129,9 @@ impl<'t> Candidates<'t> {
             let Some(case) = cases.make(Recipe { randomness: seed ^ attempt, ..recipe }) else {
                 continue;
             };
-            if self.add(
-                kind,
-                label,
-                Case::new(case.input.clone(), case.origin.clone()),
-                is_for_oracle,
-            )? {
+            // Without its history, which would keep it from the oracle.
+            let case = Case::new(case.input.clone(), case.origin.clone());
+            if self.add(kind, label, case, is_for_oracle)? {
                 return Ok(true);
             }
         }
@@ -145,31 +139,30 @@ impl<'t> Candidates<'t> {
     }
 
     /// The least and the largest of the task's own tests and of its generators' cases.
-    fn add_given(&mut self) -> Result<()> {
-        let (task, cancel) = (self.task, self.plan.cancel());
-        let mut cases = kills::own_tests(task, &cancel).collect::<Result<Vec<_>>>()?;
-        if !task.generators.is_empty() {
+    pub fn add_given(&mut self, own_tests: &[Case]) -> Result<()> {
+        let mut generated = Vec::new();
+        if !self.task.generators.is_empty() {
             let seed = self.plan.seed.unwrap_or_default().to_string();
-            let mut series = TestSet::new(task, &seed, false, Some(CASES_OF_A_GENERATOR as u64))?;
-            for _ in (0..CASES_OF_A_GENERATOR).take_while(|_| !cancel.is_due()) {
-                cases.push(series.next_case()?);
+            let mut series = TestSet::new(self.task, &seed, false, Some(CASES_OF_A_GENERATOR))?;
+            for _ in (0..CASES_OF_A_GENERATOR).take_while(|_| !self.plan.is_interrupted()) {
+                generated.push(series.next_case()?);
             }
         }
+        let mut cases = Vec::from_iter(own_tests.iter().chain(&generated));
         cases.sort_by_key(|case| case.input.len());
-        let largest = cases.split_off(cases.len().saturating_sub(LARGEST_OF_THEM));
-        if !self.tests.iter().any(|test| test.kind == Kind::Edge) {
-            for case in cases.into_iter().take(1) {
-                self.add(Kind::Edge, "least", case, true)?;
-            }
+        let (smaller, largest) = cases.split_at(cases.len().saturating_sub(LARGEST_OF_THEM));
+        if let Some(&least) = smaller.first().filter(|_| !self.has(Kind::Edge)) {
+            self.add(Kind::Edge, "least", least.clone(), true)?;
         }
-        largest
-            .into_iter()
-            .try_for_each(|case| self.add(Kind::Large, "large", case, true).map(drop))
+        for &case in largest {
+            self.add(Kind::Large, "large", case.clone(), true)?;
+        }
+        Ok(())
     }
 
-    fn add_killer(&mut self, failure: &Failure) -> Result<()> {
+    pub fn add_killer(&mut self, failure: &Failure) -> Result<()> {
         let Some(file) = &failure.input_file else { return Ok(()) };
-        let input = fs::read(file).with_context(|| format!("cannot read {file}"))?;
+        let input = files::read(file.as_ref())?;
         let name = Path::new(&failure.solution).file_stem().unwrap_or_default();
         let (case, label) = (Case::new(input, Origin::File(file.into())), name.display());
         let is_for_oracle = failure.expected.is_some() || self.task.main_solution().is_some();
@@ -207,20 +200,22 @@ impl<'t> Candidates<'t> {
         {
             return Ok(Some((answer, false)));
         }
-        // Only an oracle that declines inputs can tell that one is valid.
-        let may_referee = !task.declines.any() && task.interactor.is_none();
-        let Some(referee) = self.referee.filter(|_| may_referee) else { return Ok(None) };
+        let Some(referee) = self.usable_referee() else { return Ok(None) };
         let policy = Policy { reference: Reference::Program(referee.clone()), ..policy };
         Ok(self.judge.answer_to_keep(case, &policy)?.map(|answer| (answer, true)))
     }
 }
 
-fn short_of_the_limits(top: Reach, full: Reach) -> String {
+fn short_of_the_limits(top: Reach, full: Reach, oracle_declines: bool) -> String {
     let what = match top.size < full.size {
         true => format!("size {} of {}", Grouped(top.size), Grouped(full.size)),
         false => "small values".into(),
     };
-    format!("the tests stop at {what}, as the oracle is too slow beyond: add a right solution")
+    let advice = match oracle_declines {
+        true => ", and only it can tell which inputs are valid",
+        false => ": add a right solution",
+    };
+    format!("the tests stop at {what}, as the oracle is too slow beyond{advice}")
 }
 
 /// Words as part of a file's name.

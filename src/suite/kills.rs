@@ -60,11 +60,11 @@ fn verdict(
 /// For each solution that `is_wanted`, whether it passes all the tests that came with the task.
 pub(super) fn pass_own_tests(
     task: &Task,
+    mut tests: impl Iterator<Item = Result<Case>>,
     is_wanted: &[bool],
     plan: &Plan,
 ) -> Result<Vec<Option<bool>>> {
-    let (cancel, mut passes) = (plan.cancel(), vec![None; is_wanted.len()]);
-    let (mut judge, mut tests) = (Judge::new(task, plan.cancel()), own_tests(task, &cancel));
+    let (mut judge, mut passes) = (Judge::new(task, plan.cancel()), vec![None; is_wanted.len()]);
     let mut open = Vec::from_iter((0..is_wanted.len()).filter(|&at| is_wanted[at]));
     while !open.is_empty()
         && let Some(case) = tests.next().transpose()?
@@ -80,10 +80,8 @@ pub(super) fn pass_own_tests(
 /// The samples, a package's tests and those that its generators print, but for what `--where`
 /// leaves out.
 pub(super) fn own_tests(task: &Task, cancel: &Cancel) -> impl Iterator<Item = Result<Case>> {
-    let stored = task.samples.iter().filter(|sample| !sample.is_presumed).map(stored);
-    let printed = (0..task.recorded.len())
-        .filter(|&nth| !task.recorded[nth].is_stored)
-        .map(move |nth| cases::recorded(task, nth, cancel));
+    let stored = task.runnable_samples().filter(|sample| !sample.is_presumed).map(stored);
+    let printed = task.unstored_calls().map(move |(nth, _)| cases::recorded(task, nth, cancel));
     let all = stored.chain(printed.map_while(Result::transpose)).take_while(|_| !cancel.is_due());
     all.filter(|case| !case.as_ref().is_ok_and(|it| cases::is_excluded(task, &it.input)))
 }

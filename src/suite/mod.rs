@@ -77,18 +77,24 @@ enum Kind {
 impl Suite {
     /// `log` is that of a search of the task, whose failures are the killers to choose from.
     pub fn write(task: &Task, log: &TaskLog, plan: &Plan, folder: &Path) -> Result<Self> {
-        let (mut tests, mut warnings) = Candidates::gather(task, log, plan)?;
+        let (cancel, mut candidates) = (plan.cancel(), Candidates::new(task, log, plan));
+        candidates.add_shapes()?;
+        // A package may print hundreds of tests, so each is made once at most, and only if needed.
+        let (mut made, mut unmade) = (Vec::new(), kills::own_tests(task, &cancel));
+        if !candidates.has(Kind::Large) {
+            made = unmade.by_ref().collect::<Result<_>>()?;
+            candidates.add_given(&made)?;
+        }
+        log.groups
+            .iter()
+            .flat_map(|it| &it.failures)
+            .try_for_each(|it| candidates.add_killer(it))?;
+        let (mut tests, mut warnings) = candidates.finish();
+
         kills::judge_all(task, &mut tests, plan)?;
         warnings.extend(leave_out_disputed(task, log, &mut tests));
         let tests = choice::choose(task, tests);
-        let mut solutions =
-            Vec::from_iter((0..task.solutions.len()).map(|at| row(task, at, &tests)));
-        let is_wrong =
-            |(at, row): (usize, &SolutionRow)| row.killed || !task.expected(at).may_pass();
-        let wrong = Vec::from_iter(solutions.iter().enumerate().map(is_wrong));
-        for (row, passes) in solutions.iter_mut().zip(kills::pass_own_tests(task, &wrong, plan)?) {
-            row.passes_own_tests = passes;
-        }
+        let solutions = rows(task, &tests, made.into_iter().map(Ok).chain(unmade), plan)?;
         ensure!(!plan.is_interrupted(), "interrupted");
         ensure!(
             !tests.is_empty(),
@@ -120,16 +126,28 @@ impl Test {
     }
 }
 
-fn row(task: &Task, solution: usize, tests: &[Test]) -> SolutionRow {
-    let verdicts = Vec::from_iter(tests.iter().filter_map(|test| test.verdicts[solution]));
-    let expected = task.has_expectations().then(|| task.expected(solution));
-    SolutionRow {
-        name: task.solutions[solution].name.clone(),
-        expected,
-        killed: !verdicts.is_empty(),
-        as_expected: expected.is_none_or(|expected| expected.is_met_by(&verdicts)),
-        passes_own_tests: None,
-    }
+fn rows(
+    task: &Task,
+    tests: &[Test],
+    own_tests: impl Iterator<Item = Result<Case>>,
+    plan: &Plan,
+) -> Result<Vec<SolutionRow>> {
+    let verdicts = |solution: usize| tests.iter().filter_map(move |test| test.verdicts[solution]);
+    let is_killed = |solution| verdicts(solution).next().is_some();
+    let is_wrong = |solution| is_killed(solution) || !task.expected(solution).may_pass();
+    let wrong = Vec::from_iter((0..task.solutions.len()).map(is_wrong));
+    let row = |(solution, passes_own_tests)| {
+        let expected = task.has_expectations().then(|| task.expected(solution));
+        SolutionRow {
+            name: task.solutions[solution].name.clone(),
+            expected,
+            killed: is_killed(solution),
+            as_expected: expected.is_none_or(|expected| expected.is_met_by(verdicts(solution))),
+            passes_own_tests,
+        }
+    };
+    let passes = kills::pass_own_tests(task, own_tests, &wrong, plan)?;
+    Ok(passes.into_iter().enumerate().map(row).collect())
 }
 
 /// Where nothing says which solutions are right, and two that the search has passed differ beyond
@@ -137,9 +155,7 @@ fn row(task: &Task, solution: usize, tests: &[Test]) -> SolutionRow {
 fn leave_out_disputed(task: &Task, log: &TaskLog, tests: &mut Vec<Test>) -> Option<String> {
     let is_disputed = |test: &mut Test| {
         let differs = |at: usize| test.verdicts[at] == Some(Verdict::WrongAnswer);
-        !task.has_expectations()
-            && test.is_by_referee
-            && candidates::referees(task, log).any(differs)
+        !task.has_expectations() && test.is_by_referee && log.referees().any(differs)
     };
     let disputed = tests.extract_if(.., is_disputed).count() as u64;
     (disputed > 0).then(|| {

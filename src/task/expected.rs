@@ -103,8 +103,8 @@ impl Expected {
     }
 
     /// Whether a solution that fails in these ways, and no other, does as it should.
-    pub fn is_met_by(self, verdicts: &[Verdict]) -> bool {
-        let mut fit = verdicts.iter().map(|&verdict| self.includes(verdict));
+    pub fn is_met_by(self, verdicts: impl Iterator<Item = Verdict>) -> bool {
+        let mut fit = verdicts.map(|verdict| self.includes(verdict));
         if self.may_pass { fit.all(|fits| fits) } else { fit.any(|fits| fits) }
     }
 }

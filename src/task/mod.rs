@@ -205,6 +205,26 @@ impl Task {
         self.solutions.iter().chain(&self.oracle).chain(makers).chain(judges)
     }
 
+    /// The oracle, whether the task is interactive or not.
+    pub fn any_oracle(&self) -> Option<&Actor> {
+        self.oracle.as_ref().or(self.jury.as_ref().map(|jury| &jury.oracle))
+    }
+
+    /// Whether a program can rule on an output with no answer to go by.
+    pub fn has_checker_or_interactor(&self) -> bool {
+        self.checker.is_some() || self.interactor.is_some()
+    }
+
+    /// The samples that can be run. An interactive task's are dialogues, but for a package's tests.
+    pub fn runnable_samples(&self) -> impl Iterator<Item = &Sample> {
+        self.samples.iter().filter(|it| it.is_test || self.interactor.is_none())
+    }
+
+    /// The calls whose tests are not among the samples, each with its place in `recorded`.
+    pub fn unstored_calls(&self) -> impl Iterator<Item = (usize, &Recorded)> {
+        self.recorded.iter().enumerate().filter(|(_, call)| !call.is_stored)
+    }
+
     /// The one of two pieces of advice that this task's user can follow.
     pub fn advice<T>(&self, for_a_command: T, for_the_library: T) -> T {
         if self.is_library { for_the_library } else { for_a_command }

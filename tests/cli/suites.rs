@@ -93,6 +93,33 @@ fn beyond_the_oracle_a_passed_solution_answers_unless_another_differs() {
 }
 
 #[test]
+fn the_shapes_stop_at_the_reach_of_an_oracle_that_declines() {
+    requires!("cc");
+    let folder = Folder::solving("")
+        .with("input.spec", "n | 1 <= n <= 5000\na[n] | 1 <= a <= 100\n")
+        .with("brute.c", c_sum("if (n > 40) pause(); if (n == 2) return 77;"));
+    let suite = &suites(&folder, "--oracle-timeout 300ms", 0)[0];
+    let warnings = suite["warnings"].to_string();
+    assert!(warnings.contains("only it can tell") && !warnings.contains("shapes"), "{warnings}");
+    let lengths = Vec::from_iter(inputs(&folder, "tests").iter().map(|input| input[0]));
+    assert!(lengths.iter().filter(|&&length| length > 8).count() > 5, "{lengths:?}");
+}
+
+#[test]
+fn the_samples_of_an_interactive_task_are_none_of_its_tests() {
+    requires!("sh");
+    let folder = Folder::empty()
+        .with("input.spec", "n | 1 <= n <= 3\n")
+        .with("judge.sh", "cat \"$1\"; read reply; test \"$reply\" != 3\n")
+        .with("sol.sh", "read n; echo $n\n")
+        .with("1.in", "1\n")
+        .with("1.ans", "1\n");
+    let suite = &suites(&folder, "--solution 'sh sol.sh' --interactor 'sh judge.sh'", 0)[0];
+    let solution = solution(suite, "sh sol.sh");
+    assert!(solution["killed"] == true && solution["passes_own_tests"].is_null(), "{suite:#}");
+}
+
+#[test]
 fn a_generator_gives_the_least_and_the_largest() {
     requires!("cc", "python3");
     let folder = Folder::solving(BUG).without("input.spec").with("gen.py", GENERATOR);

@@ -45,9 +45,7 @@ impl<'t> Test<'t> {
     }
 
     pub fn of_samples(task: &'t Task) -> impl Iterator<Item = Self> {
-        // An interactive task's samples are dialogues.
-        let inputs = task.samples.iter().filter(|it| it.is_test || task.interactor.is_none());
-        inputs.map(|sample| Self {
+        task.runnable_samples().map(|sample| Self {
             source: Source::Sample(sample),
             bytes: size_of(&sample.input),
             family: sample.input.to_string_lossy().replace(|it: char| it.is_ascii_digit(), ""),
@@ -55,12 +53,10 @@ impl<'t> Test<'t> {
     }
 
     pub fn of_generators(task: &'t Task) -> impl Iterator<Item = Self> {
-        task.recorded.iter().enumerate().filter(|(_, call)| !call.is_stored).map(|(nth, call)| {
-            Self {
-                source: Source::Recorded(nth),
-                bytes: guess_size(call),
-                family: call.generator.name.clone(),
-            }
+        task.unstored_calls().map(|(nth, call)| Self {
+            source: Source::Recorded(nth),
+            bytes: guess_size(call),
+            family: call.generator.name.clone(),
         })
     }
 

@@ -169,7 +169,8 @@ impl<'t> Matrix<'t> {
         't: 's,
     {
         let (task, source) = (self.task, self.tests[test].source.clone());
-        let (referee, mut cancel) = (self.referee(session), session.plan.cancel());
+        let referee = session.log().referees().next().map(|at| &task.solutions[at]);
+        let mut cancel = session.plan.cancel();
         cancel.flags.push(Arc::clone(&self.agendas[solution].is_closed));
         let ready = match &self.states[test] {
             State::Ready(ready) => Some(Arc::clone(ready)),

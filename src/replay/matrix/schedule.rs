@@ -6,7 +6,6 @@ use super::agenda::Agenda;
 use super::turn::Haste;
 use super::{Matrix, State, Turn};
 use crate::session::Session;
-use crate::task::{Actor, Expected};
 use crate::vocabulary::Verdict;
 
 /// A test is slow if it takes one part in this many of the time limit. None is given up sooner than this.
@@ -15,7 +14,7 @@ const LEAST_TIME: Duration = Duration::from_millis(250);
 /// The tests were made to kill the wrong solutions, and the accepted ones are known to pass them.
 const SHARE_OF_A_SURVIVOR: u32 = 16;
 
-impl<'t> Matrix<'t> {
+impl Matrix<'_> {
     pub(super) fn next_turn(&mut self, session: &mut Session) -> Option<Turn> {
         let (left, jobs) = (session.time_left().unwrap_or(Duration::MAX), session.plan.jobs);
         let (log, states) = (session.log(), &self.states);
@@ -62,13 +61,5 @@ impl<'t> Matrix<'t> {
         } else {
             Haste::None
         }
-    }
-
-    /// The first accepted solution that has not failed.
-    pub(super) fn referee(&self, session: &mut Session) -> Option<&'t Actor> {
-        let (task, log) = (self.task, session.log());
-        let is_sound = |&at: &usize| task.expected(at) == Expected::ACCEPTED && !log.has_failed(at);
-        let first = (0..task.solutions.len()).find(is_sound);
-        first.filter(|_| task.interactor.is_none()).map(|at| &task.solutions[at])
     }
 }

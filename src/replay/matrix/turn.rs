@@ -113,7 +113,7 @@ impl Examiner<'_> {
         let is_disputed = (is_by_answer || verdict == Verdict::Crash)
             && !self.call_in_oracle(judge, &mut evidence);
         let has_judge = evidence.policy.oracle().is_some()
-            || (task.oracle.is_none() && (task.checker.is_some() || task.interactor.is_some()));
+            || (task.oracle.is_none() && task.has_checker_or_interactor());
         let (is_small, case) = (evidence.case.input.len() as u64 <= SMALL, &mut evidence.case);
         let shrinking = match verdict {
             _ if case.history().is_shrunk || !cases::has_source(task) => Shrinking::Never,
