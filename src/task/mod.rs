@@ -16,6 +16,7 @@ pub(crate) mod scripted;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,7 +29,7 @@ pub(crate) use jury::{Jury, Manner};
 pub(crate) use recorded::Recorded;
 pub(crate) use remarks::Remarks;
 
-use crate::program::{ExecutionMode, Limits};
+use crate::program::{Conversation, ExecutionMode, Limits};
 use crate::spec::{Hints, Spec};
 use crate::typed::Domain;
 use crate::vocabulary::Seed;
@@ -250,21 +251,17 @@ impl Task {
 
     /// The fastest mode that a program may take in this task.
     pub fn mode_of(&self, actor: &Actor) -> ExecutionMode {
-        if self.interactor.is_some() && actor.role.talks() {
-            ExecutionMode::Spawn
-        } else {
-            actor.mode()
-        }
+        let Some(interactor) = self.interactor.as_ref().filter(|_| actor.role.talks()) else {
+            return actor.mode();
+        };
+        let players =
+            if actor.is(interactor) { &self.solutions[..] } else { slice::from_ref(actor) };
+        let pairs = players.iter().filter_map(|it| it.program().zip(interactor.program()));
+        pairs.map(|pair| Conversation::mode(pair.into())).max().unwrap_or(ExecutionMode::Spawn)
     }
 
     /// Limits for any program but a solution: never tighter than the defaults.
     pub fn helper_limits(&self, time: Duration) -> Limits {
-        let default = Limits::default();
-        Limits {
-            time,
-            memory: self.limits.memory.max(default.memory),
-            stack: self.limits.stack.max(default.stack),
-            output: self.limits.output.max(default.output),
-        }
+        self.limits.for_helper(time)
     }
 }
