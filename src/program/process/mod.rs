@@ -177,3 +177,21 @@ pub(super) fn non_blocking(end: impl Into<OwnedFd>) -> io::Result<File> {
     rustix::io::ioctl_fionbio(&end, true)?;
     Ok(end.into())
 }
+
+#[test]
+fn a_stream_may_have_the_number_that_an_extra_descriptor_gets() {
+    use std::os::fd::AsRawFd;
+
+    let [output, other] = [(); 2].map(|()| anonymous_file().unwrap());
+    let high = |file| rustix::io::fcntl_dupfd_cloexec(file, FIRST_EXTRA_DESCRIPTOR).unwrap();
+    let [stdout, stdin, stderr] = [&output, &other, &other].map(high);
+    let mut command = Command::new("echo");
+    command.arg("here");
+    let extra = vec![other.as_raw_fd(); 4];
+    let process =
+        Process::start(command, [stdin, stdout, stderr], &Limits::default(), extra).unwrap();
+    while !process.has_ended() {
+        std::thread::sleep(TICK);
+    }
+    assert_eq!(output.metadata().unwrap().len(), 5);
+}

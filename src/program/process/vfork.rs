@@ -33,13 +33,15 @@ pub(super) unsafe fn spawn(
     let (argv, envp) = (pointers(&words), pointers(&variables));
 
     let execute = || -> io::Result<Infallible> {
+        // First, as `prepare` may put another descriptor where one of these is.
+        for (target, stream) in (0..).zip(&streams) {
+            // SAFETY: the descriptors are the child's own copies.
+            unsafe { libc::dup2(stream.as_raw_fd(), target) };
+        }
         prepare()?;
         folder.as_deref().map(rustix::process::chdir).transpose()?;
-        // SAFETY: the descriptors are the child's own copies, and the arrays end with a null.
+        // SAFETY: the arrays end with a null.
         unsafe {
-            for (target, stream) in (0..).zip(&streams) {
-                libc::dup2(stream.as_raw_fd(), target);
-            }
             reset_signals();
             libc::execvpe(argv[0], argv.as_ptr(), envp.as_ptr());
         }
