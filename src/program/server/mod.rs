@@ -7,29 +7,26 @@ mod channel;
 mod files;
 mod pair;
 mod stderr;
+mod watch;
 
 use std::fs::File;
-use std::io::{self, PipeWriter, Read, Write};
+use std::io::{self, PipeWriter, Write};
 use std::os::fd::{AsRawFd, RawFd};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use rustix::event::{PollFd, PollFlags};
-use rustix::time::{ClockId, clock_gettime};
 
 use super::execution::{BATCH_TIME, Call, Cancel, End, Execution, ExecutionMode, Limits};
 use super::folder::{Folder, read_output};
 use super::interact::Speaker;
 use super::launch::Launch;
-use super::process::{Process, TICK, anonymous_file, non_blocking, peak_memory, wait_for};
-use super::stopwatch::{BRIEF, Stopwatch, Subject, own_time};
+use super::process::{Process, anonymous_file, non_blocking};
+use super::stopwatch::own_time;
 use batch::Reply;
 use channel::{Channel, Field, GIVEN, LOG, REPLIES, REQUESTS};
 pub(super) use pair::Pair;
 use stderr::Stderr;
-
-/// How long a server may take to start, or to do its own work between executions.
-const PATIENCE: Duration = Duration::from_secs(20);
+use watch::{Wakening, Watched, monotonic_time};
 
 pub(super) struct Server {
     /// `None` once it has ended.
@@ -65,29 +62,12 @@ struct Batch<'a> {
     uses_folder: bool,
 }
 
-struct Watched {
-    index: u64,
-    stopwatch: Stopwatch,
-}
-
 pub(super) enum BatchEnd {
     /// At least one call was executed.
     Served,
     /// The call after those that were executed is too large or too odd for a server.
     NeedsFreshProcess,
     Broken(String),
-}
-
-/// Why we stopped waiting for a batch.
-enum Wakening {
-    Finished,
-    Gone,
-    /// The execution with this index must be ended.
-    Interrupted {
-        index: u64,
-        end: End,
-        time: Duration,
-    },
 }
 
 impl Server {
@@ -260,63 +240,6 @@ impl Server {
         let _ = self.wake.write(&[0]);
     }
 
-    fn wait(&mut self, limits: &Limits, cancel: &Cancel) -> Wakening {
-        // Counted in ticks, of which none pass while we are stopped.
-        let mut idle = Duration::ZERO;
-        loop {
-            wait_for(&mut [PollFd::new(&self.woken, PollFlags::IN)], TICK);
-            match (&self.woken).read(&mut [0]) {
-                Ok(0) => return Wakening::Gone,
-                Ok(_) => return Wakening::Finished,
-                Err(_) => {}
-            }
-            // In this order, the execution that is timed was still running after `now`, and has
-            // this index or a later one. `receive` deals with a later one.
-            let (now, index) = (monotonic_time(), self.channel.get(Field::Done));
-            let started_at = Duration::from_nanos(self.channel.get(Field::StartedAt));
-            let is_running = !started_at.is_zero();
-            let time = if is_running { now.saturating_sub(started_at) } else { Duration::ZERO };
-            let memory = || peak_memory(self.channel.get(Field::Worker) as u32);
-            let size = || self.stdout.metadata().map_or(0, |metadata| metadata.len());
-            let end = if cancel.is_due() {
-                End::Cancelled
-            } else if !is_running {
-                let has_ended = self.process.as_ref().is_none_or(Process::has_ended);
-                idle += TICK;
-                if has_ended || idle > PATIENCE {
-                    return Wakening::Gone;
-                }
-                continue;
-            } else if time > TICK && memory() > limits.memory {
-                End::MemoryLimit
-            } else if time > TICK && size() > limits.output {
-                End::OutputLimit
-            } else if time > BRIEF && self.has_passed(index, time, limits.time) {
-                End::Timeout
-            } else {
-                idle = Duration::ZERO;
-                continue;
-            };
-            let time = own_time(time, Duration::ZERO, self.stopwatch(index));
-            let time = if end == End::Timeout { time.max(limits.time) } else { time };
-            return Wakening::Interrupted { index, end, time };
-        }
-    }
-
-    /// Whether the running execution's own time is above `limit`.
-    fn has_passed(&mut self, index: u64, wall_time: Duration, limit: Duration) -> bool {
-        if self.watched.last().is_none_or(|last| last.index != index) {
-            let subject = self.process.as_ref().map(|it| Subject::Family(it.id()));
-            let stopwatch = Stopwatch::joining(subject.unwrap_or_default(), wall_time);
-            self.watched.push(Watched { index, stopwatch });
-        }
-        self.watched.last_mut().is_some_and(|last| last.stopwatch.has_passed(limit))
-    }
-
-    fn stopwatch(&self, index: u64) -> Option<&Stopwatch> {
-        self.watched.iter().find(|it| it.index == index).map(|it| &it.stopwatch)
-    }
-
     fn receive(
         &mut self,
         count: usize,
@@ -372,10 +295,4 @@ impl Server {
         }
         execution
     }
-}
-
-/// The clock that the servers stamp executions with.
-fn monotonic_time() -> Duration {
-    let now = clock_gettime(ClockId::Monotonic);
-    Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
 }
