@@ -119,3 +119,51 @@ fn a_solution_that_sleeps_or_waits_in_vain_in_a_dialogue_times_out() {
 fn an_interactor_that_hangs_is_the_one_that_times_out() {
     assert_eq!(converse("cat", "sleep 1000"), (End::Exited(0), End::Timeout));
 }
+
+/// Has each habit played in fresh processes and by one conversation, which must agree. Says of each
+/// whether it was rewound, and gives the solution.
+#[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+fn rewinds(habits: &[&str]) -> (Vec<bool>, Program) {
+    let task = Task::with(&[("talker.c", include_str!("programs/talker.c"))]);
+    let (solution, interactor) = (task.build("talker.c"), task.build("talker.c"));
+    let (mut conversation, cancel) = (Conversation::default(), Cancel::default());
+    let limits = Limits { time: Duration::from_secs(1), output: 4 << 20, ..patient() };
+    let result = |Interaction { solution, interactor, .. }: Interaction| {
+        let said = (interactor.end == End::Exited(0)).then(|| text(&solution.stdout));
+        (solution.end, interactor.end, said, text(&interactor.stderr), interactor.collected)
+    };
+    let rewound = habits.iter().map(|habit| {
+        let files = [("in", habit.as_bytes())];
+        let call = Call { args: &["in", "out"], files: &files, collect: Some("out"), ..feed("") };
+        let fresh = interact(&solution, &interactor, &call, &limits, &cancel).unwrap();
+        let fast = conversation.run(&solution, &interactor, &call, &limits, &cancel).unwrap();
+        let is_rewound = fast.dialogue.is_empty();
+        assert_eq!(result(fast), result(fresh), "{habit}");
+        is_rewound
+    });
+    (rewound.collect(), solution)
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+fn a_rewound_dialogue_ends_as_a_fresh_one_does() {
+    let quick = "right pipe wrong early crash babble status silence hang-up judge-crash";
+    let quick = Vec::from_iter(quick.split(' ')).repeat(3);
+    let (rewound, solution) = rewinds(&quick);
+    // A busy machine may outlast the patience now and then.
+    assert!(rewound.iter().filter(|it| **it).count() > quick.len() / 2, "{rewound:?}");
+    assert_eq!(solution.mode(), ExecutionMode::Rewind);
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+fn fresh_processes_settle_what_a_rewound_dialogue_cannot() {
+    let habits = ["unflushed", "right", "spin", "right", "flood", "right", "abort", "right"];
+    let (rewound, solution) = rewinds(&habits);
+    assert!(rewound.iter().step_by(2).all(|it| !it), "{rewound:?}");
+    assert_eq!(solution.mode(), ExecutionMode::Rewind);
+
+    let (_, solution) = rewinds(&["thread"; 4]);
+    assert_eq!(solution.mode(), ExecutionMode::Spawn);
+    assert!(solution.notes()[0].contains("to fresh processes: it starts a thread"));
+}
