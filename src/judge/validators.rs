@@ -55,7 +55,7 @@ impl Executors<'_> {
         let (executor, limits) = (self.of(validator), task.helper_limits(task.oracle_timeout));
         let mut runs = executor.run(&calls, &limits, cancel)?;
         if inputs.len() > 1 && pace == Pace::Fast && !task.is_package {
-            // A fast path gives standard error only for a case that runs alone.
+            // Most fast paths give standard error only for a case that runs alone.
             for (run, call) in runs.iter_mut().zip(calls).filter(|it| is_ambiguous(it.0.end)) {
                 *run = first(executor.run(&[call], &limits, cancel)?)?;
             }

@@ -169,6 +169,22 @@ fn dying_after_a_rejection_is_a_wrong_answer_and_before_it_a_crash() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+fn a_dialogue_is_rewound_until_that_changes_a_result() {
+    let way = |report: serde_json::Value| report["tasks"][0]["programs"][0]["way"].clone();
+    assert_eq!(way(interactive(0, 1, RIGHT_REPLY).run("--cases 30").passes()), "rewind");
+
+    // Only the plain build is dynamic.
+    let wrong_if = |condition: &str| {
+        let dynamic = "extern char _DYNAMIC[] __attribute__((weak));";
+        interactive(0, 1, &format!("{dynamic} n += {condition}; {RIGHT_REPLY}"))
+    };
+    let run = wrong_if("!_DYNAMIC").run("--cases 30").says("another result in a fresh process");
+    assert_eq!(way(run.passes()), "fresh processes");
+    assert_eq!(wrong_if("!!_DYNAMIC").finds(""), found("wrong-answer", "1\n"));
+}
+
+#[test]
 fn a_solution_that_never_flushes_times_out() {
     let folder = interactive(0, 1, r#"printf("%d\n", 2 * n);"#);
     let failure = folder.run("--timeout 300ms").says("flush").failure();
