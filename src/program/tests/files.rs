@@ -2,7 +2,7 @@
 
 use super::*;
 
-const IN_MEMORY: &str = "read seek write append unclosed describe close chatter";
+const IN_MEMORY: &str = "read seek write append again unclosed describe close chatter";
 const REAL: &str = "reread twice missing overwrite map remove reuse many halfway flood abort";
 
 fn files_for(habit: &str) -> [(&str, &[u8]); 4] {

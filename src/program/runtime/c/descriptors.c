@@ -107,7 +107,8 @@ static long use_stream(int stream, long number, const long a[6]) {
 static long use_path(long number, const long a[6]) {
     /* A file would get a closed stream's number. */
     if (!a[1] || is_closed[0] || is_closed[1] || is_closed[2]) return UNSUPPORTED;
-    has_used_files = gainsay_channel->takes_files = true;
+    has_used_files = true;
+    gainsay_channel->takes_files = true;
     if (number == SYS_openat) return gainsay_open_file((const char *)a[1], a[2]);
     return number == SYS_newfstatat ? gainsay_describe_path((const char *)a[1], (void *)a[2]) : UNSUPPORTED;
 }

@@ -1,13 +1,15 @@
 /* Serves the files of a checker or an interactor from the channel, so that it needs no folder.
  *
- * A file is either read as it was given, or written from start to end through one descriptor, which
- * logs what it writes. Anything else is UNSUPPORTED, and the files then become real. */
+ * A file is either read as it was given, or added to through one descriptor at a time, which logs what
+ * it writes. Anything else is UNSUPPORTED, and the files then become real. */
 #include "files.h"
 
 #include <fcntl.h>
 #include <string.h>
 
 enum { FIRST_FILE = 3, MOST_OPEN = 8, LONGEST_NAME = 200 };
+/* Each opening reads the call's whole log. */
+enum { MOST_OPENINGS = 256 };
 
 /* These start afresh with the rest of the program's memory. */
 static struct open_file {
@@ -16,6 +18,7 @@ static struct open_file {
     uint64_t position;
 } files[MOST_OPEN];
 static const struct record *first_logged;
+static int openings;
 
 static const struct record *record_at(uint64_t offset) {
     return (const struct record *)((char *)gainsay_channel + offset);
@@ -44,8 +47,8 @@ static bool is_folder(const char *name, size_t length) {
     return false;
 }
 
-/* Spells the path as gainsay does, with single slashes. Fails if the call has written that file. */
-static bool name_of_unwritten(const char *path, char name[LONGEST_NAME]) {
+/* Spells the path as gainsay does, with single slashes. */
+static bool normalise(const char *path, char name[LONGEST_NAME]) {
     size_t length = 0;
     for (; *path && length < LONGEST_NAME - 1; path++) {
         bool starts_a_part = length == 0 || name[length - 1] == '/';
@@ -53,10 +56,18 @@ static bool name_of_unwritten(const char *path, char name[LONGEST_NAME]) {
         if (!starts_a_part || *path != '/') name[length++] = *path;
     }
     name[length] = 0;
-    for EACH_LOGGED(it) {
-        if (strcmp(it->bytes, name) == 0) return false;
-    }
     return length > 0 && !*path;
+}
+
+/* Says whether the call has written the file, and brings its size up to date. */
+static bool apply_log(const char *name, uint64_t *size) {
+    bool is_logged = false;
+    for EACH_LOGGED(it) {
+        if (strcmp(it->bytes, name) != 0) continue;
+        *size = (it->kind == APPENDS ? *size : 0) + it->size;
+        is_logged = true;
+    }
+    return is_logged;
 }
 
 static const struct record *log_record(const char *name, enum record_kind kind, const struct iovec *pieces,
@@ -77,9 +88,9 @@ long gainsay_log_stderr(const struct iovec *pieces, long count, uint64_t total) 
     return log_record("", APPENDS, pieces, count, total) ? (long)total : UNSUPPORTED;
 }
 
-static bool can_write(const char *name, const struct record *given) {
-    for (int index = 0; given && index < MOST_OPEN; index++) {
-        if (files[index].record == given) return false;
+static bool can_write(const char *name) {
+    for (int index = 0; index < MOST_OPEN; index++) {
+        if (files[index].record && strcmp(files[index].record->bytes, name) == 0) return false;
     }
     const char *slash = strrchr(name, '/');
     return (!slash || (slash[1] && is_folder(name, slash - name))) && !is_folder(name, strlen(name));
@@ -90,28 +101,30 @@ long gainsay_open_file(const char *path, int flags) {
     struct open_file *file = files;
     while (file < files + MOST_OPEN && file->record) file++;
     if (file == files + MOST_OPEN || !is_current(first_given())) return UNSUPPORTED;
-    if (!name_of_unwritten(path, name)) return UNSUPPORTED;
+    if (++openings > MOST_OPENINGS || !normalise(path, name)) return UNSUPPORTED;
 
     const struct record *given = given_file(name), *record = NULL;
-    uint64_t position = 0;
+    uint64_t size = given ? given->size : 0;
+    bool is_as_given = !apply_log(name, &size) && name[strlen(name) - 1] != '/';
     switch (flags & ~O_CLOEXEC) {
-    case O_RDONLY: record = name[strlen(name) - 1] == '/' ? NULL : given; break;
-    case O_WRONLY | O_CREAT | O_APPEND: position = given ? given->size : 0; /* fall through */
+    case O_RDONLY: record = is_as_given ? given : NULL; break;
+    case O_WRONLY | O_CREAT | O_APPEND:
     case O_WRONLY | O_CREAT | O_TRUNC:
-        if (can_write(name, given)) record = log_record(name, flags & O_TRUNC ? REPLACES : APPENDS, NULL, 0, 0);
+        if (can_write(name)) record = log_record(name, flags & O_TRUNC ? REPLACES : APPENDS, NULL, 0, 0);
     }
     if (!record) return UNSUPPORTED;
-    *file = (struct open_file){record, flags, position};
+    *file = (struct open_file){record, flags, flags & O_APPEND ? size : 0};
     return FIRST_FILE + (file - files);
 }
 
 long gainsay_describe_path(const char *path, struct stat *status) {
     char name[LONGEST_NAME];
-    if (!name_of_unwritten(path, name)) return UNSUPPORTED;
+    if (!normalise(path, name)) return UNSUPPORTED;
     size_t length = strlen(name);
     if (is_folder(name, length - (name[length - 1] == '/'))) return kernel(SYS_fstat, FOLDER_FD, status);
     const struct record *given = given_file(name);
-    return given ? gainsay_describe(given->size, status) : UNSUPPORTED;
+    uint64_t size = given ? given->size : 0;
+    return apply_log(name, &size) || given ? gainsay_describe(size, status) : UNSUPPORTED;
 }
 
 static long write_file(struct open_file *file, const struct iovec *pieces, long count) {

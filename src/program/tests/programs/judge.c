@@ -34,6 +34,10 @@ int main(void) {
     if (IS("seek")) fseek(answer, -2, SEEK_END), printf("%ld ", ftell(answer));
     if (IS("write")) put("notes//new", "w", "one"), put("notes/old", "w", "two"), put("other", "w", "");
     if (IS("append")) put("notes/old", "a", " more"), put("notes/new", "a", "first");
+    if (IS("again")) {
+        put("notes/new", "a", "lost"), put("notes/new", "w", "one"), put("notes/new", "a", "two");
+        describe("notes/new"), printf("%ld ", ftell(fopen("notes/new", "a")));
+    }
     if (IS("unclosed")) fputs("kept", fopen("notes/new", "w"));
     if (IS("describe")) describe("notes"), describe("notes/"), describe("answer");
     if (IS("close")) fclose(named), printf("%d ", open("answer", O_RDONLY) < fileno(answer)), fclose(stdin);
@@ -41,7 +45,7 @@ int main(void) {
 
     /* These need real files. */
     if (IS("reread")) put("notes/new", "w", "back"), show(fopen("notes/new", "r"));
-    if (IS("twice")) put("notes/new", "w", "one"), put("notes/new", "a", "two");
+    if (IS("twice")) fputs("late", fopen("notes/new", "a")), put("notes/new", "w", "early");
     if (IS("missing")) show(fopen("other", "r")), put("nowhere/new", "w", ""), put("notes", "w", "");
     if (IS("overwrite")) put("answer", "w", "another");
     if (IS("map")) printf("%.3s ", (char *)mmap(0, 3, PROT_READ, MAP_PRIVATE, fileno(answer), 0));
