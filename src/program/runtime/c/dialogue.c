@@ -5,6 +5,7 @@
 
 #include <linux/futex.h>
 #include <signal.h>
+#include <string.h>
 
 /* gainsay holds this much for a side that is slow to read, and beyond it a real writer may block. */
 enum { MOST_SAID = 1 << 20 };
@@ -27,6 +28,14 @@ struct reading gainsay_listen(uint64_t *position) {
 void gainsay_before_speaking(uint64_t size) {
     if (what_they_said() & HAS_REJECTED) gainsay_end_execution(SIGNALLED, SIGPIPE);
     if (current_reply()->output_size + size > MOST_SAID) gainsay_end_execution(UNDECIDED, 0);
+}
+
+long gainsay_ignore_broken_pipes(const long a[6]) {
+    /* The kernel's struct starts with the handler. */
+    enum { ACTION_SIZE = 32 };
+    if (!gainsay_peer || a[0] != SIGPIPE || !a[1] || *(sighandler_t *)a[1] != SIG_IGN) return UNSUPPORTED;
+    if (a[2]) memset((void *)a[2], 0, ACTION_SIZE);
+    return 0;
 }
 
 void gainsay_leave_dialogue(void) {
