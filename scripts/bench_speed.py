@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
-"""Measures gainsay against the shell loop, side by side, on move-to-front with n, m <= 20.
+"""Measures gainsay's speed on each kind of task, as a ratio to a baseline in the same run.
 
-Both sides get the same generator, solution and oracle, from scripts/speed, and the same one core.
-quicktest and online-judge-tools (oj) get columns if they are on PATH. Run it on an idle machine.
+The programs are in scripts/speed, and each side of a ratio gets the same one core. gainsay's
+rates count distinct cases. quicktest and online-judge-tools (oj) get columns if they are on PATH.
+Run it on an idle machine.
 """
 
 import argparse
 import os
-import re
 import shlex
 import shutil
 import statistics
@@ -31,8 +31,19 @@ for ((i = 1; i <= {cases}; i++)); do
     cmp -s {files}/out {files}/ans || exit 1
 done
 """
-FUNCTION_THREAD = "gainsay-(func.*|[0-9a-f]+)\n"
 ROLES = ("gen", "sol", "brute")
+# These are folders of scripts/speed.
+LANGUAGES = ("cpp", "rust", "python", "java", "kotlin")
+KINDS = {
+    "checker": "C++ with a checker",
+    "testlib": "C++ with a testlib checker",
+    "interactive": "Interactive C++",
+    "sieve": "C++ that sieves before it reads",
+    "scipy": "Python that imports scipy.optimize",
+}
+WITH_CHECKER = ("checker", "testlib")
+BUNDLED = ["move-to-front", "--where", "n, m <= 20"]
+OTHERS = ("in-process", "workers", "edit")
 
 
 @dataclass
@@ -56,7 +67,7 @@ class Bench:
         report = report_of([*ONE_CORE, *run, "--jobs", "1"] if pinned else run, folder)
         if report["status"] != "passed":
             raise SystemExit(f"a right solution failed in {folder}")
-        return float(report["cases"] / report["seconds"])
+        return float(report["distinct"] / report["seconds"])
 
     def side_by_side(self, *measures: Callable[[], float]) -> list[float]:
         """The median of each measure, taken in turn so that a drift touches all alike."""
@@ -64,20 +75,42 @@ class Bench:
         return [statistics.median(column) for column in zip(*rounds)]
 
 
-def prepare(scratch: Path, python: str) -> list[Language]:
+def prepare(scratch: Path, python: str, testlib: Path | None) -> None:
     shutil.copytree(ROOT / "scripts" / "speed", scratch, dirs_exist_ok=True)
-    cpp, java, built = scratch / "cpp", scratch / "java", scratch / "built"
-    built.mkdir()
+    for name in WITH_CHECKER:
+        shutil.copytree(scratch / "cpp", scratch / name, dirs_exist_ok=True)
+    (scratch / "in-process").mkdir()
+    if testlib:
+        shutil.copy(testlib, scratch / "testlib" / "testlib.h")
+    for name in ("python", "scipy"):
+        (scratch / name / "gainsay.toml").write_text(f'[languages.python]\ncompiler = "{python}"\n')
+
+
+def build_for_loop(folder: Path, python: str) -> Language:
+    """Compiles a language's programs as one would by hand."""
+    title, build, run, cases = {
+        "cpp": ("C++", "g++ -O2 -o {out} {role}.cpp", "{out}", 400),
+        "rust": ("Rust", "rustc -C opt-level=2 --edition 2021 -o {out} {role}.rs", "{out}", 400),
+        "python": ("Python", "true", "{python} {role}.py", 50),
+        "java": ("Java", "javac -d {out} {Role}.java", "java -cp {out} {Role}", 12),
+        "kotlin": (
+            "Kotlin",
+            "kotlinc -include-runtime -d {out}.jar {role}.kt",
+            "java -jar {out}.jar",
+            8,
+        ),
+    }[folder.name]
+    commands = {}
     for role in ROLES:
-        subprocess.run(["g++", "-O2", "-o", built / role, cpp / f"{role}.cpp"], check=True)
-    subprocess.run(["javac", "-d", built, *java.glob("*.java")], check=True)
-    config = f'[languages.python]\ncompiler = "{python}"\n'
-    (scratch / "python" / "gainsay.toml").write_text(config)
-    return [
-        Language("C++", cpp, {role: f"../built/{role}" for role in ROLES}, 400),
-        Language("Python", scratch / "python", {r: f"{python} {r}.py" for r in ROLES}, 50),
-        Language("Java", java, {r: f"java -cp ../built {r.title()}" for r in ROLES}, 12),
-    ]
+        words = {
+            "role": role,
+            "Role": role.title(),
+            "out": f"../{folder.name}-{role}",
+            "python": python,
+        }
+        subprocess.run(build.format(**words), shell=True, cwd=folder, check=True)
+        commands[role] = run.format(**words)
+    return Language(title, folder, commands, cases)
 
 
 def loop_rate(language: Language) -> float:
@@ -131,6 +164,19 @@ def measure_language(bench: Bench, language: Language) -> list[float]:
     )
 
 
+def compare_kind(bench: Bench, folder: Path) -> None:
+    plain, flags = (
+        (folder.parent / "cpp", []) if folder.name in WITH_CHECKER else (folder, ["--fresh"])
+    )
+    baseline, rate = bench.side_by_side(
+        lambda: bench.rate(plain, *flags), lambda: bench.rate(folder)
+    )
+    name = "`--fresh`" if flags else "no checker"
+    print_row(
+        KINDS[folder.name], name, f"{baseline:,.1f}", f"{rate:,.0f}", f"{rate / baseline:.2f}x"
+    )
+
+
 def edit_to_failure(bench: Bench, cpp: Path) -> list[float]:
     """Seconds for a whole run that finds and shrinks a new bug, and for plain g++ on that file."""
     right = (cpp / "sol.cpp").read_text()
@@ -155,81 +201,87 @@ def edit_to_failure(bench: Bench, cpp: Path) -> list[float]:
     return bench.side_by_side(run, lambda: seconds_of(["g++", "-O2", "sol.cpp"], edited))
 
 
-def share_in_functions(bench: Bench, folder: Path, task: list[str]) -> float:
-    """The share of a run's processor time that the threads of in-process functions take."""
-    command: list[str | Path] = [*ONE_CORE, bench.gainsay, "run", *task, "--jobs", "1", "--json"]
-    command += ["--time", f"{bench.seconds + 1}s"]
-    with subprocess.Popen(command, cwd=folder, stdout=DEVNULL, stderr=DEVNULL) as process:
-        time.sleep(bench.seconds)
-        threads = [
-            ((thread / "comm").read_text(), int((thread / "schedstat").read_text().split()[0]))
-            for thread in Path(f"/proc/{process.pid}/task").iterdir()
-        ]
-    inside = sum(nanos for name, nanos in threads if re.fullmatch(FUNCTION_THREAD, name))
-    return inside / sum(nanos for _, nanos in threads)
+def compare_other(bench: Bench, folder: Path, python: str) -> None:
+    cpp = folder.parent / "cpp"
+    if folder.name == "workers":
+        one, two = bench.side_by_side(
+            lambda: bench.rate(cpp), lambda: bench.rate(cpp, "--jobs", "2", pinned=False)
+        )
+        print_row("C++, two workers against one", f"{two / one:.2f}x")
+    elif folder.name == "in-process":
+        language = build_for_loop(cpp, python)
+        loop, rate = bench.side_by_side(
+            lambda: loop_rate(language), lambda: bench.rate(folder, *BUNDLED)
+        )
+        print_row(
+            "Bundled task in-process", f"{rate:,.0f} cases/s, {rate / loop:,.0f}x the C++ loop"
+        )
+    else:
+        ours, plain = edit_to_failure(bench, cpp)
+        print_row("Edit to shrunk failure", f"{ours:.2f} s, {ours / plain:.2f}x plain g++ -O2")
 
 
-def resident_kib(pid: int) -> int:
-    """Of a process and all that it started; 0 for one that has just ended."""
-    try:
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        lists = Path(f"/proc/{pid}/task").glob("*/children")
-        children = [int(child) for path in lists for child in path.read_text().split()]
-    except OSError:
-        return 0
-    return pages * os.sysconf("SC_PAGE_SIZE") // 1024 + sum(map(resident_kib, children))
+def lack(row: str, options: argparse.Namespace) -> str | None:
+    """What a row needs, if that is not there."""
+    if row == "testlib" and not options.testlib:
+        return "--testlib"
+    if (
+        row == "scipy"
+        and subprocess.run([options.python, "-c", "import scipy"], stderr=DEVNULL).returncode
+    ):
+        return "a --python that has scipy"
+    return "kotlinc" if row == "kotlin" and not shutil.which("kotlinc") else None
 
 
-def memory_over(bench: Bench, cpp: Path, cases: int) -> str:
-    command: list[str | Path] = [bench.gainsay, "run", "--cases", str(cases), "--json"]
-    samples = []
-    with subprocess.Popen(command, cwd=cpp, stdout=DEVNULL, stderr=DEVNULL) as process:
-        while process.poll() is None:
-            samples.append(resident_kib(process.pid) / 1024)
-            time.sleep(0.2)
-    if process.returncode != 0:
-        raise SystemExit("the long run failed")
-    quarter = len(samples) // 4
-    second, last = samples[quarter : 2 * quarter], samples[-quarter:]
-    return f"{statistics.median(second):.0f} MiB, then {statistics.median(last):.0f} MiB"
-
-
-def compare_the_rest(bench: Bench, cpp: Path, long_run: int) -> None:
-    print_header("Measure", "Result")
-    one, two = bench.side_by_side(
-        lambda: bench.rate(cpp), lambda: bench.rate(cpp, "--jobs", "2", pinned=False)
+def compare(bench: Bench, scratch: Path, rows: list[str], python: str) -> None:
+    languages, kinds, others = (
+        [scratch / it for it in group if it in rows] for group in (LANGUAGES, KINDS, OTHERS)
     )
-    print_row("C++, two workers against one", f"{two / one:.2f}x")
-    small = ["move-to-front", "--where", "n, m <= 20"]
-    (rate, share) = bench.side_by_side(
-        lambda: bench.rate(cpp.parent, *small), lambda: share_in_functions(bench, cpp.parent, small)
-    )
-    inside = f"{share:.0%} of the time in the solver and oracle, reading their input included"
-    print_row("Bundled task in-process, one core", f"{rate:,.0f} cases/s; {inside}")
-    ours, plain = edit_to_failure(bench, cpp)
-    print_row("Edit to shrunk failure", f"{ours:.2f} s, {ours / plain:.2f}x plain g++ -O2")
-    if long_run:
-        memory = memory_over(bench, cpp, long_run)
-        print_row(f"Memory in the second and last quarter of {long_run:,} cases", memory)
+    if languages:
+        compare_languages(bench, [build_for_loop(folder, python) for folder in languages])
+    if kinds:
+        print()
+        print_header("One core", "Baseline", "Its cases/s", "gainsay's", "Ratio")
+    for folder in kinds:
+        compare_kind(bench, folder)
+    if others:
+        print()
+        print_header("Measure", "Result")
+    for folder in others:
+        compare_other(bench, folder, python)
+
+
+def parser_for(rows: list[str], description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--rows", nargs="+", choices=rows, default=rows)
+    parser.add_argument("--gainsay", type=Path, help="default: build this checkout")
+    parser.add_argument("--python", default=sys.executable, help="a real interpreter, no shim")
+    parser.add_argument("--testlib", type=Path, help="a copy of testlib.h")
+    return parser
+
+
+def possible_rows(options: argparse.Namespace) -> list[str]:
+    rows = []
+    for row in options.rows:
+        if needed := lack(row, options):
+            print(f"left out: {row}, which needs {needed}", file=sys.stderr)
+        else:
+            rows.append(row)
+    return rows
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--gainsay", type=Path, help="default: build this checkout")
-    parser.add_argument("--python", default=sys.executable, help="a real interpreter, no shim")
+    parser = parser_for([*LANGUAGES, *KINDS, *OTHERS], __doc__)
     parser.add_argument("--seconds", type=float, default=5, help="for each run of gainsay")
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--long-run", type=int, default=10_000_000, help="cases; 0 skips it")
     options = parser.parse_args()
     gainsay = options.gainsay.resolve() if options.gainsay else release_binary()
     bench = Bench(gainsay, options.seconds, options.repeats)
     # quicktest takes the first python3 that it finds.
     os.environ["PATH"] = f"{Path(options.python).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as scratch:
-        languages = prepare(Path(scratch), options.python)
-        compare_languages(bench, languages)
-        print()
-        compare_the_rest(bench, languages[0].folder, options.long_run)
+        prepare(Path(scratch), options.python, options.testlib)
+        compare(bench, Path(scratch), possible_rows(options), options.python)
 
 
 if __name__ == "__main__":
