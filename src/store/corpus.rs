@@ -67,7 +67,9 @@ impl Record {
 
     /// Whether a generator printed the input, and no spec has shrunk it.
     pub fn awaits_a_spec(&self) -> bool {
-        !self.by_spec && self.seed.as_ref().is_some_and(|seed| seed.parse::<u64>().is_ok())
+        // As in `815` or `2:815`. Any other seed starts with a letter.
+        let is_a_generators = |seed: &str| seed.starts_with(|it: char| it.is_ascii_digit());
+        !self.by_spec && self.seed.as_deref().is_some_and(is_a_generators)
     }
 }
 

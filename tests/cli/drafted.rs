@@ -129,6 +129,16 @@ fn a_python_generator_is_steered_before_anything_is_guessed() {
 }
 
 #[test]
+fn a_failure_of_one_of_several_generators_shrinks_once_there_is_a_spec() {
+    requires!("cc");
+    let folder = Folder::solving(BUG).without("input.spec");
+    let folder = folder.with("a.sh", "echo 1; echo 5").with("b.sh", "echo 4; echo 5 6 7 8");
+    assert_eq!(folder.finds("--gen 'sh a.sh' --gen 'sh b.sh'").1, "4\n5 6 7 8\n");
+    folder.write("input.spec", SPEC);
+    assert_eq!(folder.finds(""), found("wrong-answer", LEAST));
+}
+
+#[test]
 fn a_saved_failure_shrinks_once_there_is_a_spec() {
     requires!("g++");
     let folder = generated(30, ARRAY, BUG);
