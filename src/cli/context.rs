@@ -65,6 +65,11 @@ impl Context {
         Ok(())
     }
 
+    /// Due once a signal has come.
+    pub fn cancel(&self) -> Cancel {
+        Cancel { flags: vec![Arc::clone(&self.interrupt)], deadline: None }
+    }
+
     pub fn plan(&self, task: &Named) -> Result<Plan> {
         task.setup.settings.plan(Arc::clone(&self.interrupt))
     }
@@ -77,9 +82,8 @@ impl Context {
     /// Compiles the programs of these roles.
     pub fn assemble(&self, task: &Named, roles: &'static [Role]) -> Result<Task> {
         let (setup, replay_command) = (task.setup.clone(), self.replay_command(task));
-        let cancel = Cancel { flags: vec![Arc::clone(&self.interrupt)], deadline: None };
         let _spinner = report::spinner(&task.setup.name);
-        unless_interrupted(&cancel, move || setup.assemble(roles, replay_command))
+        unless_interrupted(&self.cancel(), move || setup.assemble(roles, replay_command))
             .context("interrupted")?
     }
 

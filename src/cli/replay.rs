@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
@@ -11,7 +10,6 @@ use super::context::{Context, Named};
 use super::{Exit, print};
 use crate::cases::{self, Stream};
 use crate::judge::Ruling;
-use crate::program::Cancel;
 use crate::replay::{self, Single};
 use crate::report::Palette;
 use crate::session::Job;
@@ -87,7 +85,7 @@ fn debug(arguments: &Arguments, context: &Context) -> Result<Exit> {
     settings.task.debug = true;
     let named = Named::find(arguments.task.as_deref(), &settings)?;
     let task = context.assemble(&named, arguments.roles())?;
-    let cancel = Cancel { flags: vec![Arc::clone(&context.interrupt)], deadline: None };
+    let cancel = context.cancel();
     let (seed, file) = (arguments.seed.as_deref(), arguments.input.as_deref());
     let case = replay::case_to_try(&task, seed, file, &cancel)?;
     let mut exit = Exit::Success;

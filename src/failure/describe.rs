@@ -8,7 +8,7 @@ use crate::judge::{Attempt, Evidence, Ruling};
 use crate::log::{Failure, Guess, Whole};
 use crate::program::{End, Speaker, sanitizer_finding};
 use crate::task::{CompareMode, Comparison, IGNORE_CASE_HINT, Task, ending};
-use crate::text::{Excerpt, printable};
+use crate::text::{Excerpt, mebibytes, printable};
 use crate::vocabulary::Verdict;
 
 const INPUT_LINES: usize = 14;
@@ -114,16 +114,15 @@ pub(super) fn describe_guess(
 }
 
 fn how_it_ended(task: &Task, attempt: &Attempt) -> String {
-    let megabytes = |bytes: u64| bytes as f64 / f64::from(1 << 20);
     match attempt.execution.end {
         End::Timeout => {
             let hint = if task.interactor.is_some() { ": does it flush its output?" } else { "" };
             format!("it was still running after {:?}{hint}", task.limits.time)
         }
-        End::MemoryLimit => format!("it needed more than {} MiB", megabytes(task.limits.memory)),
+        End::MemoryLimit => format!("it needed more than {} MiB", mebibytes(task.limits.memory)),
         End::OutputLimit => {
             let how = task.advice("it printed", "its answer has");
-            format!("{how} more than {} MiB", megabytes(task.limits.output))
+            format!("{how} more than {} MiB", mebibytes(task.limits.output))
         }
         End::Signalled(_) if task.is_library => {
             String::from_utf8_lossy(&attempt.execution.stderr).trim_end().to_owned()

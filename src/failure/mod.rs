@@ -8,26 +8,27 @@ mod drafted;
 mod hint;
 mod record;
 mod reduce;
+mod save;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::cases::{self, Stream};
 use crate::digest::content_id;
 use crate::judge::Evidence;
 use crate::log::Failure;
 use crate::session::{Event, Session};
-use crate::store::{Corpus, Record};
-use crate::task::Locator;
-use crate::text::{Excerpt, legible, shell_word};
-use crate::vocabulary::{Origin, Seed, Verdict};
+use crate::store::Corpus;
+use crate::task::Task;
+use crate::text::{self, legible};
+use crate::vocabulary::{Origin, Verdict};
 pub(crate) use describe::dialogue;
 use describe::{describe, describe_guess};
 pub(crate) use diagnose::finding_in_oracle;
 use reduce::Reduced;
 pub(crate) use reduce::least;
+use save::{is_own, replay_command, save, save_as_found};
 
 /// Failures of known kinds get one part in this many of the run's time.
 const TIME_SHARE: u32 = 10;
@@ -105,18 +106,8 @@ pub(crate) fn keep(session: &mut Session, confirmed: &ConfirmedFailure) -> Resul
         Ok(path) if stays => path.clone(),
         _ => Corpus(&task.corpus).path_of(&id),
     };
-    let doubt = task.doubt_of_validity();
-    let notes = Vec::from_iter(
-        confirmed.notes.iter().chain(&reduced.note).chain(&doubt).map(String::as_str),
-    );
-    let mut failure = Failure {
-        seed: found.case.seed(),
-        shrink_runs: confirmed.runs + reduced.runs,
-        unshrunk_tokens: Excerpt::new(&found.case.input, 1, None).tokens,
-        note: (!notes.is_empty()).then(|| legible(&notes.join("; "))),
-        input_file: Some(path.display().to_string()),
-        ..describe(task, least)
-    };
+    let mut failure = describe_shrunk(task, confirmed, &reduced);
+    failure.input_file = Some(path.display().to_string());
 
     let mut saved = Ok(());
     if record::make_room(session, *solution, &mut failure) {
@@ -143,14 +134,17 @@ pub(crate) fn keep(session: &mut Session, confirmed: &ConfirmedFailure) -> Resul
     saved.context("a failure could not be saved")
 }
 
-/// The id is this run's own, so that nobody else's entry is touched when it is removed.
-fn save_as_found(session: &Session, found: &Evidence) -> Result<PathBuf> {
-    match &found.case.origin {
-        Origin::File(path) => Ok(path.clone()),
-        _ => {
-            let id = format!("{}-{}", content_id(&found.case.input), session.state.id);
-            save(session, &id, found, found, false)
-        }
+/// The failure after its shrink, as yet with no file and no replay command.
+fn describe_shrunk(task: &Task, confirmed: &ConfirmedFailure, reduced: &Reduced) -> Failure {
+    let (found, doubt) = (&confirmed.evidence, task.doubt_of_validity());
+    let notes = confirmed.notes.iter().chain(&reduced.note).chain(&doubt);
+    let notes = Vec::from_iter(notes.map(String::as_str));
+    Failure {
+        seed: found.case.seed(),
+        shrink_runs: confirmed.runs + reduced.runs,
+        unshrunk_tokens: text::tokens(&found.case.input).count() as u64,
+        note: (!notes.is_empty()).then(|| legible(&notes.join("; "))),
+        ..describe(task, reduced.evidence.as_ref().unwrap_or(found))
     }
 }
 
@@ -172,36 +166,6 @@ fn record_as_found(session: &mut Session, confirmed: &ConfirmedFailure, file: Op
         let (solution, origin) = (&found.solution.name, &found.case.origin.to_string());
         session.tell(Event::Shrinking { solution, verdict: found.verdict, origin });
     }
-}
-
-/// Writes a corpus entry with all that a replay needs in order to fail alike.
-fn save(
-    session: &Session,
-    id: &str,
-    least: &Evidence,
-    found: &Evidence,
-    is_shrunk: bool,
-) -> Result<PathBuf> {
-    let beyond_oracle = found.case.history().is_beyond_oracle;
-    let record = Record {
-        // With no oracle to ask, no later run could shrink it.
-        shrunk: is_shrunk || beyond_oracle,
-        by_spec: is_shrunk && session.task().spec.is_some(),
-        beyond_oracle,
-        sanitized: least.solution.sanitized,
-        owner: Some(session.state.id.clone()),
-        ..Record::new(&least.solution.name, least.verdict, found.case.seed())
-    };
-    // Another solution's answer is stored only if the failure rests on it.
-    let answer =
-        least.answer.as_deref().filter(|_| !beyond_oracle || least.verdict == Verdict::WrongAnswer);
-    Corpus(&session.task().corpus).save(
-        id,
-        &least.case.input,
-        answer,
-        Some(&found.case.input),
-        record,
-    )
 }
 
 fn shrink(
@@ -232,38 +196,4 @@ fn shrink(
             ..Reduced::default()
         },
     }
-}
-
-fn is_own(session: &Session, path: &Path) -> bool {
-    path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(&session.state.id))
-}
-
-fn replay_command(session: &Session, found: &Evidence, file: Option<&Path>) -> String {
-    let task = session.task();
-    // A generator in a language whose clock we cannot pin may print something else next time.
-    let repeats = |seed| {
-        let source = cases::source_of(task, Stream::default());
-        let again = source.and_then(|source| source.case_of(seed, &session.plan.cancel()));
-        again.is_ok_and(|again| again.is_some_and(|again| again.input == found.case.input))
-    };
-    let command = match (&found.case.origin, file) {
-        (&Origin::Seed(seed), _)
-            if file.is_none() || matches!(seed, Seed::Spec(_)) || repeats(seed) =>
-        {
-            // A file's record says so, but a seed has none.
-            let needs_sanitizers =
-                found.solution.sanitized && !task.solutions.iter().any(|it| it.sanitized);
-            (task.replay_command)(Locator::Seed(seed))
-                + if needs_sanitizers { " --sanitize" } else { "" }
-        }
-        (_, Some(file)) => (task.replay_command)(Locator::File(file)),
-        (_, None) => return String::new(),
-    };
-    if !task.has_expectations() {
-        return command;
-    }
-    // Others may be expected to fail there, and the oracle may be the one that does.
-    let is_apart = task.main_solution().is_some() && found.policy.oracle().is_none();
-    let no_oracle = if is_apart && !command.contains(" --oracle") { " --no-oracle" } else { "" };
-    format!("{command}{no_oracle} {}", shell_word(&format!("--solution={}", found.solution.name)))
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::checker::Checker;
 use super::{Error, Outcome, Parts, Task};
-use crate::cases::{self, Stream};
+use crate::cases;
 use crate::input::{Input, Solver};
 use crate::program::Function;
 use crate::spec::{Spec, SpecError};
@@ -114,9 +114,7 @@ impl Text {
                 "`exhaustive` lists the inputs of a spec, so it takes no `strategy`"
             );
         }
-        if cases::source_of(task, Stream::default()).is_err() {
-            bail!("{name} has no cases: call `spec` or `strategy`");
-        }
+        ensure!(cases::has_source(task), "{name} has no cases: call `spec` or `strategy`");
         let (Some(mut solution), Some(mut oracle)) = (self.solution.clone(), self.oracle.clone())
         else {
             bail!("{name} needs two functions to compare: call `solution` and `oracle`");

@@ -120,8 +120,7 @@ pub(super) fn check(
         Fit::Valid => judge.refusal(&case)?,
     };
     if let Some(refusal) = refusal {
-        let what = format!("a sample must be valid, but {}", refusal.what);
-        return Err(Fault { what, ..refusal }.on(&case.origin, &case.input));
+        return Err(refusal.after("a sample must be valid, but").on(&case.origin, &case.input));
     }
     if let Some((oracle, answer)) = task.oracle.as_ref().zip(sample.answer.as_ref())
         && let Some(words) = judge.dispute(&case, policy)?

@@ -1,11 +1,11 @@
 //! Runs one case that the user names.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::stored;
 use crate::cases::{self, Case, Fit, Stream, as_the_spec_writes, fit};
@@ -17,7 +17,7 @@ use crate::shrink::{self, Effort, Predicate, Reduction};
 use crate::spec::Spec;
 use crate::store::Corpus;
 use crate::store::files::read_tidily;
-use crate::task::Fault;
+use crate::task::{Fault, Task};
 use crate::vocabulary::{Origin, Seed};
 
 /// How long the oracle gets on an input from outside, before smaller parts of it are tried first.
@@ -35,46 +35,16 @@ pub(crate) enum Single {
 }
 
 pub(super) fn run(session: &mut Session, single: &Single) -> Result<()> {
-    let (task, cancel) = (session.task(), session.cancel());
+    let task = session.task();
     let case = match single {
         Single::Replay(path) => return stored::replay_file(session, path),
-        Single::Seed(seed) => {
-            match cases::source_of(task, Stream::default())?.case_of(*seed, &cancel)? {
-                Some(case) => case,
-                None => return Ok(()),
-            }
-        }
-        Single::Shrink(_) if cases::source_of(task, Stream::default()).is_err() => bail!(
-            "shrinking needs to know what a valid input is: write an input.spec, or pass --spec"
-        ),
-        Single::Shrink(path) => {
-            Case::new(as_the_spec_writes(task, read_tidily(path)?), Origin::File(path.clone()))
-        }
-        Single::Case(case) => case.clone(),
+        Single::Seed(seed) => case_of_seed(session, *seed)?,
+        Single::Shrink(path) => Some(case_to_shrink(task, path)?),
+        Single::Case(case) => Some(case.clone()),
     };
-    if let Single::Seed(seed) = single
-        && let Some(saved) =
-            Corpus(&task.corpus).entry_of_another_input(&seed.to_string(), &case.input)?
-    {
-        session.warn(format!(
-            "seed {seed} now gives another input than the one that was saved for it, as the generator \
-             or the spec has changed; {} is run as well",
-            saved.display()
-        ));
-        stored::replay_if_valid(session, &saved)?;
-    }
-    let (mut judge, policy) = (Judge::new(task, cancel), Policy::of(task));
-    let refusal = match fit(task, &case.input) {
-        Fit::Valid => judge.refusal(&case)?,
-        Fit::Excluded => {
-            Some(Fault::new(format!("{} leaves it out", task.advice("--where", "`restrict`"))))
-        }
-        Fit::Invalid(refusal) => Some(refusal),
-    };
-    if let Some(refusal) = refusal {
-        let what = format!("the input is not valid: {}", refusal.what);
-        return Err(Fault { what, ..refusal }.on(&case.origin, &case.input));
-    }
+    let Some(case) = case else { return Ok(()) };
+    let (mut judge, policy) = (Judge::new(task, session.cancel()), Policy::of(task));
+    require_valid(task, &mut judge, &case)?;
     if let (Single::Shrink(path), Some(spec)) = (single, &task.spec)
         && spec.has_hidden_values()
         && spec.recover(&case.input) == Ok(None)
@@ -85,7 +55,7 @@ pub(super) fn run(session: &mut Session, single: &Single) -> Result<()> {
             path.display()
         ));
     }
-    let hasty = Policy { oracle_time: policy.oracle_time.min(FIRST_ORACLE_TIME), ..policy.clone() };
+    let hasty = Policy { oracle_time: policy.oracle_time.min(FIRST_ORACLE_TIME), ..policy };
     if let Some((spec, budget)) = task.spec.as_ref().zip(session.plan.shrink_time)
         && !matches!(single, Single::Seed(_))
         && matches!(judge.answer(&case, &hasty)?, Answer::OracleTooSlow)
@@ -94,12 +64,62 @@ pub(super) fn run(session: &mut Session, single: &Single) -> Result<()> {
             descend(session, spec, solution, &case, budget / 2)?;
         }
     }
+    judge_each(session, &mut judge, &case)?;
+    let has_passed = session.log().groups.is_empty() && !session.plan.is_interrupted();
+    if has_passed && matches!(single, Single::Shrink(_)) {
+        let origin = &case.origin;
+        session.warn(format!("no solution fails on {origin}, so there is nothing to shrink"));
+    }
+    Ok(())
+}
+
+/// `None` if it is interrupted. If another input was saved for the seed, that one is run now.
+fn case_of_seed(session: &mut Session, seed: Seed) -> Result<Option<Case>> {
+    let (task, cancel) = (session.task(), session.cancel());
+    let case = cases::source_of(task, Stream::default())?.case_of(seed, &cancel)?;
+    if let Some(Case { input, .. }) = &case
+        && let Some(saved) =
+            Corpus(&task.corpus).entry_of_another_input(&seed.to_string(), input)?
+    {
+        session.warn(format!(
+            "seed {seed} now gives another input than the one that was saved for it, as the generator \
+             or the spec has changed; {} is run as well",
+            saved.display()
+        ));
+        stored::replay_if_valid(session, &saved)?;
+    }
+    Ok(case)
+}
+
+fn case_to_shrink(task: &Task, path: &Path) -> Result<Case> {
+    ensure!(
+        cases::has_source(task),
+        "shrinking needs to know what a valid input is: write an input.spec, or pass --spec"
+    );
+    Ok(Case::new(as_the_spec_writes(task, read_tidily(path)?), Origin::File(path.into())))
+}
+
+fn require_valid(task: &Task, judge: &mut Judge, case: &Case) -> Result<()> {
+    let refusal = match fit(task, &case.input) {
+        Fit::Valid => judge.refusal(case)?,
+        Fit::Excluded => {
+            Some(Fault::new(format!("{} leaves it out", task.advice("--where", "`restrict`"))))
+        }
+        Fit::Invalid(refusal) => Some(refusal),
+    };
+    refusal
+        .map_or(Ok(()), |it| Err(it.after("the input is not valid:").on(&case.origin, &case.input)))
+}
+
+/// Judges each solution that has not failed yet, and keeps its failure.
+fn judge_each(session: &mut Session, judge: &mut Judge, case: &Case) -> Result<()> {
+    let (task, policy) = (session.task(), Policy::of(session.task()));
     let mut is_unanswered = false;
     for (solution, actor) in task.solutions.iter().enumerate() {
         if session.log().has_failed(solution) {
             continue;
         }
-        match judge.judge(&case, actor, &policy, Prior::Doubt)? {
+        match judge.judge(case, actor, &policy, Prior::Doubt)? {
             Finding::Failed(it) => {
                 failure::keep(
                     session,
@@ -117,8 +137,6 @@ pub(super) fn run(session: &mut Session, single: &Single) -> Result<()> {
     } else if let Some(oracle) = task.oracle.as_ref().filter(|_| is_unanswered) {
         let option = task.advice("--oracle-timeout, or pass --no-oracle", "`oracle_time`");
         bail!("{origin} is too much for {oracle}: raise {option}");
-    } else if matches!(single, Single::Shrink(_)) && !session.plan.is_interrupted() {
-        session.warn(format!("no solution fails on {origin}, so there is nothing to shrink"));
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::judge::{Attempt, Judge, Policy};
 use crate::program::Cancel;
 use crate::store::Corpus;
 use crate::store::answers::answer_beside;
-use crate::store::files::read_tidily;
+use crate::store::files::{self, read_tidily};
 use crate::task::{Actor, Task};
 use crate::text::explain;
 use crate::vocabulary::Origin;
@@ -42,7 +42,7 @@ pub(crate) fn case_to_try(
         return source.case_of(source.parse_seed(seed)?, cancel)?.context("interrupted");
     }
     let path = file.map_or_else(|| default_input(task), |file| Ok(file.to_owned()))?;
-    let sample = task.samples.iter().find(|sample| is_same_file(&sample.input, &path));
+    let sample = task.samples.iter().find(|sample| files::is_same(&sample.input, &path));
     let answer = sample.and_then(|it| it.answer.clone()).or_else(|| answer_beside(&path));
     let answer = answer.as_deref().map(read_tidily).transpose()?;
     let input = as_the_spec_writes(task, read_tidily(&path)?);
@@ -55,10 +55,6 @@ fn default_input(task: &Task) -> Result<PathBuf> {
     latest
         .or_else(|| Some(task.samples.first()?.input.clone()))
         .context("there is no saved failure and no sample to debug on: pass --input or --seed")
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 pub(crate) fn try_each(

@@ -18,6 +18,7 @@ use crate::failure::{self, ConfirmedFailure, Shrinking};
 use crate::log::{Ending, RunLog, Scaling};
 use crate::program::Limits;
 use crate::session::{Event, Job, Purpose, Session};
+use crate::spec::Spec;
 use crate::task::Actor;
 use crate::vocabulary::Verdict;
 use hunt::Hunt;
@@ -37,8 +38,7 @@ pub(crate) fn run(job: Job, sanitize: bool) -> RunLog {
             "scale takes its sizes and shapes from a spec: write an input.spec (`gainsay init \
              --from sample.in` drafts one), or pass --spec",
         )?;
-        let mut run =
-            ScaleRun { session, cases: Shaped::unsparing(spec), inputs: FxHashSet::default() };
+        let mut run = ScaleRun::new(session, spec);
         let count = run.session.task().solutions.len();
         for solution in 0..count {
             let share = run.session.time_left().unwrap_or(DEFAULT_TIME) / (count - solution) as u32;
@@ -58,8 +58,7 @@ pub(crate) fn hunt_down(session: &mut Session, solution: usize, time: Duration) 
     let Some(spec) = &task.spec else { return Ok(()) };
     let actor = task.solutions[solution].clone();
     let measurer = Measurer::new(task, solution, actor, task.limits, (time, cancel));
-    let mut run =
-        ScaleRun { session, cases: Shaped::unsparing(spec), inputs: FxHashSet::default() };
+    let mut run = ScaleRun::new(session, spec);
     let failure = Hunt::new(&mut run, measurer).slowest(time)?;
     run.session.count_tests(solution, run.inputs.len() as u64);
     let is_news =
@@ -74,7 +73,11 @@ struct ScaleRun<'s, 'a> {
     inputs: FxHashSet<u64>,
 }
 
-impl<'a> ScaleRun<'_, 'a> {
+impl<'s, 'a> ScaleRun<'s, 'a> {
+    fn new(session: &'s mut Session<'a>, spec: &'a Spec) -> Self {
+        Self { session, cases: Shaped::unsparing(spec), inputs: FxHashSet::default() }
+    }
+
     /// The first solution, and the size up to which its answers can be taken as right.
     fn reference(&mut self) -> Option<(&'a Actor, u64)> {
         let (task, log) = (self.session.task(), self.session.log());

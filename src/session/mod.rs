@@ -1,7 +1,9 @@
 //! One run from start to end, whatever the command: its log, its clock, and who is told of it.
 
 mod clock;
+mod compiling;
 mod event;
+mod finish;
 mod plan;
 mod resume;
 mod solutions;
@@ -10,15 +12,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+pub(crate) use compiling::{sanitized_twin, unless_interrupted};
 pub(crate) use event::{Event, Observer};
-pub(crate) use plan::{Plan, sanitized_twin, unless_interrupted};
+pub(crate) use plan::Plan;
 
 use crate::cases::Stream;
 use crate::log::{Ending, ProgramSummary, RunLog, Summary, TaskLog, Weakness};
-use crate::program::{ExecutionMode, Uninitialised};
-use crate::store::{Corpus, OutFolder, Position, RunState};
+use crate::program::ExecutionMode;
+use crate::store::{OutFolder, Position, RunState};
 use crate::task::{Actor, Task};
-use crate::text::{explain, legible};
+use crate::text::legible;
 use clock::Clock;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -151,16 +154,6 @@ impl<'a> Session<'a> {
         &mut self.state.positions[self.at]
     }
 
-    /// A C or C++ program under the sanitizers. If it cannot be built so, that is a warning.
-    pub fn with_sanitizers(&mut self, actor: &Actor) -> Option<Actor> {
-        let cancel = self.plan.cancel();
-        let built = self.off_the_clock(|| sanitized_twin(actor, Uninitialised::Junk, &cancel));
-        built.unwrap_or_else(|error| {
-            self.warn(actor.unsanitized(&error));
-            None
-        })
-    }
-
     pub fn tell(&mut self, event: Event) {
         (self.observer)(event);
     }
@@ -261,48 +254,5 @@ impl<'a> Session<'a> {
         summary.programs = task.actors().chain(jury).map(program).collect();
         summary.seconds = elapsed.as_secs_f64();
         summary.extend_timeline();
-    }
-
-    fn finish(mut self, result: Result<()>) -> RunLog {
-        self.refresh();
-        self.clock = None;
-        let RunState { log, finished, positions, .. } = &mut self.state;
-        let mut endings = log.tasks.iter().map(|task| task.summary.ending);
-        log.is_over = !self.plan.is_interrupted();
-        *finished |= log.is_over && result.is_ok();
-        let has_listed_all = endings.all(|ending| ending == Some(Ending::AllInputs));
-        let mut parts = log.tasks.iter().zip(&*positions);
-        let has_rested = parts.any(|(task, position)| task.has_expectations() && position.has_gaps);
-        log.complete = match self.purpose {
-            Purpose::Search if self.plan.exhaustive => {
-                Some(has_listed_all && !positions.iter().any(|it| it.has_gaps))
-            }
-            Purpose::Search => (has_listed_all && !has_rested).then_some(true),
-            _ => None,
-        };
-        // The signal may have reached a program too, so an error after it proves nothing.
-        let result = result.and(self.pin_entries());
-        self.state.log.error =
-            result.err().filter(|_| self.state.log.is_over).as_ref().map(explain);
-        if let Err(error) = self.save() {
-            self.state.log.error.get_or_insert_with(|| explain(&error));
-        }
-        self.state.log
-    }
-
-    /// The summary shows the first of each group, and a finished run gives up all of its entries.
-    fn pin_entries(&mut self) -> Result<()> {
-        let RunState { log, printed, finished, .. } = &mut self.state;
-        for (task, log) in self.tasks.iter().zip(&log.tasks) {
-            let shown = if *finished { usize::MAX } else { 1 };
-            let failures = log.groups.iter().flat_map(|group| group.failures.iter().take(shown));
-            for file in failures.filter_map(|failure| failure.input_file.as_ref()) {
-                if !printed.contains(file) {
-                    printed.push(file.clone());
-                    Corpus(&task.corpus).pin(file.as_ref())?;
-                }
-            }
-        }
-        Ok(())
     }
 }

@@ -1,14 +1,11 @@
 //! How a run is to go, whatever its tasks.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::Result;
-
-use crate::program::{Cancel, Uninitialised};
-use crate::task::Actor;
+use crate::program::Cancel;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(30);
@@ -62,33 +59,4 @@ impl Plan {
     pub fn cancel(&self) -> Cancel {
         Cancel { flags: vec![Arc::clone(&self.interrupt)], deadline: None }
     }
-}
-
-/// A C or C++ program under the sanitizers; `None` for any other, and when `cancel` is due.
-pub(crate) fn sanitized_twin(
-    actor: &Actor,
-    fill: Uninitialised,
-    cancel: &Cancel,
-) -> Result<Option<Actor>> {
-    let plain = actor.clone();
-    unless_interrupted(cancel, move || plain.with_sanitizers(fill)).unwrap_or(Ok(None))
-}
-
-/// Does work that cannot be cancelled, such as compiling, and stops waiting for it when `cancel` is due.
-pub(crate) fn unless_interrupted<T: Send + 'static>(
-    cancel: &Cancel,
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Option<T> {
-    let (sender, receiver) = mpsc::channel();
-    let thread = thread::spawn(move || drop(sender.send(work())));
-    while !cancel.is_due() {
-        match receiver.recv_timeout(Duration::from_millis(50)) {
-            Ok(result) => return Some(result),
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
-            Err(mpsc::RecvTimeoutError::Disconnected) => {
-                std::panic::resume_unwind(thread.join().err()?)
-            }
-        }
-    }
-    None
 }

@@ -136,7 +136,7 @@ impl Corpus<'_> {
             path.extension().is_some_and(|extension| extension == "in") && !is_hidden
         };
         let mut inputs: Vec<_> = paths.filter(is_input).collect();
-        inputs.sort_by_cached_key(|path| (path.metadata().map_or(0, |it| it.len()), path.clone()));
+        inputs.sort_by_cached_key(|path| (files::length(path), path.clone()));
         Ok(inputs)
     }
 

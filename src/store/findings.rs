@@ -72,7 +72,5 @@ impl Copies {
 fn pairs<'a>(out: &'a Path, log: &'a RunLog) -> impl Iterator<Item = (&'a Path, PathBuf)> {
     let pairs =
         log.failures().filter_map(|it| it.input_file.as_deref().map(Path::new).zip(path(out, it)));
-    pairs.filter(|(from, to)| {
-        !to.canonicalize().is_ok_and(|to| from.canonicalize().is_ok_and(|from| from == to))
-    })
+    pairs.filter(|(from, to)| !files::is_same(from, to))
 }

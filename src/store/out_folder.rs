@@ -2,8 +2,8 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 use anyhow::{Context, Result, bail};
 
@@ -59,13 +59,7 @@ impl OutFolder {
     /// The state in a folder, if it has one. A newer format is an error.
     pub fn read_state(folder: &Path) -> Result<Option<Stored<RunState>>> {
         let path = folder.join(STATE);
-        match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            read => {
-                let bytes = read.with_context(|| format!("cannot read {}", path.display()))?;
-                files::parse_versioned(&bytes, &path).map(Some)
-            }
-        }
+        files::read_if_there(&path)?.map(|bytes| files::parse_versioned(&bytes, &path)).transpose()
     }
 
     /// Replaces the reports by that of a run that could not start. An unfinished run keeps its counts.

@@ -26,9 +26,14 @@ impl Fault {
         Self { what: format!("{who} {}", ending(execution)), stderr: execution.stderr.clone() }
     }
 
+    /// Puts words before it, such as why it matters.
+    pub fn after(self, words: &str) -> Self {
+        Self { what: format!("{words} {}", self.what), ..self }
+    }
+
     /// Makes the refusal of an input the fault of the generator that printed it.
     pub fn blaming(self, generator: &str) -> Self {
-        Self { what: format!("{generator} printed an invalid input: {}", self.what), ..self }
+        self.after(&format!("{generator} printed an invalid input:"))
     }
 
     /// The error that names the cause, the seed, the input and the program's own message.

@@ -12,12 +12,17 @@ use encoding_rs::{Encoding, UTF_8};
 
 pub(crate) use escape::{legible, printable, shell_word};
 pub(crate) use excerpt::Excerpt;
-pub(crate) use time::duration;
-pub(crate) use words::{Grouped, count, explain, indented, name_pieces};
+pub(crate) use time::{duration, long_time, short_time};
+pub(crate) use words::{Grouped, count, explain, indented, mebibytes, name_pieces};
 
 /// The text of a file: UTF-8, unless a byte-order mark says otherwise.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode(bytes).0
+}
+
+/// The text with `\n` for each line break, however that was written.
+pub(crate) fn unix_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// For a program's input or answer, which need not be text: only what has a mark is decoded.

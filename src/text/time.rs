@@ -16,3 +16,21 @@ pub(crate) fn duration(text: &str) -> Result<Duration, String> {
         Some(time) => Ok(time.min(LONGEST)),
     }
 }
+
+/// Such as "0.3 ms", "42 ms" or "1.50 s".
+pub(crate) fn short_time(seconds: f64) -> String {
+    match seconds {
+        ..0.00995 => format!("{:.1} ms", seconds * 1000.0),
+        ..0.9995 => format!("{:.0} ms", seconds * 1000.0),
+        _ => format!("{seconds:.2} s"),
+    }
+}
+
+/// Such as "4.2 s", "12 min 5 s" or "8 h 0 min".
+pub(crate) fn long_time(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        ..100 => format!("{seconds:.1} s"),
+        whole @ ..3600 => format!("{} min {} s", whole / 60, whole % 60),
+        whole => format!("{} h {} min", whole / 3600, whole / 60 % 60),
+    }
+}

@@ -21,6 +21,10 @@ pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", Grouped(number), if number == 1 { "" } else { "s" })
 }
 
+pub(crate) fn mebibytes(bytes: u64) -> f64 {
+    bytes as f64 / f64::from(1 << 20)
+}
+
 pub(crate) fn indented(text: &str, width: usize) -> String {
     let lines: Vec<_> = text.lines().map(|line| format!("{:width$}{line}", "")).collect();
     lines.join("\n")

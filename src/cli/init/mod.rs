@@ -13,6 +13,7 @@ use crate::draft::{SampleInput, draft};
 use crate::setup::{self, Places, Settings, Setup, Unmarked, bundled};
 use crate::spec::Spec;
 use crate::starter::{Language, Starter, StarterShape};
+use crate::store::files;
 use crate::text;
 use crate::vocabulary::Role;
 
@@ -136,9 +137,7 @@ impl Init<'_> {
                     self.said +=
                         &format!("the new spec is not saved; it would be:\n\n{new_spec}\n");
                 }
-                let bytes =
-                    fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-                Ok(Spec::new(&text::decode(&bytes)).ok())
+                Ok(Spec::new(&text::decode(&files::read(&path)?)).ok())
             }
             // A spec would take the generator's place, and this one is not the task's.
             (None, Some(generator)) if !is_asked_for => {

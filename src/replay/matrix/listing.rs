@@ -1,12 +1,12 @@
 //! The tests of a matrix, as far as they are known without being read or made.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use crate::cases::{Case, Recipe};
-use crate::store::{Corpus, Record};
+use crate::store::{Corpus, Record, files};
 use crate::task::{Recorded, Sample, Task};
 
 /// An input of more bytes than this costs something to run, and more to shrink.
@@ -37,7 +37,7 @@ pub(super) enum Source<'t> {
 impl<'t> Test<'t> {
     pub fn of_corpus(task: &Task) -> Result<Vec<Self>> {
         let test = |path: PathBuf| Self {
-            bytes: size_of(&path),
+            bytes: files::length(&path),
             family: path.display().to_string(),
             source: Source::Corpus(path.clone(), Record::of(&path)),
         };
@@ -47,7 +47,7 @@ impl<'t> Test<'t> {
     pub fn of_samples(task: &'t Task) -> impl Iterator<Item = Self> {
         task.runnable_samples().map(|sample| Self {
             source: Source::Sample(sample),
-            bytes: size_of(&sample.input),
+            bytes: files::length(&sample.input),
             family: sample.input.to_string_lossy().replace(|it: char| it.is_ascii_digit(), ""),
         })
     }
@@ -99,8 +99,4 @@ fn guess_size(call: &Recorded) -> u64 {
     numbers
         .max()
         .map_or(UNKNOWN_SIZE, |length| length.saturating_mul(BYTES_FOR_EACH).min(UNKNOWN_SIZE))
-}
-
-fn size_of(file: &Path) -> u64 {
-    file.metadata().map_or(0, |it| it.len())
 }

@@ -152,8 +152,7 @@ impl Examiner<'_> {
             Source::Shaped(_) | Source::Searched(_) => Ok(None),
             Source::Corpus(..) => Ok(Some(self.skipping(&refusal.what))),
             Source::Sample(_) | Source::Recorded(_) => {
-                let what = format!("a test must be valid, but {}", refusal.what);
-                Err(Fault { what, ..refusal }.on(&case.origin, &case.input))
+                Err(refusal.after("a test must be valid, but").on(&case.origin, &case.input))
             }
         }
     }
