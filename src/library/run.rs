@@ -11,7 +11,7 @@ use super::{Error, Parts, command, plan, printing};
 use crate::log::{RunLog, Summary};
 use crate::program::{End, Function};
 use crate::replay::{self, Single};
-use crate::report::describe_task;
+use crate::report::describe_search;
 use crate::search;
 use crate::session::{Job, Plan};
 use crate::task::{self, Locator};
@@ -54,8 +54,8 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Any part of a typed test may be the one that turns slow.
-        let slow = if self.is_typed { "\n  the test " } else { "\n  the oracle " };
-        f.write_str(&describe_task(&self.summary).replace("\n  the oracle ", slow))?;
+        let slow = if self.is_typed { "the test" } else { "the oracle" };
+        f.write_str(&describe_search(&self.summary, slow))?;
         self.seed.map_or(Ok(()), |seed| write!(f, "\n  GAINSAY_SEED={seed} draws them again"))
     }
 }

@@ -5,8 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Property, TestCase, TestCaseStatus, TestSuite};
 
-use super::words::{describe_task, hits};
-use super::{Palette, describe_failure, table};
+use super::failure::{describe_failure, hits};
+use super::summary::describe_task;
+use super::{Palette, table};
 use crate::log::{Group, Row, RunLog, Standing, TaskLog};
 use crate::text::printable;
 

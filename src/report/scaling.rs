@@ -1,9 +1,8 @@
 //! What `scale` measured of one solution, in words.
 
-use super::Palette;
-use super::words::labelled;
+use super::{Palette, labelled};
 use crate::log::{ScalePoint, Scaling};
-use crate::text::{Grouped, count, legible};
+use crate::text::{Grouped, count, legible, mebibytes, short_time};
 use crate::vocabulary::Verdict;
 
 pub(super) const COLUMNS: [&str; 5] = ["size", "slowest", "median", "memory", "slowest shape"];
@@ -12,11 +11,11 @@ impl ScalePoint {
     /// One for each of [`COLUMNS`].
     pub(super) fn cells(&self) -> [String; 5] {
         let shape = self.verdict.map_or(self.shape.clone(), |it| format!("{}: {it}", self.shape));
-        let memory = self.memory.map(mebibytes).unwrap_or_default();
+        let memory = self.memory.map(memory).unwrap_or_default();
         [
             Grouped(self.size).to_string(),
-            time(self.seconds),
-            self.median_seconds.map(time).unwrap_or_default(),
+            short_time(self.seconds),
+            self.median_seconds.map(short_time).unwrap_or_default(),
             memory,
             shape,
         ]
@@ -36,15 +35,15 @@ impl Scaling {
         let slowest = self.points.iter().map(|point| point.seconds).fold(0.0, f64::max);
         let of_time = margin(
             Verdict::Timeout,
-            time(slowest),
+            short_time(slowest),
             slowest / self.time_limit,
-            time(self.time_limit),
+            short_time(self.time_limit),
         );
         let mut facts = vec![("time", format!("{}; {of_time}", self.time.words))];
         if let Some(peak) = self.points.iter().filter_map(|point| point.memory).max() {
             let share = peak as f64 / self.memory_limit as f64;
             let of_memory =
-                margin(Verdict::MemoryLimit, mebibytes(peak), share, mebibytes(self.memory_limit));
+                margin(Verdict::MemoryLimit, memory(peak), share, memory(self.memory_limit));
             facts.push(("memory", format!("{}; {of_memory}", self.memory.words)));
         }
         facts.push(("worst", self.worst_shape.clone().unwrap_or("no shape stands out".into())));
@@ -75,15 +74,7 @@ impl Scaling {
     }
 }
 
-fn time(seconds: f64) -> String {
-    match seconds {
-        ..0.00995 => format!("{:.1} ms", seconds * 1000.0),
-        ..0.9995 => format!("{:.0} ms", seconds * 1000.0),
-        _ => format!("{seconds:.2} s"),
-    }
-}
-
-fn mebibytes(bytes: u64) -> String {
-    let mebibytes = bytes as f64 / f64::from(1 << 20);
+fn memory(bytes: u64) -> String {
+    let mebibytes = mebibytes(bytes);
     format!("{mebibytes:.0$} MiB", usize::from(mebibytes < 100.0))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::words::Palette;
+use super::Palette;
 use crate::log::{Failure, Row, RunLog, Standing, Status, TaskLog};
 use crate::task::Expected;
 use crate::text::{count, legible};

@@ -7,7 +7,9 @@ use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::words::{self, Palette, describe_failure, labelled};
+use super::failure::{describe_failure, mention_failure};
+use super::summary::{describe_sample, describe_task, progress, summary};
+use super::{Palette, labelled};
 use crate::log::{Failure, Group, RunLog, Summary};
 use crate::session::Event;
 use crate::text::{count, legible};
@@ -76,7 +78,7 @@ impl Terminal {
                 self.say(&legible(&format!("{solution}: {verdict} on {origin}; shrinking\n")));
             }
             Event::Failed(failure) if failure.tolerated => {
-                self.say(&words::mention_failure(failure, self.palette));
+                self.say(&mention_failure(failure, self.palette));
             }
             Event::Failed(failure) => self.show_failure(failure),
             Event::Diagnosed(failure) => {
@@ -84,11 +86,11 @@ impl Terminal {
                 self.say(&labelled("sanitizer", diagnosis, self.palette));
             }
             Event::Scaled(scaling) => self.say(&scaling.describe(self.palette)),
-            Event::Sampled(sample) => self.say(&words::describe_sample(sample, self.palette)),
+            Event::Sampled(sample) => self.say(&describe_sample(sample, self.palette)),
             Event::Warning(warning) => self.complain(Palette::odd, "warning:", warning),
             Event::Ended(task) => {
                 self.show_notes(task);
-                self.say(&format!("\n{}\n", words::describe_task(task)));
+                self.say(&format!("\n{}\n", describe_task(task)));
             }
         }
     }
@@ -101,7 +103,7 @@ impl Terminal {
                 self.show_failure(least);
             }
         }
-        self.say(&words::summary(log, self.palette));
+        self.say(&summary(log, self.palette));
         if let Some(error) = &log.error_message() {
             self.complain(Palette::bad, "error:", error);
         }
@@ -151,11 +153,11 @@ impl Terminal {
                 ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> "))
             });
             bar.set_position((spent.unwrap_or(0.0).min(1.0) * BAR_STEPS as f64) as u64);
-            bar.set_message(words::progress(task));
+            bar.set_message(progress(task));
         } else if task.seconds >= self.next_line_at {
             self.next_line_at =
                 task.seconds + task.seconds.clamp(FIRST_LINE_AFTER, LONGEST_SILENCE);
-            let _ = writeln!(io::stderr(), "  {}", words::progress(task));
+            let _ = writeln!(io::stderr(), "  {}", progress(task));
         }
     }
 

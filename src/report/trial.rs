@@ -1,6 +1,6 @@
 //! What `replay --debug` shows of an execution.
 
-use super::words::{Palette, labelled, marked};
+use super::{Palette, labelled, marked};
 use crate::failure::dialogue;
 use crate::judge::Ruling;
 use crate::program::End;

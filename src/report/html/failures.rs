@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::log::{Failure, Group, RunLog};
-use crate::report::words::{Facts, GUESS_TITLE, Parts};
+use crate::report::failure::{Facts, GUESS_TITLE, Parts};
 use crate::text::{Excerpt, count};
 
 pub(super) fn section(log: &RunLog) -> Markup {

@@ -7,9 +7,9 @@ mod table;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::words::{oracles_reach, span_of_time};
+use super::summary::oracles_reach;
 use crate::log::{RunLog, ShardSummary, Standing, Status, Summary, TaskLog};
-use crate::text::{Grouped, count};
+use crate::text::{Grouped, count, long_time};
 use plot::{Axis, Line};
 
 const STYLE: &str = include_str!("style.css");
@@ -70,7 +70,7 @@ fn totals(log: &RunLog) -> Markup {
         ),
         (
             if log.shards.is_empty() { "time" } else { "time, summed" },
-            Some(span_of_time(log.seconds())),
+            Some(long_time(log.seconds())),
         ),
         ("seed", log.seed.map(|seed| seed.to_string())),
         ("shard", log.shard.map(|shard| shard.to_string())),
@@ -192,7 +192,7 @@ fn shards(shards: &[ShardSummary]) -> Markup {
                         td { (shard.seed.as_deref().unwrap_or_default()) }
                         td.(class) { (word) }
                         td.number { (Grouped(shard.cases)) }
-                        td.number { (span_of_time(shard.seconds)) }
+                        td.number { (long_time(shard.seconds)) }
                     }
                 }
             }

@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::plot::{self, Axis, Line};
 use crate::log::{ScalePoint, Scaling};
 use crate::report::scaling::COLUMNS;
+use crate::text::mebibytes;
 
 pub(super) fn section(scaling: &Scaling) -> Markup {
-    let mebibytes = |bytes: u64| bytes as f64 / f64::from(1 << 20);
     let line = |name, class, value: &dyn Fn(&ScalePoint) -> Option<f64>| {
         let points = scaling.points.iter().filter_map(|it| Some((it.size as f64, value(it)?)));
         Line { name, class, points: points.collect() }
