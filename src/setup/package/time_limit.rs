@@ -11,9 +11,10 @@ use crate::cases::Case;
 use crate::judge::{Judge, Policy, Reference};
 use crate::program::{self, Cancel, End, Limits};
 use crate::setup::Setup;
-use crate::store::files::read_tidily;
+use crate::store::files::{self, read_tidily};
 use crate::sync::lock;
 use crate::task::{Actor, Expected, Sample, Task};
+use crate::text::short_time;
 use crate::vocabulary::{Origin, Role};
 
 /// A program that takes longer is taken to hang. Such a solution is no measure of the limit.
@@ -34,6 +35,18 @@ impl Timing {
     fn limit(&self, slowest: f64) -> Duration {
         let steps = (slowest * self.multiplier / self.resolution.as_secs_f64()).ceil();
         self.resolution.saturating_mul((steps as u32).max(1))
+    }
+
+    fn explanation(&self, solution: &str, slowest: f64) -> String {
+        let (limit, multiplier) = (self.limit(slowest), self.multiplier);
+        let why = if limit == self.resolution {
+            let most = short_time(limit.as_secs_f64() / multiplier);
+            format!("the least that it may be, as no right solution takes over {most} here")
+        } else {
+            let slowest = short_time(slowest);
+            format!("{multiplier} times the {slowest} that {solution} takes here, rounded up")
+        };
+        format!("the package states no time limit, so it is {limit:?}: {why}")
     }
 }
 
@@ -70,14 +83,7 @@ impl Setup {
             return Ok(());
         };
         task.limits.time = timing.limit(slowest.slowest());
-        task.warnings.push(format!(
-            "the package states no time limit, so it is {:?}: {} times the {:.2} s that {} takes \
-             here, rounded up",
-            task.limits.time,
-            timing.multiplier,
-            slowest.slowest(),
-            slowest.solution.name
-        ));
+        task.warnings.push(timing.explanation(&slowest.solution.name, slowest.slowest()));
         excuse_the_partly_timed(task, &timed);
         if package.may_change_oracle {
             take_quicker_oracle(task, &timed);
@@ -154,7 +160,7 @@ fn facts(task: &Task, solution: &Actor) -> Vec<String> {
 
 /// Takes the hardest tests first, and then the longest, for as long as the budget lasts.
 fn times(task: &Task, solution: &Actor, hardness: &[f64]) -> Result<Times> {
-    let length = |at: &usize| task.samples[*at].input.metadata().map_or(0, |it| it.len());
+    let length = |at: &usize| files::length(&task.samples[*at].input);
     let mut order = Vec::from_iter(0..hardness.len());
     order.sort_by_cached_key(|at| Reverse(length(at)));
     order.sort_by(|a, b| hardness[*b].total_cmp(&hardness[*a]));
@@ -228,5 +234,14 @@ mod tests {
         };
         assert_eq!([0.0, 0.2, 0.21].map(|it| limit(5.0, 1000, it)), [1000, 1000, 2000]);
         assert_eq!(limit(2.0, 250, 0.3), 750);
+    }
+
+    #[test]
+    fn a_limit_is_never_explained_as_a_multiple_of_no_time() {
+        let resolution = Duration::from_millis(100);
+        let timing = Timing { multiplier: 40.0, resolution, solutions: Vec::new() };
+        let words = |slowest| timing.explanation("a.c", slowest);
+        assert!(words(0.0).ends_with("as no right solution takes over 2.5 ms here"));
+        assert!(words(0.004).contains("200ms: 40 times the 4.0 ms that a.c takes"));
     }
 }
