@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::Path;
-use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::error::{ContextKind, ErrorKind};
@@ -12,6 +11,7 @@ use toml::{Table, Value};
 
 use super::{Settings, subtasks};
 use crate::program::{LanguageConfig, Toolchain};
+use crate::store::files;
 use crate::task::Expected;
 use crate::text;
 
@@ -29,13 +29,9 @@ impl Config {
     /// The wanted keys of a file, with its paths made to open from the current folder. With no such
     /// file, the defaults.
     pub(super) fn read(path: &Path, mut is_wanted: impl FnMut(&str) -> bool) -> Result<Self> {
-        let bytes = match fs::read(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            other => other.with_context(|| format!("cannot read {}", path.display()))?,
-        };
+        let bytes = files::read_if_there(path)?.unwrap_or_default();
         let mut parse = || {
-            let mut table: Table =
-                text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n").parse()?;
+            let mut table: Table = text::unix_lines(&text::decode(&bytes)).parse()?;
             table.retain(|key, _| is_wanted(key));
             Self::of_table(table, path.parent().unwrap_or(Path::new("")))
         };

@@ -13,11 +13,11 @@ impl Setup {
         doubts.extend(self.listing.warnings.iter().cloned());
         doubts.extend(self.borrowed_files(picks, task));
         let has_checker = picks.iter().any(|pick| pick.role == Role::Checker);
-        if let Some(suite) = self.suite.as_ref().filter(|it| it.has_checker && !has_checker) {
+        if let Some(file) = self.sample_file.as_ref().filter(|it| it.has_checker && !has_checker) {
             doubts.push(format!(
                 "{} names a checker, which is not run: if there are several right answers, pass \
                  --checker",
-                suite.file.display()
+                file.path.display()
             ));
         }
         if let Some((spec, path)) = task.spec.as_ref().zip(self.spec_path()) {

@@ -8,7 +8,7 @@ use super::config::{Config, FILE_NAME};
 use super::folder::{Files, Listing, or_here, stem};
 use super::inherited::inherited;
 use super::problem::{Problem, lone_problem};
-use super::suite::Suite;
+use super::sample_file::SampleFile;
 use super::{Places, Settings, Setup, bundled, package, samples};
 use crate::program::Toolchain;
 use crate::text;
@@ -48,7 +48,7 @@ impl Setup {
             package: None,
             listing: Listing::default(),
             samples: Vec::new(),
-            suite: None,
+            sample_file: None,
             samples_alone: None,
             toolchain: config.toolchain,
             warnings: config.warnings,
@@ -75,7 +75,7 @@ impl Setup {
         }
         if setup.samples.is_empty() && !setup.has_cases() {
             let solution = setup.first_program(Role::Solution).unwrap_or_default();
-            setup.suite = Suite::find(solution, &[folder.to_owned()])?;
+            setup.sample_file = SampleFile::find(solution, &[folder.to_owned()])?;
         }
         Ok(setup)
     }
@@ -87,9 +87,9 @@ impl Setup {
         let files = Files::read(folder, &toolchain)?;
         let problem = Problem::new(source_named(path, &files)?, &files);
         let (listing, roots) = (problem.listing(&files), sample_roots(folder, &problem.source));
-        let suite = Suite::find(&problem.source, &roots)?;
+        let sample_file = SampleFile::find(&problem.source, &roots)?;
         let mut samples = samples::own(&problem, &roots);
-        if samples.is_empty() && suite.as_ref().is_none_or(|suite| suite.cases.is_empty()) {
+        if samples.is_empty() && sample_file.as_ref().is_none_or(|file| file.cases.is_empty()) {
             samples = samples::unmarked(&problem, &roots);
         }
 
@@ -98,12 +98,12 @@ impl Setup {
         let mut shared = read(&folder.join(FILE_NAME))?;
         shared.settings.task.make_way_for(&listing, problem.name());
         let mut from_afar = inherited(Some(folder))?;
-        if let Some(suite) = &suite {
-            from_afar.settings = Settings::from(suite.limits.clone()).over(from_afar.settings);
+        if let Some(file) = &sample_file {
+            from_afar.settings = Settings::from(file.limits.clone()).over(from_afar.settings);
         }
         let config = own.over(shared)?.over(from_afar)?;
         let setup = Self::new(problem.name().to_owned(), Some(folder), flags, config);
-        Ok(Self { problem: Some(problem), listing, samples, suite, ..setup })
+        Ok(Self { problem: Some(problem), listing, samples, sample_file, ..setup })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use super::samples::shortest;
 use crate::spec::Hints;
 use crate::store::files::read_tidily;
 use crate::task::{Sample, Task};
@@ -51,15 +52,8 @@ pub(super) fn hints(task: &Task) -> Hints {
 
 /// Each is parsed before the search starts, so of a package's hundreds of tests only the shortest.
 fn few_of(samples: &[Sample]) -> Vec<&Sample> {
-    let size = |sample: &Sample| fs::metadata(&sample.input).map_or(0, |it| it.len());
-    let (mut tests, others): (Vec<_>, Vec<_>) = samples.iter().partition(|it| it.is_test);
-    tests.sort_by_cached_key(|test| size(test));
-    let mut bytes = 0;
-    tests.retain(|test| {
-        bytes += size(test);
-        bytes <= LARGEST_FILE
-    });
-    [others, tests].concat()
+    let (tests, others): (Vec<_>, Vec<_>) = samples.iter().partition(|it| it.is_test);
+    [others, shortest(tests, LARGEST_FILE)].concat()
 }
 
 fn read_line(line: &str, hints: &mut Hints) {

@@ -1,5 +1,6 @@
 //! From a task's name and the flags to a [`Task`] with its programs built.
 
+mod build;
 pub(crate) mod bundled;
 mod companion;
 mod config;
@@ -9,30 +10,29 @@ mod find;
 mod folder;
 mod hints;
 mod inherited;
+mod layers;
 mod names;
 mod package;
 mod places;
 mod plan;
 mod problem;
 mod roles;
+mod sample_file;
 mod samples;
 mod scripts;
 mod settings;
 mod subtasks;
-mod suite;
 #[cfg(test)]
 mod tests;
 pub(crate) mod units;
 mod watched;
 mod weakness;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, thread};
 
-use anyhow::{Context, Result, anyhow, bail};
-use rayon::ThreadPoolBuilder;
-use rayon::prelude::*;
+use anyhow::{Context, Result, bail};
 
 pub(crate) use companion::{CompanionProblem, Saved};
 pub(crate) use config::Config;
@@ -42,19 +42,15 @@ pub(crate) use places::{Places, create};
 pub(crate) use settings::{FailureSettings, Settings, TaskSettings};
 pub(crate) use watched::Watched;
 
-use crate::program::{BuildOptions, Program, Toolchain, Uninitialised};
+use crate::program::Toolchain;
 use crate::spec::Spec;
-use crate::task::{Actor, Comparison, Jury, Protocol, ReplayCommand, Sample, Scoring, Task};
+use crate::task::{Comparison, Protocol, ReplayCommand, Sample, Scoring, Task};
 use crate::text;
 use crate::vocabulary::Role;
 use folder::Listing;
 use package::Package;
 use problem::Problem;
-use roles::Pick;
-use suite::Suite;
-
-/// So many programs are compiled at once even on one core. A package may have dozens.
-const FEW: usize = 4;
+use sample_file::SampleFile;
 
 /// A task that has been found, and not yet compiled.
 #[derive(Clone)]
@@ -72,7 +68,7 @@ pub(crate) struct Setup {
     package: Option<Package>,
     listing: Listing,
     samples: Vec<Sample>,
-    suite: Option<Suite>,
+    sample_file: Option<SampleFile>,
     /// See [`Task::samples_alone`].
     samples_alone: Option<String>,
     toolchain: Toolchain,
@@ -81,79 +77,48 @@ pub(crate) struct Setup {
 
 impl Setup {
     /// Compiles the spec, and the programs of these roles side by side.
-    pub fn assemble(&self, roles: &[Role], replay_command: ReplayCommand) -> Result<Task> {
+    pub fn assemble(&self, asked: &[Role], replay_command: ReplayCommand) -> Result<Task> {
         let mut task = self.task_without_programs(replay_command)?;
-        let wants_cases = roles != [Role::Validator];
-        let interactive =
-            roles.contains(&Role::Interactor) && self.first_program(Role::Interactor).is_some();
-        // An interactor may need the answer, even where no output is compared.
-        let roles = &if interactive && !roles.contains(&Role::Oracle) {
-            [roles, &[Role::Oracle]].concat()
-        } else {
-            roles.to_vec()
-        };
-        // Only they can tell which of a package's new cases are valid.
-        let validators =
-            self.package.iter().map(|_| Role::Validator).filter(|it| !roles.contains(it));
-        let roles = &Vec::from_iter(roles.iter().copied().chain(validators));
+        let roles = &self.with_implied_roles(asked);
         let mut picks = self.pick(roles, &task)?;
-        if interactive && task.protocol == Protocol::Cms {
+        if self.is_interactive(roles) && task.protocol == Protocol::Cms {
             bail!("interactors are called in the testlib or the kattis protocol: set --protocol");
         }
-        let wants_oracle = !self.settings.task.no_oracle;
-        picks.retain(|pick| pick.role != Role::Oracle || wants_oracle);
+        picks.retain(|pick| self.wants(pick.role));
         self.require_roles(roles)?;
         task.samples = self.samples.clone();
-        if let Some(suite) = self.suite.as_ref().filter(|_| roles.contains(&Role::Solution)) {
-            task.samples.extend(suite.unpack(&task.corpus.join("samples"))?);
+        if let Some(file) = self.sample_file.as_ref().filter(|_| roles.contains(&Role::Solution)) {
+            task.samples.extend(file.unpack(&task.corpus.join("samples"))?);
         }
         task.warnings = self.doubts(&picks, &task);
 
-        let mut built = self.build_all(&picks)?;
-        picks.iter_mut().zip(&mut built).for_each(|(pick, it)| self.replace_oracle(pick, it));
-        let mut actors = Vec::new();
-        for (pick, actor) in picks.iter().zip(built) {
-            match actor {
-                Err(_) if interactive && pick.role == Role::Oracle => {
-                    task.remarks.add(format!(
-                        "the oracle {} does not build, so there is no jury's answer",
-                        pick.name
-                    ));
-                }
-                Err(error) if self.leaves_out(pick, &error, &mut task) => {}
-                Err(error) if self.leaves_validator_out(pick, &error, &mut task) => {}
-                actor => actors.push(actor?),
-            }
-        }
-        let own = self.folder.is_none().then(|| bundled::actors(&self.name)).transpose()?;
-        actors.extend(own.into_iter().flatten().filter(|actor| {
-            roles.contains(&actor.role)
-                && (actor.role != Role::Oracle || wants_oracle)
-                && !picks.iter().any(|pick| pick.role == actor.role)
-        }));
-        for actor in actors {
-            match actor.role {
-                Role::Solution => task.solutions.push(actor),
-                Role::Oracle if interactive => {
-                    task.jury = actor.program().is_some().then(|| Jury::new(actor))
-                }
-                Role::Oracle => task.oracle = Some(actor),
-                Role::Generator => task.generators.push(actor),
-                Role::Validator => task.validators.push(actor),
-                Role::Checker => task.checker = Some(actor),
-                Role::Interactor => task.interactor = Some(actor),
-            }
-        }
-        if roles.contains(&Role::Validator) {
-            self.add_scripts(&mut task)?;
-        }
+        self.add_programs(&mut task, &mut picks, roles)?;
         self.set_expectations(&mut task, &picks)?;
         self.derive_time_limit(&mut task)?;
         task.weaknesses = weakness::weaknesses(&task);
         task.hints = hints::hints(&task);
         task.limits.time = self.stretched(task.limits.time);
-        self.add_package_cases(&mut task, wants_cases)?;
+        self.add_package_cases(&mut task, asked != [Role::Validator])?;
         Ok(task)
+    }
+
+    fn with_implied_roles(&self, asked: &[Role]) -> Vec<Role> {
+        let implied = [
+            // An interactor may need the answer, even where no output is compared.
+            self.is_interactive(asked).then_some(Role::Oracle),
+            // Only validators can tell which of a package's new cases are valid.
+            self.package.as_ref().map(|_| Role::Validator),
+        ];
+        let implied = implied.into_iter().flatten().filter(|role| !asked.contains(role));
+        asked.iter().copied().chain(implied).collect()
+    }
+
+    fn is_interactive(&self, roles: &[Role]) -> bool {
+        roles.contains(&Role::Interactor) && self.first_program(Role::Interactor).is_some()
+    }
+
+    fn wants(&self, role: Role) -> bool {
+        role != Role::Oracle || !self.settings.task.no_oracle
     }
 
     fn task_without_programs(&self, replay_command: ReplayCommand) -> Result<Task> {
@@ -237,7 +202,7 @@ impl Setup {
         );
         files.extend(self.package.iter().flat_map(Package::files));
         files.extend(self.scripts().map(|name| self.script_path(name)));
-        files.extend(self.suite.as_ref().map(|suite| suite.file.clone()));
+        files.extend(self.sample_file.as_ref().map(|file| file.path.clone()));
         files
     }
 
@@ -249,46 +214,5 @@ impl Setup {
         let name = path.display().to_string();
         let bytes = fs::read(&path).with_context(|| format!("cannot read the spec {name}"))?;
         Ok(Some((name, text::decode(&bytes).into())))
-    }
-
-    fn build_all(&self, picks: &[Pick]) -> Result<Vec<Result<Actor>>> {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let pool = ThreadPoolBuilder::new().num_threads(picks.len().clamp(1, cores.max(FEW)));
-        let builds = picks.par_iter().with_max_len(1).map(|pick| self.build(pick));
-        Ok(pool.build()?.install(|| builds.collect()))
-    }
-
-    fn build(&self, pick: &Pick) -> Result<Actor> {
-        let settings = &self.settings.task;
-        let solves = matches!(pick.role, Role::Solution | Role::Oracle);
-        let judges = matches!(pick.role, Role::Checker | Role::Interactor);
-        let options = BuildOptions {
-            keeps_stderr: matches!(pick.role, Role::Checker | Role::Validator),
-            arguments_last: judges && settings.protocol == Some(Protocol::Kattis),
-            fresh: settings.fresh,
-            generator: pick.role == Role::Generator,
-            solves,
-            debug: settings.debug && pick.role == Role::Solution,
-            lenient: pick.role != Role::Solution && self.expectation(pick).is_none(),
-            input_file: settings.input_file.clone().filter(|_| solves),
-            output_file: settings.output_file.clone().filter(|_| solves),
-            ..BuildOptions::default()
-        };
-        let source = match &self.package {
-            Some(package) => package.resolve(pick.role, &pick.source, &self.toolchain),
-            None => Ok(pick.source.clone()),
-        };
-        let program = source
-            .and_then(|source| Program::build(&source, &self.toolchain, &options))
-            .map_err(|error| anyhow!("the {}: {error:#}", pick.role))?;
-        let actor = Actor::new(pick.role, &pick.name, program);
-        if settings.sanitize && pick.role == Role::Solution {
-            let Some(mut twin) = actor.with_sanitizers(Uninitialised::Junk)? else {
-                return Ok(actor);
-            };
-            twin.plain = Some(Box::new(actor));
-            return Ok(twin);
-        }
-        Ok(actor)
     }
 }

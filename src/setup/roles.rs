@@ -44,8 +44,8 @@ impl Setup {
 
     /// An interactive task's samples are dialogues, unless they are a package's tests.
     fn has_samples(&self) -> bool {
-        let in_suite = self.suite.as_ref().is_some_and(|suite| !suite.cases.is_empty());
-        (in_suite || !self.samples.is_empty())
+        let in_a_file = self.sample_file.as_ref().is_some_and(|file| !file.cases.is_empty());
+        (in_a_file || !self.samples.is_empty())
             && (self.lacks(Role::Interactor) || self.package.is_some())
     }
 

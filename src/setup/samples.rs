@@ -7,7 +7,7 @@ use super::folder::{file_names, or_here};
 use super::names::Name;
 use super::problem::Problem;
 use crate::store::answers::{answer_by_extension, answer_by_word};
-use crate::store::files::read_tidily;
+use crate::store::files::{self, read_tidily};
 use crate::task::Sample;
 
 /// In a task's folder, a `NAME.in` in one of these is surely a sample.
@@ -68,6 +68,20 @@ pub(super) fn unmarked(problem: &Problem, roots: &[PathBuf]) -> Vec<Sample> {
         .filter(Found::is_answered);
     let is_presumed = problem.has_neighbours;
     found.map(|Found { input, answer, .. }| Sample::new(input, answer, is_presumed)).collect()
+}
+
+/// The shortest first, as many as have so many bytes of input together.
+pub(super) fn shortest<'s>(
+    all: impl IntoIterator<Item = &'s Sample>,
+    mut most_bytes: u64,
+) -> Vec<&'s Sample> {
+    let mut sized = Vec::from_iter(all.into_iter().map(|it| (files::length(&it.input), it)));
+    sized.sort_by_key(|&(bytes, sample)| (bytes, &sample.input));
+    let if_it_fits = |(bytes, sample)| {
+        most_bytes = most_bytes.checked_sub(bytes)?;
+        Some(sample)
+    };
+    sized.into_iter().map_while(if_it_fits).collect()
 }
 
 /// Looks in a folder, and in those below it that are named as samples' are, or after the problem.

@@ -9,7 +9,6 @@ use crate::cases::has_source;
 use crate::digest::content_id;
 use crate::program::{Call, Cancel, Execution, Executor, Limits};
 use crate::setup::Setup;
-use crate::setup::roles::Pick;
 use crate::task::{Actor, Executable, Pace, Recorded, Task};
 use crate::text;
 use crate::vocabulary::Role;
@@ -53,23 +52,6 @@ impl Setup {
                 Some(format!("the package has {lack}; for new cases, write input.spec"));
         }
         Ok(())
-    }
-
-    /// Whether a validator's failure to build only leaves it out, which each failure then mentions.
-    pub(in crate::setup) fn leaves_validator_out(
-        &self,
-        pick: &Pick,
-        error: &anyhow::Error,
-        task: &mut Task,
-    ) -> bool {
-        let is_left_out = pick.role == Role::Validator
-            && self.flags.validator.is_empty()
-            && self.package.as_ref().is_some_and(|it| it.settings.validator.contains(&pick.name));
-        if is_left_out {
-            let why = format!("{error:#}");
-            task.leave_validator_out(&pick.name, why.trim_start_matches("the validator: "));
-        }
-        is_left_out
     }
 }
 

@@ -9,7 +9,7 @@ use regex::{Captures, Regex};
 use super::Package;
 use crate::draft::{self, SampleInput};
 use crate::judge::probes::accepted_of_first;
-use crate::setup::Setup;
+use crate::setup::{Setup, samples};
 use crate::spec::Spec;
 use crate::store::files::{self, read_tidily};
 use crate::task::Task;
@@ -50,8 +50,7 @@ impl Setup {
             spec.text()
         );
         let path = task.corpus.join(FILE_NAME);
-        let is_saved = fs::read(&path).is_ok_and(|old| old == text.as_bytes())
-            || files::write(&path, text.as_bytes()).is_ok();
+        let is_saved = files::update(&path, text.as_bytes()).is_ok();
         let name = if is_saved { path.display().to_string() } else { FILE_NAME.into() };
         self.set_spec(task, &name, &text)?;
         task.spec_name.iter_mut().for_each(|name| *name += &format!(", drafted from {basis}"));
@@ -86,15 +85,8 @@ fn best(package: &Package, task: &Task) -> Result<Option<(Spec, &'static str)>> 
 
 /// The shortest first, without the blank ones.
 fn tests(package: &Package) -> Result<Vec<Vec<u8>>> {
-    let sized =
-        package.tests.iter().map(|it| (it.input.metadata().map_or(0, |it| it.len()), &it.input));
-    let (mut sized, mut bytes) = (Vec::from_iter(sized), 0);
-    sized.sort();
-    sized.retain(|(size, _)| {
-        bytes += size;
-        bytes <= MOST_BYTES
-    });
-    let mut tests = sized.iter().map(|(_, path)| read_tidily(path)).collect::<Result<Vec<_>>>()?;
+    let shortest = samples::shortest(&package.tests, MOST_BYTES).into_iter();
+    let mut tests = shortest.map(|test| read_tidily(&test.input)).collect::<Result<Vec<_>>>()?;
     tests.retain(|test| !test.trim_ascii().is_empty());
     Ok(tests)
 }

@@ -18,7 +18,7 @@ const LONGEST_LIMIT: f64 = 24.0 * 3600.0;
 pub(super) fn parsed<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     let read = || {
         ensure!(path.metadata()?.len() <= LARGEST_TEXT, "it is over {} MiB", LARGEST_TEXT >> 20);
-        parse(&text::decode(&fs::read(path)?).replace("\r\n", "\n").replace('\r', "\n"))
+        parse(&text::unix_lines(&text::decode(&fs::read(path)?)))
     };
     read().with_context(|| path.display().to_string())
 }

@@ -70,7 +70,7 @@ impl Setup {
             // A stray `gen.py` or `check.cpp` has no role here.
             listing: Listing { spec: self.listing.spec.clone(), ..Listing::default() },
             samples: package.tests.clone(),
-            suite: None,
+            sample_file: None,
             warnings: [self.warnings.clone(), package.warnings.clone()].concat(),
             package: Some(package),
             ..self
@@ -93,26 +93,24 @@ impl Setup {
         }
     }
 
-    /// Whether a program's failure to build only leaves it out, to be named in the results.
-    pub(in crate::setup) fn leaves_out(
-        &self,
-        pick: &Pick,
-        error: &anyhow::Error,
-        task: &mut Task,
-    ) -> bool {
-        let is_left_out = pick.role == Role::Solution
-            && self.flags.solution.is_empty()
-            && self.package.as_ref().is_some_and(|it| it.settings.solution.contains(&pick.name));
-        if is_left_out {
-            let expected = self.settings.task.expect.get(&pick.name).copied();
-            let why = format!("{error:#}");
-            task.not_run.push(NotRun {
-                name: pick.name.clone(),
-                expected: expected.unwrap_or(Expected::ACCEPTED),
-                why: why.strip_prefix("the solution: ").unwrap_or(&why).to_owned(),
-            });
+    /// Whether the run goes on if this program does not build: it is one of the package's own
+    /// solutions or validators, and no flag has asked for it.
+    pub(in crate::setup) fn may_leave_out(&self, Pick { role, name, .. }: &Pick) -> bool {
+        matches!(role, Role::Solution | Role::Validator)
+            && self.flags.programs(*role).is_empty()
+            && self.package.as_ref().is_some_and(|it| it.settings.programs(*role).contains(name))
+    }
+
+    /// The results then name it, with the reason.
+    pub(in crate::setup) fn leave_out(&self, pick: &Pick, error: &anyhow::Error, task: &mut Task) {
+        let why = format!("{error:#}");
+        let why = why.trim_start_matches(&format!("the {}: ", pick.role));
+        if pick.role == Role::Validator {
+            return task.leave_validator_out(&pick.name, why);
         }
-        is_left_out
+        let expected = self.settings.task.expect.get(&pick.name).copied();
+        let expected = expected.unwrap_or(Expected::ACCEPTED);
+        task.not_run.push(NotRun { name: pick.name.clone(), expected, why: why.into() });
     }
 }
 

@@ -10,6 +10,7 @@ use regex::bytes::{NoExpand, Regex};
 use super::Package;
 use super::files::{extension, files_below};
 use crate::program::{Extras, FileTree, ProgramSource, Staged, Toolchain};
+use crate::store::files::{length, read};
 use crate::text;
 use crate::vocabulary::Role;
 
@@ -170,13 +171,9 @@ fn tree(path: &Path) -> Result<FileTree> {
         Some((folder, name)) => (folder, vec![name.into()]),
         None => (path, files_below(path)?),
     };
-    let size: u64 = names.iter().flat_map(|it| folder.join(it).metadata()).map(|it| it.len()).sum();
+    let size: u64 = names.iter().map(|name| length(&folder.join(name))).sum();
     ensure!(size <= LARGEST_PROGRAM, "{} is over {} MiB", path.display(), LARGEST_PROGRAM >> 20);
-    let read = |name: PathBuf| {
-        let file = folder.join(&name);
-        Ok((name, fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?))
-    };
-    names.into_iter().map(read).collect()
+    names.into_iter().map(|name| read(&folder.join(&name)).map(|bytes| (name, bytes))).collect()
 }
 
 fn scripted(source: &ProgramSource, files: &FileTree) -> Result<ProgramSource> {

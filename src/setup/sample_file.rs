@@ -14,8 +14,8 @@ use crate::task::{CompareMode, Sample};
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Suite {
-    pub file: PathBuf,
+pub(super) struct SampleFile {
+    pub path: PathBuf,
     /// Inputs and their answers.
     pub cases: Vec<[String; 2]>,
     pub limits: TaskSettings,
@@ -23,7 +23,7 @@ pub(super) struct Suite {
     pub has_checker: bool,
 }
 
-impl Suite {
+impl SampleFile {
     /// That of the source with this file name. `roots` starts with its folder.
     pub fn find(source: &str, roots: &[PathBuf]) -> Result<Option<Self>> {
         let cph = roots[0].join(".cph");
@@ -42,9 +42,9 @@ impl Suite {
     }
 
     fn read(file: PathBuf, parse: fn(&str) -> Result<Self>) -> Result<Self> {
-        let suite = fs::read(&file).map_err(Into::into).and_then(|it| parse(&text::decode(&it)));
-        let suite = suite.with_context(|| format!("cannot read the samples in {}", file.display()));
-        Ok(Self { file, ..suite? })
+        let read = fs::read(&file).map_err(Into::into).and_then(|it| parse(&text::decode(&it)));
+        let read = read.with_context(|| format!("cannot read the samples in {}", file.display()));
+        Ok(Self { path: file, ..read? })
     }
 
     fn of_cph(text: &str) -> Result<Self> {
@@ -90,9 +90,7 @@ impl Suite {
             let paths =
                 ["in", "ans"].map(|extension| folder.join(format!("{}.{extension}", at + 1)));
             for (path, text) in paths.iter().zip(texts) {
-                if !fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
-                    files::write(path, text.as_bytes())?;
-                }
+                files::update(path, text.as_bytes())?;
             }
             let [input, answer] = paths;
             Ok(Sample::new(input, answer, false))
