@@ -196,7 +196,7 @@ impl<'t> Judge<'t> {
     /// One execution that is not judged, for its time or its last words.
     pub fn observe(&mut self, case: &Case, solution: &Actor, policy: &Policy) -> Result<Attempt> {
         let question = Question { is_checked: false, ..policy.question(&case.input, None) };
-        first(self.executors.attempt(solution, &[question], &policy.limits, &self.cancel)?)
+        self.attempt(solution, question, &policy.limits)
     }
 
     /// One execution that is ruled on, with no second to confirm it. That is no verdict.
@@ -207,8 +207,7 @@ impl<'t> Judge<'t> {
         policy: &Policy,
         answer: Option<&[u8]>,
     ) -> Result<Attempt> {
-        let question = policy.question(&case.input, answer);
-        first(self.executors.attempt(solution, &[question], &policy.limits, &self.cancel)?)
+        self.attempt(solution, policy.question(&case.input, answer), &policy.limits)
     }
 
     fn memo(&mut self, case: &Case) -> &mut Memo {

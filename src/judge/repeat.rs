@@ -64,7 +64,7 @@ impl Judge<'_> {
         Ok(earlier.map(|attempt| (attempt, None)))
     }
 
-    fn attempt(
+    pub(super) fn attempt(
         &mut self,
         solution: &Actor,
         question: Question,

@@ -206,10 +206,11 @@ impl Server {
         files::read_log(&self.channel, calls, executions);
         let (stderr, count) = (self.stderr.take(), executions.len());
         let Some((call, last)) = calls.iter().zip(executions).next_back() else { return };
-        // A call whose given files become real is the last of its batch.
-        let is_real = call.has_files()
-            && self.channel.get(Field::StreamsAreFiles) != 0
-            && self.channel.get(Field::Done) == count as u64;
+        // A call whose given files become real is the last of its batch, and the flag is of the latest.
+        let [done, started_at] = [Field::Done, Field::StartedAt].map(|it| self.channel.get(it));
+        let is_latest = done == count as u64 && started_at == 0;
+        let is_real =
+            call.has_files() && is_latest && self.channel.get(Field::StreamsAreFiles) != 0;
         self.most_with_files = if is_real { 2 * count } else { usize::MAX };
         if is_real || calls.len() == 1 {
             last.stderr.extend(stderr);
