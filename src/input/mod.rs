@@ -1,25 +1,36 @@
 //! An input as a function sees it: its text, and its values by name.
 
 mod solver;
+mod take;
 
 use std::any::type_name;
 use std::fmt;
-use std::ops::Range;
 use std::sync::OnceLock;
 
-use smallvec::SmallVec;
-
-use crate::spec::anatomy::{BlockId, BlockKind, Format, Model, Presence, ROOT, VarId};
-use crate::spec::{InputError, Spec, Values};
+use crate::spec::{Buffers, InputError, Spec};
 use crate::text;
 pub(crate) use solver::{PANIC_AS_AN_ANSWER, Solver};
+pub use take::FromInput;
 
 /// One input of a task. It prints as its text.
 #[derive(Clone)]
 pub struct Input {
     text: String,
     spec: Option<Spec>,
-    case: OnceLock<Result<Values, InputError>>,
+    parsed: OnceLock<Parsed>,
+}
+
+/// What the spec makes of the text.
+#[derive(Clone, Default)]
+struct Parsed {
+    buffers: Buffers,
+    fault: Option<InputError>,
+}
+
+impl Parsed {
+    fn read(&mut self, spec: &Spec, text: &str) {
+        self.fault = spec.read_into(&mut self.buffers, text.as_bytes()).err();
+    }
 }
 
 impl Input {
@@ -53,7 +64,7 @@ impl Input {
     }
 
     pub(crate) fn new(spec: Option<Spec>, bytes: &[u8]) -> Self {
-        let mut input = Self { text: String::new(), spec, case: OnceLock::new() };
+        let mut input = Self { text: String::new(), spec, parsed: OnceLock::new() };
         input.replace(bytes);
         input
     }
@@ -67,33 +78,31 @@ impl Input {
             Ok(text) => self.text.push_str(text),
             Err(_) => self.text.push_str(&String::from_utf8_lossy(&bytes)),
         }
-        self.case.take();
+        // Whoever asked for the last input's values will want these, which can take their memory.
+        if let (Some(spec), Some(parsed)) = (&self.spec, self.parsed.get_mut()) {
+            parsed.read(spec, &self.text);
+        }
     }
 
     /// Why the spec refuses this input, if it does.
     pub(crate) fn fault(&self) -> Option<&InputError> {
-        self.parsed(self.spec.as_ref()?).as_ref().err()
+        self.parsed(self.spec.as_ref()?).fault.as_ref()
     }
 
-    fn parsed(&self, spec: &Spec) -> &Result<Values, InputError> {
-        self.case.get_or_init(|| spec.read(self.text.as_bytes()))
+    fn parsed(&self, spec: &Spec) -> &Parsed {
+        self.parsed.get_or_init(|| {
+            let mut parsed = Parsed::default();
+            parsed.read(spec, &self.text);
+            parsed
+        })
     }
 
     fn find<T: FromInput>(&self, name: &str) -> Result<T, String> {
         let spec = self.spec.as_ref().ok_or("the task has no spec, so use `text`")?;
-        let case = self.parsed(spec).as_ref().map_err(|fault| format!("bad input: {fault}"))?;
-        let model = spec.model();
-        let named = |&var: &VarId| name_of(model, var) == Some(name);
-        let vars: SmallVec<[VarId; 4]> = (0..model.vars.len()).filter(named).collect();
-        if vars.iter().any(|&var| model.vars[var].presence == Presence::Hidden) {
-            return Err("it is hidden, so no input shows it".to_owned());
-        } else if vars.is_empty() {
-            let names = (0..model.vars.len()).filter_map(|var| name_of(model, var));
-            let hint = text::nearest(name, names).map(|near| format!("; did you mean `{near}`?"));
-            return Err(format!("the spec has no such name{}", hint.unwrap_or_default()));
+        match self.parsed(spec) {
+            Parsed { fault: Some(fault), .. } => Err(format!("bad input: {fault}")),
+            Parsed { buffers, .. } => take::take(spec.model(), &buffers.values, name),
         }
-        let named = Named { model, case, vars: &vars };
-        T::take(&named, named.find(ROOT, 0)?)
     }
 }
 
@@ -109,208 +118,39 @@ impl fmt::Debug for Input {
     }
 }
 
-fn name_of(model: &Model, var: VarId) -> Option<&str> {
-    match model.vars[var].format {
-        Format::Length => None,
-        Format::Selector(_) => Some("either"),
-        _ if model.vars[var].name.is_empty() => None,
-        _ => Some(&model.vars[var].name),
-    }
-}
-
 /// `Vec<String>` for `alloc::vec::Vec<alloc::string::String>`.
 fn short_name<T>() -> String {
     let parts = type_name::<T>().split_inclusive('<');
     parts.filter_map(|part| part.rsplit("::").next()).collect()
 }
 
-/// The types that [`Input::get`] can give. It cannot be implemented outside this crate.
-pub trait FromInput: Take {}
-
-impl<T: Take> FromInput for T {}
-
-// These three are `pub` only because `FromInput` mentions them. No path outside the crate leads here.
-
-pub trait Take: Sized {
-    fn take(named: &Named<'_>, found: Found) -> Result<Self, String>;
-}
-
-/// The variables that share one name: several, if it is in several alternatives of an `either`.
-pub struct Named<'a> {
-    model: &'a Model,
-    case: &'a Values,
-    vars: &'a [VarId],
-}
-
-/// What a name stands for in one round of one block.
-#[derive(PartialEq)]
-pub enum Found {
-    Value(VarId, i128),
-    Loop(BlockId, Range<usize>),
-    Absent,
-}
-
-impl Named<'_> {
-    #[inline]
-    fn find(&self, block: BlockId, round: usize) -> Result<Found, String> {
-        match *self.vars {
-            [var] if self.model.vars[var].block == block => {
-                Ok(Found::Value(var, self.case.columns[var][round]))
-            }
-            _ => self.search(block, round),
-        }
-    }
-
-    fn search(&self, block: BlockId, round: usize) -> Result<Found, String> {
-        let ways = self.vars.iter().map(|&var| self.towards(var, block, round));
-        let mut present = ways.filter(|found| *found != Found::Absent);
-        let first = present.next().unwrap_or(Found::Absent);
-        if present.any(|other| other != first) {
-            return Err("two places in the spec have this name; rename one".to_owned());
-        }
-        Ok(first)
-    }
-
-    fn towards(&self, var: VarId, block: BlockId, round: usize) -> Found {
-        let home = self.model.vars[var].block;
-        if home == block {
-            return Found::Value(var, self.case.columns[var][round]);
-        }
-        let is_child = |&inner: &BlockId| inner != ROOT && self.model.blocks[inner].parent == block;
-        let Some(child) = self.model.ancestry(home).find(is_child) else { return Found::Absent };
-        let rounds = self.case.rounds(child, round);
-        match self.model.blocks[child].kind {
-            BlockKind::Branch if rounds.is_empty() => Found::Absent,
-            BlockKind::Branch => self.towards(var, child, rounds.start),
-            _ => Found::Loop(child, rounds),
-        }
-    }
-
-    #[inline]
-    fn format(&self, var: VarId) -> &Format {
-        &self.model.vars[var].format
-    }
-
-    /// The minus of a long integer, whose digits start at this round of their block.
-    fn sign(&self, digits: BlockId, first: usize) -> &str {
-        let model = self.model;
-        let Some(sign) = model.vars_in(digits).find_map(|var| model.vars[var].sign) else {
-            return "";
-        };
-        let round = self.case.round_above(model, digits, model.vars[sign].block, first);
-        &self.format(sign).words()[self.case.columns[sign][round] as usize]
-    }
-
-    fn is_text(&self, block: BlockId) -> bool {
-        self.model.blocks[block].kind == BlockKind::Text
-    }
-
-    #[cold]
-    fn mismatch(&self, found: &Found) -> String {
-        match *found {
-            Found::Absent => "this alternative of the `either` lacks it, so ask for an `Option`",
-            Found::Loop(block, _) if self.is_text(block) => "it is a string",
-            Found::Loop(..) => "there are several, so ask for one more `Vec`",
-            Found::Value(var, _) => match self.format(var) {
-                Format::Real(_) => "it holds a real number there",
-                Format::Word(_) => "it holds a word there",
-                Format::Char => "it holds a character there",
-                _ => "it holds one integer there",
-            },
-        }
-        .to_owned()
-    }
-}
-
-macro_rules! take_integers {
-    ($($integer:ty)*) => {$(
-        impl Take for $integer {
-            #[inline]
-            fn take(named: &Named<'_>, found: Found) -> Result<Self, String> {
-                let is_byte = Self::MIN == 0 && Self::BITS == 8;
-                match found {
-                    Found::Value(var, value) if holds_integer(named.format(var), is_byte) => {
-                        Self::try_from(value).map_err(|_| format!("{value} does not fit"))
-                    }
-                    _ => Err(named.mismatch(&found)),
-                }
-            }
-        }
-    )*};
-}
-
-take_integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
-
-#[inline]
-fn holds_integer(format: &Format, is_byte: bool) -> bool {
-    match format {
-        Format::Real(_) | Format::Word(_) => false,
-        Format::Char => is_byte,
-        _ => true,
-    }
-}
-
-impl Take for f64 {
-    fn take(named: &Named<'_>, found: Found) -> Result<Self, String> {
-        match found {
-            // Through text, to round once, as a program that reads the input does.
-            Found::Value(var, units) if named.format(var).is_number() => {
-                let text = format!("{units}e-{}", named.format(var).decimals());
-                text.parse::<f64>().map_err(|error| error.to_string())
-            }
-            _ => Err(named.mismatch(&found)),
-        }
-    }
-}
-
-impl Take for char {
-    fn take(named: &Named<'_>, found: Found) -> Result<Self, String> {
-        match found {
-            Found::Value(var, code) if *named.format(var) == Format::Char => {
-                Ok((code as u8).into())
-            }
-            _ => Err(named.mismatch(&found)),
-        }
-    }
-}
-
-impl Take for String {
-    fn take(named: &Named<'_>, found: Found) -> Result<Self, String> {
-        match found {
-            Found::Loop(block, rounds) if named.is_text(block) => {
-                let sign = named.sign(block, rounds.start).chars().map(Ok);
-                sign.chain(rounds.map(|round| char::take(named, named.find(block, round)?)))
-                    .collect()
-            }
-            Found::Value(var, index) if let Format::Word(words) = named.format(var) => {
-                Ok(words[index as usize].clone())
-            }
-            _ => Err(named.mismatch(&found)),
-        }
-    }
-}
-
-impl<T: Take> Take for Vec<T> {
-    fn take(named: &Named<'_>, found: Found) -> Result<Self, String> {
-        let Found::Loop(block, rounds) = found else { return Err(named.mismatch(&found)) };
-        let mut values = Vec::with_capacity(rounds.len());
-        for round in rounds {
-            values.push(T::take(named, named.find(block, round)?)?);
-        }
-        Ok(values)
-    }
-}
-
-impl<T: Take> Take for Option<T> {
-    fn take(named: &Named<'_>, found: Found) -> Result<Self, String> {
-        (found != Found::Absent).then(|| T::take(named, found)).transpose()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spec::tests::spec;
+    use crate::spec::tests::{cases, recipes, spec};
+
+    #[test]
+    fn an_input_reads_the_same_whatever_was_read_before_it() {
+        for (spec, sample) in recipes() {
+            let mut reused = Input::new(Some(spec.clone()), sample.as_bytes());
+            for case in cases(&spec, 10, 8) {
+                for text in [&case[..case.len() / 2], &case] {
+                    reused.replace(text.as_bytes());
+                    let Parsed { buffers, fault } = reused.parsed(&spec);
+                    let read = fault.as_ref().map_or(Ok(buffers.values.clone()), Err);
+                    let fresh = spec.read(text.as_bytes()).map_err(|it| it.to_string());
+                    assert_eq!(read.map_err(|it| it.to_string()), fresh, "{spec:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn an_array_with_one_value_that_does_not_fit_is_refused() {
+        let input = Input::new(Some(spec("a[3] | -5 <= a <= 1000")), b"0 256 -5\n");
+        assert_eq!(input.get::<Vec<i16>>("a"), [0, 256, -5]);
+        assert_eq!(input.find::<Vec<u8>>("a"), Err("256 does not fit".to_owned()));
+    }
 
     #[test]
     fn parts_lines_and_long_integers_are_read_by_name_and_hidden_values_are_not() {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use crate::input::{Input, Solver};
-use crate::spec::Spec;
+use crate::spec::{Spec, write_integer};
 use crate::task::Actor;
 use crate::text;
 use crate::vocabulary::Role;
@@ -100,13 +100,11 @@ impl Bundled {
 
 /// The numbers with `separator` between them, and a final newline.
 fn joined(numbers: impl IntoIterator<Item = usize>, separator: char) -> String {
-    let (mut text, mut digits) = (String::with_capacity(64), itoa::Buffer::new());
-    for number in numbers {
-        text.push_str(digits.format(number));
-        text.push(separator);
-    }
+    let mut text = Vec::with_capacity(64);
+    numbers.into_iter().for_each(|it| write_integer(it as i128, separator as u8, &mut text));
     text.pop();
-    text + "\n"
+    text.push(b'\n');
+    String::from_utf8(text).expect("the separator is ASCII")
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Sets of integers: the values that a variable may take.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::expr::INFINITY;
 
@@ -48,15 +48,20 @@ pub(crate) struct Domain {
 
 // The derived `clone` copies range by range, which shows in the generator's profile.
 impl Clone for Domain {
-    #[inline]
+    #[inline(always)]
     fn clone(&self) -> Self {
-        Self { ranges: SmallVec::from_slice(&self.ranges), step: self.step }
+        let ranges = match self.ranges[..] {
+            [only] => SmallVec::from_buf_and_len([only; 2], 1),
+            _ => SmallVec::from_slice(&self.ranges),
+        };
+        Self { ranges, step: self.step }
     }
 }
 
 impl From<Range> for Domain {
+    #[inline]
     fn from(range: Range) -> Self {
-        Self { ranges: if range.is_empty() { smallvec![] } else { smallvec![range] }, step: 1 }
+        Self { ranges: SmallVec::from_buf_and_len([range; 2], (!range.is_empty()).into()), step: 1 }
     }
 }
 
@@ -167,11 +172,10 @@ impl Domain {
 
     #[inline]
     pub fn keep(&mut self, within: Range) {
-        let step = self.step;
-        self.ranges.retain(|range| {
-            *range = clip(*range, step, within);
-            !range.is_empty()
-        });
+        match &mut self.ranges[..] {
+            [only] if self.step == 1 && !only.meet(within).is_empty() => *only = only.meet(within),
+            _ => self.keep_any(&[within]),
+        }
     }
 
     /// The members in `within`, or else the one nearest to it.

@@ -42,7 +42,9 @@ pub(crate) use generate::{Heights, Peaks};
 pub(crate) use mutate::{Hints, Mutator, Planter};
 pub(crate) use prime::is_prime;
 pub(crate) use refusal::InputError;
+pub(crate) use state::Buffers;
 pub(crate) use values::Values;
+pub(crate) use write::write_integer;
 
 /// A spec's insides, for code that takes its values apart or edits them.
 pub(crate) mod anatomy {
@@ -168,11 +170,18 @@ impl Spec {
     /// Reads by tokens, forgiving the layout. It leaves hidden values, and the clauses about them,
     /// to [`Spec::recover`].
     pub(crate) fn read(&self, input: &[u8]) -> Result<Values, InputError> {
-        let written = self.0.written.as_ref();
-        let mut state =
-            written.map_or_else(|| self.state(), |it| State::new(&it.model, &it.analysis));
-        read::read(&mut state, &self.0.source, input)?;
-        Ok(state.values)
+        let mut buffers = Buffers::default();
+        self.read_into(&mut buffers, input)?;
+        Ok(buffers.values)
+    }
+
+    /// The same, into buffers that are new or have served this spec.
+    pub(crate) fn read_into(&self, buffers: &mut Buffers, input: &[u8]) -> Result<(), InputError> {
+        let (model, analysis) = match &self.0.written {
+            Some(written) => (&written.model, &written.analysis),
+            None => (self.model(), self.analysis()),
+        };
+        buffers.lend(model, analysis, |state| read::read(state, &self.0.source, input))
     }
 
     /// Reads as a judge does.
@@ -184,8 +193,12 @@ impl Spec {
 
     pub(crate) fn write(&self, case: &Values) -> Vec<u8> {
         let mut out = Vec::new();
-        write::write(self.model(), case, &mut out);
+        self.append(case, &mut out);
         out
+    }
+
+    pub(crate) fn append(&self, case: &Values, out: &mut Vec<u8>) {
+        write::write(self.model(), case, out);
     }
 
     pub(crate) fn generator(&self) -> Generator<'_> {

@@ -15,6 +15,9 @@ use super::steer::Steering;
 use super::walk::walk;
 use crate::text;
 
+/// So many fit an `i64`.
+const MOST_DIGITS: usize = 18;
+
 /// Reads `input` into the state's case.
 pub(crate) fn read(state: &mut State, source: &SpecText, input: &[u8]) -> Result<(), InputError> {
     let input = &*text::without_bom(input);
@@ -88,6 +91,31 @@ impl<'a> Reader<'a> {
             rest[start..].iter().position(|&byte| is_blank(byte)).unwrap_or(rest.len() - start);
         self.at += start + len;
         &rest[start..start + len]
+    }
+
+    /// Passes the next token if it is a whole number, and gives that.
+    #[inline(always)]
+    fn integer(&mut self) -> Option<i128> {
+        // In one sweep, for the usual few digits after at most one space.
+        let start = self.at + usize::from(self.input.get(self.at) == Some(&b' '));
+        let mut value = 0;
+        for (len, &byte) in self.input[start..].iter().take(MOST_DIGITS).enumerate() {
+            if byte.is_ascii_digit() {
+                value = value * 10 + i64::from(byte - b'0');
+            } else if len > 0 && is_blank(byte) {
+                self.at = start + len;
+                return Some(value.into());
+            } else {
+                break;
+            }
+        }
+        self.any_integer()
+    }
+
+    #[inline(never)]
+    fn any_integer(&mut self) -> Option<i128> {
+        let mut ahead = Reader::at(self.input, self.source, self.at);
+        number(ahead.token(), 0).inspect(|_| self.at = ahead.at)
     }
 
     fn comes_next<'t>(&self, literals: impl IntoIterator<Item = &'t String>) -> bool {
@@ -166,7 +194,7 @@ pub(super) fn number(token: &[u8], decimals: u32) -> Option<i128> {
         [b'-', digits @ ..] => (-1, digits),
         [b'+', digits @ ..] | digits => (1, digits),
     };
-    if decimals == 0 && (1..=18).contains(&digits.len()) {
+    if decimals == 0 && (1..=MOST_DIGITS).contains(&digits.len()) {
         let next = |sum: i64, digit: &u8| {
             digit.is_ascii_digit().then(|| sum * 10 + i64::from(digit - b'0'))
         };
@@ -192,6 +220,12 @@ impl ValueSource for Reader<'_> {
         let presence = state.model.vars[var].presence;
         match &state.model.vars[var].format {
             _ if presence == Presence::Hidden => Ok(0),
+            Format::Integer
+                if presence == Presence::Token
+                    && let Some(value) = self.integer() =>
+            {
+                Ok(value)
+            }
             Format::Selector(branches) => self.branch(state.model, var, branches, attempt),
             Format::Char => {
                 self.letters += 1;
@@ -249,9 +283,11 @@ impl ValueSource for Reader<'_> {
         }
         // A count is trusted only as far as the input could hold it.
         out.reserve(count.min((self.input.len() - self.at) / 2 + 1));
+        let range = domain.as_range();
+        let fits = |&it: &i128| range.map_or_else(|| domain.contains(it), |all| all.contains(it));
         for _ in 0..count {
             let before = self.at;
-            match number(self.token(), 0).filter(|&value| domain.contains(value)) {
+            match self.integer().filter(fits) {
                 Some(value) => out.push(value),
                 None => return self.at = before,
             }

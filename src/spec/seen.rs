@@ -8,7 +8,7 @@ const SCAN: usize = 24;
 const BITMAP: i128 = 1 << 25;
 
 /// A set that can be rolled back to an earlier size.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Seen {
     numbers: Vec<i128>,
     /// Both index `numbers`, once there are more than [`SCAN`] of them.

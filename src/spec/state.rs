@@ -44,6 +44,40 @@ pub(crate) struct State<'m> {
     pub spare: Vec<i128>,
 }
 
+/// What a [`State`] owns. It can be kept from one walk of a model to the next.
+#[derive(Clone, Default)]
+pub(crate) struct Buffers {
+    pub values: Values,
+    cursors: Vec<Cursor>,
+    totals: Vec<i128>,
+    groups: Vec<Seen>,
+    pinned: Vec<Vec<Option<i128>>>,
+    spare: Vec<i128>,
+}
+
+impl Buffers {
+    /// Gives `walk` a state that is made of these, and takes them back.
+    #[inline]
+    pub fn lend<T>(
+        &mut self,
+        model: &Model,
+        analysis: &Analysis,
+        walk: impl FnOnce(&mut State) -> T,
+    ) -> T {
+        let Self { values, cursors, totals, groups, pinned, spare } = std::mem::take(self);
+        let sets = Sets::default();
+        let mut state = if cursors.is_empty() {
+            State::new(model, analysis)
+        } else {
+            State { model, analysis, values, cursors, totals, groups, sets, pinned, spare }
+        };
+        let walked = walk(&mut state);
+        let State { values, cursors, totals, groups, pinned, spare, .. } = state;
+        *self = Self { values, cursors, totals, groups, pinned, spare };
+        walked
+    }
+}
+
 impl<'m> State<'m> {
     pub fn new(model: &'m Model, analysis: &'m Analysis) -> Self {
         Self {
@@ -64,7 +98,7 @@ impl<'m> State<'m> {
         self.cursors[block].round - self.cursors[block].start
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eval(&self, expr: &Expr) -> Result<i128, Gap> {
         match expr {
             Expr::Const(value) => Ok(*value),
@@ -174,7 +208,7 @@ impl<'m> State<'m> {
     }
 
     /// The values that `var` may take in any round of the loop around it.
-    #[inline]
+    #[inline(always)]
     pub fn steady_domain(&self, var: VarId) -> Domain {
         let solved = &self.analysis.vars[var];
         let mut domain = solved.domain.clone();
@@ -183,42 +217,45 @@ impl<'m> State<'m> {
     }
 
     /// The values that `var` may take here.
-    #[inline]
+    #[inline(always)]
     pub fn domain(&self, var: VarId) -> Domain {
         let mut domain = self.steady_domain(var);
         self.narrow(&mut domain, &self.analysis.vars[var].varying);
         domain
     }
 
+    #[inline]
     pub fn narrow(&self, domain: &mut Domain, rules: &[Rule]) {
-        for rule in rules {
-            match rule {
-                Rule::AtLeast(limit) => {
-                    domain.keep(Range::new(self.eval(limit).unwrap_or(-INFINITY), INFINITY))
+        rules.iter().for_each(|rule| self.narrow_by(domain, rule));
+    }
+
+    fn narrow_by(&self, domain: &mut Domain, rule: &Rule) {
+        match rule {
+            Rule::AtLeast(limit) => {
+                domain.keep(Range::new(self.eval(limit).unwrap_or(-INFINITY), INFINITY))
+            }
+            Rule::AtMost(limit) => {
+                domain.keep(Range::new(-INFINITY, self.eval(limit).unwrap_or(INFINITY)))
+            }
+            Rule::Within(ranges) => domain.keep_any(ranges),
+            Rule::Congruent { modulus, residue } => {
+                if let (Ok(modulus), Ok(residue)) = (self.eval(modulus), self.eval(residue)) {
+                    domain.keep_congruent(modulus, residue);
                 }
-                Rule::AtMost(limit) => {
-                    domain.keep(Range::new(-INFINITY, self.eval(limit).unwrap_or(INFINITY)))
+            }
+            Rule::Given(cond) if self.holds(cond) => {}
+            Rule::Given(_) => domain.keep_any(&[]),
+            // As the condition of an `if` that does not apply.
+            Rule::Any(options) if matches!(options.first().map(Vec::as_slice), Some([Rule::Given(cond)]) if self.holds(cond)) =>
+                {}
+            Rule::Any(options) => {
+                let mut allowed = smallvec::SmallVec::<[Range; 4]>::new();
+                for option in options {
+                    let mut part = Domain::from(domain.hull());
+                    self.narrow(&mut part, option);
+                    allowed.extend_from_slice(part.ranges());
                 }
-                Rule::Within(ranges) => domain.keep_any(ranges),
-                Rule::Congruent { modulus, residue } => {
-                    if let (Ok(modulus), Ok(residue)) = (self.eval(modulus), self.eval(residue)) {
-                        domain.keep_congruent(modulus, residue);
-                    }
-                }
-                Rule::Given(cond) if self.holds(cond) => {}
-                Rule::Given(_) => domain.keep_any(&[]),
-                // As the condition of an `if` that does not apply.
-                Rule::Any(options) if matches!(options.first().map(Vec::as_slice), Some([Rule::Given(cond)]) if self.holds(cond)) =>
-                    {}
-                Rule::Any(options) => {
-                    let mut allowed = smallvec::SmallVec::<[Range; 4]>::new();
-                    for option in options {
-                        let mut part = Domain::from(domain.hull());
-                        self.narrow(&mut part, option);
-                        allowed.extend_from_slice(part.ranges());
-                    }
-                    domain.keep_any(Domain::union(allowed).ranges());
-                }
+                domain.keep_any(Domain::union(allowed).ranges());
             }
         }
     }

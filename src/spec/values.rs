@@ -1,15 +1,35 @@
 //! The values of one input, in columns.
 
+use std::mem;
 use std::ops::Range;
+
+use smallvec::SmallVec;
 
 use super::model::{BlockId, Model, ROOT};
 
+/// Most cases that are edited have no more rounds in a loop.
+const FEW: usize = 32;
+
+type Picks = SmallVec<[usize; FEW]>;
+
 /// The rounds of a block are numbered through the whole input. A variable has one value for each
 /// round of its block, and round `r` of a block's parent owns its rounds `offsets[r]..offsets[r+1]`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Values {
     pub columns: Vec<Vec<i128>>,
     pub offsets: Vec<Vec<usize>>,
+}
+
+// The derived `clone_from` would allocate every column anew, for each mutant.
+impl Clone for Values {
+    fn clone(&self) -> Self {
+        Self { columns: self.columns.clone(), offsets: self.offsets.clone() }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.columns.clone_from(&other.columns);
+        self.offsets.clone_from(&other.offsets);
+    }
 }
 
 impl Values {
@@ -88,23 +108,27 @@ impl Values {
         block: BlockId,
         mut edit: impl FnMut(usize, &mut Vec<usize>),
     ) {
-        let (mut picks, mut own, mut offsets) = (Vec::new(), Vec::new(), vec![0]);
-        for parent in 0..self.offsets[block].len() - 1 {
-            own.extend(self.rounds(block, parent));
+        let mut picks = Picks::new();
+        let mut own = Vec::with_capacity(2 * self.rounds(block, 0).len());
+        let (ends, mut start) = (&mut self.offsets[block][1..], 0);
+        for (parent, end) in ends.iter_mut().enumerate() {
+            own.extend(start..*end);
             edit(parent, &mut own);
-            picks.append(&mut own);
-            offsets.push(picks.len());
+            picks.extend(own.drain(..));
+            start = mem::replace(end, picks.len());
         }
         self.gather(model, block, &picks);
-        self.offsets[block] = offsets;
     }
 
     fn gather(&mut self, model: &Model, block: BlockId, picks: &[usize]) {
         for var in model.vars_in(block) {
-            self.columns[var] = picks.iter().map(|&round| self.columns[var][round]).collect();
+            let column = &mut self.columns[var];
+            let old = SmallVec::<[i128; FEW]>::from_slice(column);
+            column.clear();
+            column.extend(picks.iter().map(|&round| old[round]));
         }
         for child in model.children(block) {
-            let (mut inner, mut offsets) = (Vec::new(), vec![0]);
+            let (mut inner, mut offsets) = (Picks::new(), vec![0]);
             for &round in picks {
                 inner.extend(self.rounds(child, round));
                 offsets.push(inner.len());

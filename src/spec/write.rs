@@ -4,6 +4,18 @@ use super::model::{BlockId, BlockKind, Format, Model, NodeKind, Presence, ROOT, 
 use super::parts::Part;
 use super::values::Values;
 
+/// The digits of each number below 1000, the first in the lowest byte.
+static SHORT: [u32; 1000] = {
+    let (mut all, mut number) = ([0; 1000], 0);
+    while number < all.len() {
+        let last = b'0' as u32 + number as u32 % 10;
+        all[number] =
+            if number < 10 { last } else { all[number / 10] | last << (8 * number.ilog10()) };
+        number += 1;
+    }
+    all
+};
+
 /// Appends the case to `out`.
 pub(crate) fn write(model: &Model, case: &Values, out: &mut Vec<u8>) {
     let line_start = out.len();
@@ -89,12 +101,29 @@ impl Writer<'_> {
         if matches!(var.presence, Presence::Part | Presence::Hidden) {
         } else if *format == Format::Char {
             self.out.extend(values.iter().map(|&letter| letter as u8));
+        } else if *format == Format::Integer && var.width == 0 {
+            values.iter().for_each(|&value| write_integer(value, b' ', self.out));
         } else if format.is_token() {
             for &value in values {
                 write_padded(var, value, self.out);
                 self.out.push(b' ');
             }
         }
+    }
+}
+
+/// Appends an integer and the byte that follows it.
+#[inline]
+pub(crate) fn write_integer(value: i128, then: u8, out: &mut Vec<u8>) {
+    // Most are short, and lengths that vary at random are what a branch cannot foresee.
+    if let Some(&digits) = usize::try_from(value).ok().and_then(|value| SHORT.get(value)) {
+        let len = 4 - digits.leading_zeros() / 8;
+        let end = out.len() + len as usize + 1;
+        out.extend_from_slice(&(digits | u32::from(then) << (8 * len)).to_le_bytes());
+        out.truncate(end);
+    } else {
+        write_value(&Format::Integer, value, out);
+        out.push(then);
     }
 }
 
@@ -120,7 +149,6 @@ fn write_value(format: &Format, value: i128, out: &mut Vec<u8>) {
             );
         }
         (Format::Char, _) => out.push(value as u8),
-        (_, Ok(digit @ 0..=9)) => out.push(b'0' + digit as u8),
         (_, Ok(small)) => out.extend_from_slice(itoa::Buffer::new().format(small).as_bytes()),
         (_, Err(_)) => out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes()),
     }
@@ -131,4 +159,17 @@ pub(crate) fn shown(format: &Format, value: i128) -> String {
     let mut out = Vec::new();
     write_value(format, value, &mut out);
     String::from_utf8_lossy(&out).escape_debug().to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn integers_of_every_length_are_written_as_rust_writes_them() {
+        let values = (-20..1100).chain([i64::MAX.into(), -(1 << 100)]);
+        let mut written = Vec::new();
+        values.clone().for_each(|value| write_integer(value, b',', &mut written));
+        assert_eq!(written, values.map(|value| format!("{value},")).collect::<String>().as_bytes());
+    }
 }

@@ -28,7 +28,7 @@ use super::error::SpecFault;
 use super::limits;
 use super::state::State;
 use super::values::Values;
-use super::{Spec, SpecError, write};
+use super::{Spec, SpecError};
 
 /// The most values in a case that a search makes by itself.
 const SEARCH_BUDGET: i128 = 8_000_000;
@@ -160,7 +160,7 @@ impl<'s> Generator<'s> {
         self.policy
             .generate(&mut self.state, request, draw)
             .map_err(|fault| self.spec.explain(&fault))?;
-        write::write(self.spec.model(), &self.state.values, out);
+        self.spec.append(&self.state.values, out);
         Ok(self.spec.measure(&self.state.values, request.size, request.held))
     }
 }

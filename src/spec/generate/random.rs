@@ -3,10 +3,33 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-/// A stream of choices: a fuzzer's bytes while they last, and ChaCha after them.
+/// A stream of choices: a fuzzer's bytes while they last, and random words after them.
 pub(crate) struct RandomStream<'b> {
     bytes: &'b [u8],
-    chacha: ChaCha8Rng,
+    words: Words,
+}
+
+#[expect(clippy::large_enum_variant, reason = "a box would cost each case an allocation")]
+enum Words {
+    ChaCha(ChaCha8Rng),
+    Quick(fastrand::Rng),
+}
+
+impl Words {
+    #[inline]
+    fn next_u32(&mut self) -> u32 {
+        match self {
+            Self::ChaCha(words) => words.next_u32(),
+            Self::Quick(words) => words.u32(..),
+        }
+    }
+
+    fn next_u64(&mut self) -> u64 {
+        match self {
+            Self::ChaCha(words) => words.next_u64(),
+            Self::Quick(words) => words.u64(..),
+        }
+    }
 }
 
 /// Spreads neighbouring numbers far apart (the finaliser of SplitMix64).
@@ -18,11 +41,17 @@ pub(crate) fn scramble(word: u64) -> u64 {
 }
 
 impl<'b> RandomStream<'b> {
+    #[inline]
     pub fn seeded(first: u64, second: u64) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&first.to_le_bytes());
         key[8..16].copy_from_slice(&second.to_le_bytes());
-        Self { bytes: &[], chacha: ChaCha8Rng::from_seed(key) }
+        Self { bytes: &[], words: Words::ChaCha(ChaCha8Rng::from_seed(key)) }
+    }
+
+    /// Costs nothing to start. It is for choices that no seed names, which may change in a release.
+    pub fn quick(entropy: u64) -> Self {
+        Self { bytes: &[], words: Words::Quick(fastrand::Rng::with_seed(entropy)) }
     }
 
     pub fn from_bytes(bytes: &'b [u8]) -> Self {
@@ -30,12 +59,12 @@ impl<'b> RandomStream<'b> {
     }
 
     /// One of `0..count`, or 0 if there is none. The bias is below one part in 65,536.
-    #[inline]
+    #[inline(always)]
     pub fn below(&mut self, count: i128) -> i128 {
         if count <= 1 {
             0
         } else if count <= 1 << 16 && self.bytes.is_empty() {
-            ((u64::from(self.chacha.next_u32()) * count as u64) >> 32).into()
+            ((u64::from(self.words.next_u32()) * count as u64) >> 32).into()
         } else {
             self.below_wide(count as u128) as i128
         }
@@ -49,11 +78,11 @@ impl<'b> RandomStream<'b> {
             self.bytes = rest;
             return taken.iter().fold(0, |sum, &byte| sum << 8 | u128::from(byte)) % count;
         }
-        let word = u128::from(self.chacha.next_u64());
+        let word = u128::from(self.words.next_u64());
         if count <= 1 << 48 {
             (word * count) >> 64
         } else {
-            (word << 64 | u128::from(self.chacha.next_u64())) % count
+            (word << 64 | u128::from(self.words.next_u64())) % count
         }
     }
 
