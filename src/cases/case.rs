@@ -19,6 +19,8 @@ pub(crate) struct Case {
     pub history: Option<Box<History>>,
     /// The values that made it, if its text does not show them all.
     pub made_of: Option<Arc<Values>>,
+    /// Of a mutant: the kind of its parent's answer, if that is known.
+    pub parent: Option<AnswerKind>,
 }
 
 /// Cases that should cost about the same: a lane, a rung of sizes, and one of the magnitudes of
@@ -73,7 +75,8 @@ impl Case {
     }
 
     pub fn sized(input: Vec<u8>, origin: Origin, size: u64) -> Self {
-        Self { input, origin, size, cell: Cell::of_size(size), history: None, made_of: None }
+        let cell = Cell::of_size(size);
+        Self { input, origin, size, cell, history: None, made_of: None, parent: None }
     }
 
     pub fn with_values(self, spec: &Spec, values: &Values) -> Self {
@@ -138,6 +141,7 @@ pub(crate) struct CaseResult {
     /// Of the input's start.
     pub tokens: u8,
     pub answer: AnswerKind,
+    pub parent: Option<AnswerKind>,
     /// What it cost in all.
     pub nanos: u64,
 }

@@ -24,6 +24,8 @@ use crate::task::Task;
 const TICK: Duration = Duration::from_millis(50);
 /// A chunk with this many repeats for each new case shows that the cheap ones are used up.
 const BARREN: u64 = 16;
+/// The hashes that are looked up together.
+const FETCHED: usize = 256;
 const CASES_BEFORE_SILENCE_IS_ODD: u64 = 200;
 
 /// Searches the session's task. Gives no ending if it is interrupted. `put_off` gets a few of the cases
@@ -138,6 +140,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
             gate: self.ladder.gate().clone(),
             open: self.open.clone(),
             keep_going: self.session.plan.keep_going,
+            skips_repeats: self.skips_repeats(),
             is_paused: self.session.time_left().is_some_and(|left| left.is_zero())
                 && self.tally.cases >= self.session.plan.least_cases,
             committed: self.committed,
@@ -203,6 +206,9 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
         for (at, result) in chunk.results.iter().enumerate() {
             if self.has_enough() {
                 return Ok(Some(Ending::Cases));
+            }
+            if at.is_multiple_of(FETCHED) {
+                self.seen.fetch(chunk.results[at..].iter().take(FETCHED).map(|it| it.hash));
             }
             let result = &CaseResult { fate: self.fate_in_order(result), ..*result };
             let counts = matches!(result.fate, Fate::Compared | Fate::TooCostly | Fate::Declined);

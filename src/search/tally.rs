@@ -16,8 +16,8 @@ pub(super) struct Tally {
     pub distinct: Distinct,
     /// Cases tried since the last new input was compared.
     pub stale: u64,
-    /// No input has been counted twice, as far as can be known.
-    pub has_no_repeats: bool,
+    /// How many of the cases had an input that was counted before, as long as that is known.
+    pub repeats: Option<u64>,
     /// How many of the source's listed inputs in a row have been run, and how many it has.
     pub listed: (u64, Option<u64>),
     pub oracle_slow_at: Option<u64>,
@@ -40,7 +40,7 @@ impl Tally {
             declined,
             largest_declined: 0,
             distinct: position.distinct.clone(),
-            has_no_repeats: traits.patience.is_none() || (traits.is_sampled && cases == 0),
+            repeats: (traits.patience.is_none() || cases == 0).then_some(0),
             listed: (position.listed, None),
             stale: 0,
             oracle_slow_at,
@@ -84,7 +84,7 @@ impl Tally {
     }
 
     pub fn distinct_inputs(&self) -> u64 {
-        if self.has_no_repeats { self.cases } else { self.distinct.count().min(self.cases) }
+        self.repeats.map_or_else(|| self.distinct.count().min(self.cases), |it| self.cases - it)
     }
 
     pub fn write_to(&self, summary: &mut Summary) {

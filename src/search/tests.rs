@@ -24,6 +24,8 @@ use crate::vocabulary::{Origin, Role};
 #[derive(Default)]
 struct Counting {
     end: u64,
+    /// Each number comes for this many more indices.
+    repeats: u64,
     traits: Traits,
     learnt: Mutex<Vec<(u64, u64)>>,
 }
@@ -47,7 +49,7 @@ impl Cursor for &Counting {
         let case = |at| Case::sized(format!("{at}\n").into(), Origin::Enumerated(at), at);
         let last = (indices.end > self.end).then_some(Drawn::End);
         Ok((indices.start..indices.end.min(self.end))
-            .map(case)
+            .map(|index| case(index / (self.repeats + 1)))
             .map(Drawn::Case)
             .chain(last)
             .collect())
@@ -91,6 +93,18 @@ fn every_case_counts_once_and_the_source_learns_of_them_in_order() {
     }
     let log = search(&below(2000), &Plan { cases: Some(333), ..plan(3) }, |_| ());
     assert_eq!((log.cases(), log.tasks[0].summary.ending), (333, Some(Ending::Cases)));
+}
+
+#[test]
+fn a_generators_repeats_are_skipped_once_it_has_shown_many_inputs_unless_cases_are_counted() {
+    let counts = |jobs, cases| {
+        let traits = Traits { patience: Some(1000), ..Traits::default() };
+        let source = Counting { repeats: 1, traits, ..below(24_000) };
+        let log = search(&source, &Plan { cases, ..plan(jobs) }, |_| ());
+        (log.cases(), log.tasks[0].summary.distinct)
+    };
+    assert_eq!([counts(1, None), counts(3, None)], [(21_999, 12_000); 2]);
+    assert_eq!(counts(3, Some(23_000)), (23_000, 11_500));
 }
 
 #[test]
@@ -186,6 +200,7 @@ fn an_interrupted_search_has_no_ending() {
 fn policy(committed: u64, wanted: u64) -> WorkerPolicy {
     let gate = Ladder::new(Traits::default(), Duration::ZERO, Frontier::default()).gate().clone();
     WorkerPolicy {
+        skips_repeats: false,
         resting: Vec::new(),
         ignored: Vec::new(),
         patience: Duration::MAX,

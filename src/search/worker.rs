@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::gate::Gate;
-use super::queue::{Queue, StopGuard};
+use super::queue::{Queue, StopGuard, WorkerPolicy};
 use super::seen::{Pending, Seen};
 use crate::cases::{CaseResult, CaseSource, Cursor, Drawn, Fate};
 use crate::judge::{Anomaly, Answers, Next, Rules, Screener, Screening, Slot};
@@ -19,7 +18,7 @@ use crate::task::{Pace, Task};
 const CHUNK_TIME: Duration = Duration::from_millis(15);
 const LONGEST_CHUNK: u64 = 1 << 14;
 /// Small enough to stay in the processor's cache.
-const LONGEST_BATCH: u64 = 512;
+const LONGEST_BATCH: u64 = 1024;
 
 /// The results of consecutive indices.
 #[derive(Default)]
@@ -44,8 +43,7 @@ pub(super) struct Worker<'w> {
     cursor: Box<dyn Cursor + 'w>,
     screener: Screener<'w>,
     hash: HashKind,
-    /// `None` if repeats are run like any other case.
-    seen: Option<&'w Seen>,
+    seen: &'w Seen,
     pending: Pending,
     /// Cases that have been drawn, one for each of the next indices, and whether more can follow.
     batch: Vec<Slot>,
@@ -66,7 +64,7 @@ impl<'w> Worker<'w> {
             cursor: source.cursor(Pace::Fast),
             screener: Screener::new(task, source.traits(), queue.cancel.clone()),
             hash,
-            seen: source.traits().is_sampled.then_some(seen),
+            seen,
             pending: Pending::default(),
             batch: Vec::new(),
             is_dry: false,
@@ -131,7 +129,7 @@ impl<'w> Worker<'w> {
         let policy = self.queue.policy();
         let gate = &policy.gate;
         if self.batch.is_empty() && !self.is_dry && !self.queue.cancel.is_due() {
-            self.draw(end, gate)?;
+            self.draw(end, &policy)?;
         }
         if self.batch.is_empty() || self.queue.cancel.is_due() {
             self.chunk.is_last = self.is_dry && self.batch.is_empty();
@@ -165,8 +163,8 @@ impl<'w> Worker<'w> {
         Ok(next)
     }
 
-    fn draw(&mut self, end: u64, gate: &Gate) -> Result<()> {
-        let start = self.next_index();
+    fn draw(&mut self, end: u64, policy: &WorkerPolicy) -> Result<()> {
+        let (start, gate, seen) = (self.next_index(), &policy.gate, self.seen);
         let is_wanted = |cell, is_probe| gate.wants_any_like(cell, is_probe);
         for drawn in self.cursor.draw(
             start..end.min(start + LONGEST_BATCH),
@@ -183,7 +181,8 @@ impl<'w> Worker<'w> {
                 Drawn::End => self.is_dry = true,
             }
         }
-        if let Some(seen) = self.seen {
+        if policy.skips_repeats {
+            seen.fetch(self.batch.iter().map(|slot| slot.result.hash));
             seen.mark(self.batch.iter_mut().map(|slot| &mut slot.result), start, &mut self.pending);
         }
         Ok(())

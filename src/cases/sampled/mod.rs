@@ -4,9 +4,11 @@
 //! on the answers of earlier [`rounds`], and on nothing else.
 
 mod listing;
+mod novelty;
 mod pool;
 mod rounds;
 mod sampler;
+mod seeds;
 #[cfg(test)]
 mod tests;
 mod wheel;
@@ -18,7 +20,8 @@ use anyhow::{Result, anyhow, bail};
 use super::varied::Varied;
 use super::{Case, CaseResult, CaseSource, Cursor, Stream, Traits};
 use crate::program::Cancel;
-use crate::spec::{CaseSeed, Held, Hints, Planter, Schedule, Spec, scramble};
+use crate::spec::anatomy::RandomStream;
+use crate::spec::{Held, Hints, Planter, Schedule, Spec, scramble};
 use crate::task::{Pace, Task};
 use crate::vocabulary::Seed;
 use listing::Listing;
@@ -51,6 +54,8 @@ pub(super) struct Sampled<'t> {
     rounds: Rounds,
     varied: Option<Varied<'t>>,
     is_drafted: bool,
+    /// Only functions run the cases.
+    is_in_process: bool,
     traits: Traits,
 }
 
@@ -66,7 +71,9 @@ impl<'t> Sampled<'t> {
         let varied = Varied::of(task, stream);
         let wheel =
             Wheel::new(|it| own.wheel.has(it) || (it == Strand::Varied && varied.is_some()));
-        Self { wheel, varied, is_drafted: task.is_drafted, traits: traits_in(task), ..own }
+        let is_in_process = task.actors().all(|actor| actor.is_function());
+        let traits = traits_in(task);
+        Self { wheel, varied, is_drafted: task.is_drafted, is_in_process, traits, ..own }
     }
 
     fn new(spec: &'t Spec, hints: &Hints, stream: Stream) -> Self {
@@ -98,18 +105,24 @@ impl<'t> Sampled<'t> {
             rounds: Rounds::new(stream.first_index, samples),
             varied: None,
             is_drafted: false,
+            is_in_process: false,
             traits: TRAITS,
         }
-    }
-
-    /// The main lane's seed at one of its steps.
-    fn seed_at(&self, step: u64) -> CaseSeed {
-        self.schedule.seed(self.key, step)
     }
 
     /// Chance for an index, apart from that of any lane's steps.
     fn dice(&self, index: u64) -> u64 {
         scramble(!self.key ^ scramble(index))
+    }
+
+    /// More chance for an index.
+    fn choices(&self, index: u64) -> RandomStream<'static> {
+        RandomStream::quick(scramble(self.key ^ self.dice(index)))
+    }
+
+    /// The mutants of one turn share a parent, which is then in the processor's cache.
+    fn parent_dice(&self, index: u64) -> u64 {
+        self.dice(!self.wheel.steps_by(Strand::Mutant, index))
     }
 }
 
@@ -123,8 +136,12 @@ impl CaseSource for Sampled<'_> {
     }
 
     fn learn(&self, index: u64, result: &CaseResult) {
-        let is_mutant = self.wheel.at(index).0 == Strand::Mutant;
-        self.rounds.learn(index, result, is_mutant.then(|| self.dice(index)), || {
+        let class = self.is_in_process.then(|| match self.wheel.at(index).0 {
+            Strand::Mutant => (Strand::Mutant, result.size),
+            // Up to the sizes that run out, a rung is one size.
+            strand => (strand, u64::from(result.cell.size) + 1),
+        });
+        self.rounds.learn(index, result, class, || {
             let mut sampler = Sampler::new(self);
             move |index, pool: &_| sampler.values_at(index, pool)
         });

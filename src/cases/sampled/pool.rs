@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::novelty::{Novelty, WHOLE};
+use super::wheel::Strand;
 use crate::cases::{AnswerKind, CaseResult};
 use crate::spec::{Values, scramble};
 use crate::text;
@@ -41,13 +43,16 @@ struct Niche {
 
 /// What one round draws its parents from.
 pub(super) struct Pool {
+    pub novelty: Novelty,
     samples: Arc<Vec<Values>>,
     /// With the sum of the weights up to each.
     niches: Vec<(u64, AnswerKind, Members)>,
 }
 
 /// Takes in results, and makes a pool of them.
+#[derive(Default)]
 pub(super) struct Keeper {
+    pub novelty: Novelty,
     samples: Arc<Vec<Values>>,
     niches: Vec<Niche>,
     places: FxHashMap<Key, usize>,
@@ -88,17 +93,18 @@ impl Pool {
 impl Keeper {
     pub fn new(samples: impl Iterator<Item = Values>) -> Self {
         let samples = Arc::new(samples.filter(is_small).collect());
-        Self { samples, niches: Vec::new(), places: FxHashMap::default(), intake: Vec::new() }
+        Self { samples, ..Self::default() }
     }
 
-    /// Notes a case that was compared, with the kind of its parent's answer if it has one.
-    pub fn note(&mut self, index: u64, result: &CaseResult, parent: Option<AnswerKind>) {
+    /// Notes a case that was compared.
+    pub fn note(&mut self, index: u64, result: &CaseResult) {
         if result.size > LARGEST_SIZE {
             return;
         }
         let (kind, size) = (result.answer, coarse(result.size, 12));
         let tokens = if size > 12 { 0 } else { coarse(result.tokens.into(), 32) };
-        let key = Key { kind, size, tokens, is_on_border: parent.is_some_and(|it| it != kind) };
+        let is_on_border = result.parent.is_some_and(|it| it != kind);
+        let key = Key { kind, size, tokens, is_on_border };
         let place = match self.places.get(&key) {
             Some(&place) => place,
             None if self.niches.len() == MOST_NICHES => return,
@@ -129,9 +135,11 @@ impl Keeper {
         let weighed = self.niches.iter().filter(|niche| !niche.cases.is_empty()).map(|niche| {
             // A longer case costs more, and an edit means less to it.
             let handicap = u64::from(niche.key.size.saturating_sub(12)).pow(2) + 1;
-            sum += 1 + (1 << 20) / (niche.hits + 16).isqrt() / handicap;
+            let share = self.novelty.share(Strand::Mutant, niche.key.size.into());
+            sum += 1 + (1 << 20) * share / WHOLE / (niche.hits + 16).isqrt() / handicap;
             (sum, niche.key.kind, Arc::clone(&niche.cases))
         });
-        Pool { samples: Arc::clone(&self.samples), niches: weighed.collect() }
+        let niches = weighed.collect();
+        Pool { novelty: self.novelty.clone(), samples: Arc::clone(&self.samples), niches }
     }
 }

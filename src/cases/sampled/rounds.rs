@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use super::pool::{Keeper, Pool};
+use super::wheel::Strand;
 use crate::cases::{CaseResult, Fate};
 use crate::spec::Values;
 use crate::sync::lock;
@@ -56,19 +57,22 @@ impl Rounds {
         lock(&self.open).0[1].indices.end
     }
 
-    /// `dice` are those that picked a mutant's parent. At a round's end, `remaker` gives the means
-    /// to make its cases again.
+    /// With a `class`, which is a strand and a size, the result counts towards the novelty of that.
+    /// At a round's end, `remaker` gives the means to make its cases again.
     pub fn learn<R: FnMut(u64, &Pool) -> Option<Values>>(
         &self,
         index: u64,
         result: &CaseResult,
-        dice: Option<u64>,
+        class: Option<(Strand, u64)>,
         remaker: impl FnOnce() -> R,
     ) {
         let (keeper, open) = &mut *lock(&self.learning);
         let [current, next] = &open.0;
         if result.fate == Fate::Compared {
-            keeper.note(index, result, dice.and_then(|dice| current.pool.pick(dice)?.1));
+            keeper.note(index, result);
+        }
+        if let (Some((strand, size)), Fate::Compared | Fate::Repeat) = (class, result.fate) {
+            keeper.novelty.note(strand, size, result.fate == Fate::Compared);
         }
         if index + 1 == current.indices.end {
             let mut remake = remaker();

@@ -6,17 +6,15 @@ use anyhow::Result;
 
 use super::Sampled;
 use super::pool::Pool;
+use super::seeds::SHORT;
 use super::wheel::Strand;
 use crate::cases::{Case, Cell, Cursor, Drawn, IsWanted};
 use crate::program::Cancel;
-use crate::spec::anatomy::RandomStream;
 use crate::spec::{CaseSeed, Generator, Held, Mutator, Values};
 use crate::vocabulary::{Origin, Seed};
 
 /// Small enough to stay in the processor's cache.
 pub(crate) const BATCH_BYTES: usize = 1 << 18;
-/// Hints go into cases no larger than this. A hint that is a longer length comes that much less often.
-const SHORT: u64 = 64;
 
 pub(super) struct Sampler<'s> {
     source: &'s Sampled<'s>,
@@ -60,18 +58,13 @@ impl<'s> Sampler<'s> {
         cancel: &Cancel,
     ) -> Drawn {
         let source = self.source;
-        let seed = match source.wheel.at(index) {
-            (Strand::Main, step) => source.seed_at(step),
-            (Strand::Side, step) => {
-                let lanes = source.lanes.len() as u64;
-                let held = source.lanes[(step % lanes) as usize];
-                source.schedule.side_seed(source.dice(index), step / lanes).holding(held)
-            }
-            (Strand::Exact, _) => self.exact_seed(index),
-            (Strand::Mutant, _) => return self.mutant(index, pool).into(),
-            (Strand::Planted, _) => return self.planted(index).into(),
-            (Strand::Listed, step) => return self.listed(index, step, cancel).into(),
-            (Strand::Varied, step) => return source.varied(index, step, pool, is_wanted, cancel),
+        let (strand, step) = source.wheel.at(index);
+        let seed = match strand {
+            Strand::Main | Strand::Side | Strand::Exact => source.seed(index, (strand, step), pool),
+            Strand::Mutant => return self.mutant(index, pool).into(),
+            Strand::Planted => return self.planted(index).into(),
+            Strand::Listed => return self.listed(index, step, cancel).into(),
+            Strand::Varied => return source.varied(index, step, pool, is_wanted, cancel),
         };
         if is_wanted(cell_of(seed), seed.is_probe()) {
             self.make(seed).map_or(Drawn::Gap(None), Drawn::Case)
@@ -80,43 +73,33 @@ impl<'s> Sampler<'s> {
         }
     }
 
-    /// One that the main lane could have given by now.
-    fn ordinary_seed(&self, index: u64) -> CaseSeed {
-        let source = self.source;
-        source.schedule.ordinary(source.dice(index), source.wheel.steps_by(Strand::Main, index))
-    }
-
-    fn exact_seed(&self, index: u64) -> CaseSeed {
-        let (source, seed) = (self.source, self.ordinary_seed(index));
-        let draw = &mut RandomStream::seeded(source.key, index);
-        let size = (!source.thresholds.is_empty() && draw.one_in(2)).then(|| {
-            let multiple = draw.pick(&source.thresholds) * draw.pick(&[1, 1, 1, 2, 3]);
-            multiple.saturating_add_signed(draw.pick(&[-1, 0, 1, 1])).max(1)
-        });
-        let open = source.schedule.open_size(source.wheel.steps_by(Strand::Main, index));
-        let size = size.filter(|&size| size <= open && draw.below(size.into()) < SHORT.into());
-        seed.of_exact_size(size.unwrap_or(seed.size))
-    }
-
     fn mutant(&mut self, index: u64, pool: Option<&Pool>) -> Option<Case> {
         let source = self.source;
-        let (parent, _) = pool?.pick(source.dice(index))?;
-        let values = self.mutator.mutate(parent, &mut RandomStream::seeded(source.key, index))?;
-        source.placed(index, values, Origin::Derived("a mutant of an earlier case"))
+        let (parent, kind) = pool?.pick(source.parent_dice(index))?;
+        let values = self.mutator.mutate(parent, &mut source.choices(index))?;
+        let origin = Origin::Derived("a mutant of an earlier case");
+        Some(Case { parent: kind, ..source.placed(index, values, &mut self.buffer, origin)? })
     }
 
     fn planted(&mut self, index: u64) -> Option<Case> {
-        let (source, seed) = (self.source, self.ordinary_seed(index));
+        let source = self.source;
+        let seed = source.ordinary_seed(index, source.dice(index));
         let base = self.generator.values(CaseSeed { size: seed.size.min(SHORT), ..seed })?;
-        let draw = &mut RandomStream::seeded(source.key, index);
+        let draw = &mut source.choices(index);
         let values = self.mutator.plant(base, source.planter.as_ref()?, draw)?;
-        source.placed(index, values, Origin::Derived("a case with the task's own numbers or words"))
+        let origin = Origin::Derived("a case with the task's own numbers or words");
+        source.placed(index, values, &mut self.buffer, origin)
     }
 
     fn listed(&mut self, index: u64, step: u64, cancel: &Cancel) -> Option<Case> {
         let source = self.source;
         let (place, input) = source.listing.as_ref()?.at(step, source.spec, cancel)?;
-        source.placed(index, &source.spec.read(input).ok()?, Origin::Enumerated(place))
+        source.placed(
+            index,
+            &source.spec.read(input).ok()?,
+            &mut self.buffer,
+            Origin::Enumerated(place),
+        )
     }
 }
 
@@ -139,7 +122,13 @@ impl Sampled<'_> {
 
     /// A case that no seed made, in the lane that holds most and still has room for it. `None` if
     /// no lane has climbed that high, since an oracle may turn wrong where it would turn slow.
-    fn placed(&self, index: u64, values: &Values, origin: Origin) -> Option<Case> {
+    fn placed(
+        &self,
+        index: u64,
+        values: &Values,
+        buffer: &mut Vec<u8>,
+        origin: Origin,
+    ) -> Option<Case> {
         let (size, tiny) = (self.spec.seed_size_of(values), self.spec.held_in(values));
         let side_steps = self.wheel.steps_by(Strand::Side, index) / self.lanes.len().max(1) as u64;
         let lanes = self.lanes.iter().filter(|&&held| tiny.includes(held));
@@ -147,7 +136,9 @@ impl Sampled<'_> {
         let mut lanes = lanes.map(|&held| (held, side_steps)).chain([main]);
         let (held, _) = lanes.find(|&(_, steps)| self.schedule.has_climbed(steps, size))?;
         let measure = self.spec.measure(values, size.into(), held);
-        let case = Case::sized(self.spec.write(values), origin, measure.size);
+        buffer.clear();
+        self.spec.append(values, buffer);
+        let case = Case::sized(buffer.clone(), origin, measure.size);
         let cell = Cell { magnitude: measure.magnitude as u8, held, ..Cell::of_size(size) };
         Some(Case { cell, ..case }.with_values(self.spec, values))
     }

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use super::*;
 use crate::cases::{AnswerKind, Drawn, Fate};
 use crate::spec::tests::{self, assert_valid, spec as compile};
@@ -14,6 +16,7 @@ const SPECS: [&str; 5] = [
 /// The cases of so many indices, from a worker that draws up to `ahead` before it tells of any.
 fn run(source: &Sampled, indices: u64, ahead: u64, answer: impl Fn(&[u8]) -> String) -> Vec<Case> {
     let (mut cursor, mut cases, mut index) = (source.cursor(Pace::Fast), Vec::new(), 0);
+    let mut seen = HashSet::new();
     while index < indices {
         let end = indices.min(index + ahead).min(source.horizon());
         let is_small = |cell: crate::cases::Cell, _| cell.size < 32;
@@ -21,7 +24,10 @@ fn run(source: &Sampled, indices: u64, ahead: u64, answer: impl Fn(&[u8]) -> Str
             let mut result = CaseResult { fate: Fate::Thinned, ..CaseResult::default() };
             if let Drawn::Case(case) = drawn {
                 let answer = AnswerKind::of(answer(&case.input).as_bytes());
-                result = CaseResult { size: case.size, answer, ..CaseResult::default() };
+                let Case { size, cell, parent, .. } = case;
+                let fate =
+                    if seen.insert(case.input.clone()) { Fate::Compared } else { Fate::Repeat };
+                result = CaseResult { fate, size, cell, answer, parent, ..CaseResult::default() };
                 cases.push(case);
             }
             source.learn(index, &result);
@@ -68,6 +74,22 @@ fn rare_answers_lead_further_than_chance_does() {
     let (told, untold) =
         (best(&|input| "x".repeat(1 << right(input).min(8))), best(&|_| String::new()));
     assert!(told >= 8 && untold < 8, "{told} and {untold}");
+}
+
+#[test]
+fn functions_get_fewer_cases_of_the_sizes_that_have_run_out_however_far_a_worker_runs_ahead() {
+    let spec = compile("n | 1 <= n <= 40\na[n] | 0 <= a <= 1");
+    let inputs = |is_in_process, ahead| {
+        let source = Sampled::new(&spec, &Hints::default(), Stream::default());
+        let cases = run(&Sampled { is_in_process, ..source }, 40_000, ahead, length);
+        Vec::from_iter(cases.into_iter().map(|case| case.input))
+    };
+    let (thrifty, plain) = (inputs(true, 1000), inputs(false, 1000));
+    assert!(thrifty == inputs(true, 1));
+    let [thrifty, plain] = [thrifty, plain].map(HashSet::<_>::from_iter);
+    assert!(thrifty.len() > plain.len() * 5 / 4, "{} and {}", thrifty.len(), plain.len());
+    let tiny = thrifty.iter().filter(|input| numbers(input)[0] <= 5);
+    assert_eq!(tiny.count(), 2 + 4 + 8 + 16 + 32);
 }
 
 #[test]

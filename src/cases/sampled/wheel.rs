@@ -19,7 +19,8 @@ pub(super) enum Strand {
     Varied,
 }
 
-const SHARES: [(Strand, u64); 7] = [
+pub(super) const STRANDS: usize = 7;
+const SHARES: [(Strand, u64); STRANDS] = [
     (Strand::Main, 8),
     (Strand::Side, 3),
     (Strand::Exact, 2),
@@ -29,31 +30,38 @@ const SHARES: [(Strand, u64); 7] = [
     (Strand::Varied, 5),
 ];
 
-/// One turn: each slot's strand, its place among that strand's slots, and how many those are.
-pub(super) struct Wheel(Vec<(Strand, u64, u64)>);
+pub(super) struct Wheel {
+    /// One turn: each slot's strand, and its place among that strand's slots.
+    slots: Vec<(Strand, u64)>,
+    /// How many slots each strand has.
+    shares: [u64; STRANDS],
+}
 
 impl Wheel {
     pub fn new(has: impl Fn(Strand) -> bool) -> Self {
-        let shares = SHARES.into_iter().filter(|&(strand, _)| has(strand));
-        let slots = |(strand, share)| (0..share).map(move |place| (strand, place, share));
-        Self(shares.flat_map(slots).collect())
+        let mut wheel = Self { slots: Vec::new(), shares: Default::default() };
+        for (strand, share) in SHARES.into_iter().filter(|&(strand, _)| has(strand)) {
+            wheel.slots.extend((0..share).map(|place| (strand, place)));
+            wheel.shares[strand as usize] = share;
+        }
+        wheel
     }
 
     pub fn has(&self, strand: Strand) -> bool {
-        self.0.iter().any(|slot| slot.0 == strand)
+        self.shares[strand as usize] > 0
     }
 
     /// The strand of an index, and how many earlier indices that strand has had.
     pub fn at(&self, index: u64) -> (Strand, u64) {
         let Some(past) = index.checked_sub(PRELUDE) else { return (Strand::Main, index) };
-        let (strand, place, _) = self.0[(past % self.0.len() as u64) as usize];
+        let (strand, place) = self.slots[(past % self.slots.len() as u64) as usize];
         (strand, self.steps_by(strand, index) + place)
     }
 
     /// How many indices a strand has had in the whole turns before this index.
     pub fn steps_by(&self, strand: Strand, index: u64) -> u64 {
-        let turns = index.saturating_sub(PRELUDE) / self.0.len() as u64;
-        let share = self.0.iter().find(|slot| slot.0 == strand).map_or(0, |slot| slot.2);
-        turns * share + if strand == Strand::Main { index.min(PRELUDE) } else { 0 }
+        let turns = index.saturating_sub(PRELUDE) / self.slots.len() as u64;
+        let prelude = if strand == Strand::Main { index.min(PRELUDE) } else { 0 };
+        turns * self.shares[strand as usize] + prelude
     }
 }
