@@ -12,16 +12,19 @@ use crate::program::source::SourceKind;
 use crate::program::start_up::StartUp;
 use crate::program::toolchain::find_tool;
 
-const FILES: [(&str, &str); 9] = embed!["python":
+const FILES: [(&str, &str); 12] = embed!["python":
     "gainsay_channel.py",
     "gainsay_choices.py",
     "gainsay_entropy.py",
+    "gainsay_fork.py",
+    "gainsay_imports.py",
     "gainsay_inspect.py",
     "gainsay_main.py",
     "gainsay_recursion.py",
+    "gainsay_rewind.py",
     "gainsay_script.py",
-    "gainsay_server.py",
-    "gainsay_state.py"
+    "gainsay_state.py",
+    "gainsay_trial.py"
 ];
 
 pub(super) fn build(job: &Job<'_>) -> Result<Built> {
@@ -70,6 +73,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
         ("ONLINE_JUDGE", "1".into()),
     ];
     environment.extend(is_seeded.then(|| ("GAINSAY_GENERATOR", "1".into())));
+    environment.extend(job.options.lenient.then(|| ("GAINSAY_LENIENT", "1".into())));
     // Rewinding relies on reference counts to close a script's files in time.
     let rewind = (implementation == "cpython").then_some(ExecutionMode::Rewind);
     Ok(Built {

@@ -10,10 +10,12 @@ from gainsay_script import STREAM_COPIES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from resource import struct_rusage
+    from typing import NoReturn
 
 WAKE_FD, WOKEN_FD, CHANNEL_FD = 200, 201, 202
-STDIN, STDOUT, _ = STREAM_COPIES
+STDIN, STDOUT, STDERR = STREAM_COPIES
 SIZE = 32 << 20
 HEAD, REPLY_HEAD = 32, 40
 OBJECTION = 256
@@ -40,6 +42,18 @@ class Channel:
     def is_running(self) -> bool:
         return self.words[STARTED_AT] != 0
 
+    def keeps_stderr(self) -> bool:
+        return self.words[KEEPS_STDERR] != 0
+
+    def run_child(self, work: Callable[[], NoReturn]) -> tuple[int, int, struct_rusage]:
+        """Gives the child's ending, its status or signal, and what it used."""
+        self.words[PROCESSOR_TIME] = 0
+        child = self.words[WORKER] = os.fork() or work()
+        _, status, usage = os.wait4(child, 0)
+        if os.WIFSIGNALED(status):
+            return SIGNALLED, os.WTERMSIG(status), usage
+        return EXITED, os.WEXITSTATUS(status), usage
+
     def await_call(self) -> None:
         if self.words[DONE] >= self.words[COUNT]:
             os.write(WOKEN_FD, b"\0")
@@ -61,14 +75,22 @@ class Channel:
         words[STARTED_AT] = monotonic_ns()
         return arguments, seed
 
+    def can_take_back(self) -> bool:
+        """Whether the running call has left nothing but its standard output."""
+        return not os.listdir(self.folder) and not os.fstat(STDERR).st_size
+
+    def take_back(self, request: int) -> None:
+        """Makes the running call, which was at this offset, the next one again."""
+        self.words[NEXT_REQUEST], self.words[STARTED_AT] = request, 0
+        empty(STDOUT)
+
     def finish_call(self, ending: int, code: int, usage: struct_rusage) -> None:
         """`usage` is that of the process that ran the script, over all of its life."""
         words = self.words
         now, reply = monotonic_ns(), words[NEXT_REPLY]
         size = os.lseek(STDOUT, 0, os.SEEK_END)
         output = os.pread(STDOUT, min(size, SIZE - reply - REPLY_HEAD), 0)
-        os.ftruncate(STDOUT, 0)
-        os.lseek(STDOUT, 0, os.SEEK_SET)
+        empty(STDOUT)
         if len(output) < size or usage.ru_maxrss * 1024 > words[MEMORY_LIMIT]:
             ending = UNDECIDED
         if size > words[OUTPUT_LIMIT]:
@@ -94,3 +116,8 @@ class Channel:
         # In this order, so that gainsay never charges this execution's time to the next.
         words[STARTED_AT] = 0
         words[DONE] += 1
+
+
+def empty(stream: int) -> None:
+    os.ftruncate(stream, 0)
+    os.lseek(stream, 0, os.SEEK_SET)

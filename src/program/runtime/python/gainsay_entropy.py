@@ -8,6 +8,7 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 MASK = (1 << 64) - 1
@@ -19,15 +20,19 @@ class Entropy:
         import random
 
         self.state = self.nanoseconds = self.process_id = 0
+        # Gets a call with the same effect as each use, and whether that only looks at the clock.
+        self.on_use: Callable[[Callable[[], object], bool], None] = lambda *_: None
         seed_as_usual = random.Random.seed
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            if a is None:
+                self.on_use(generator.seed, False)
             seed_as_usual(generator, self.draw() if a is None else a, version)
 
         setattr(random.Random, "seed", seed)
         self.shared = vars(random)["_inst"]
         vars(random).update(seed=self.shared.seed, _urandom=self.urandom)
-        vars(os).update(urandom=self.urandom, getpid=lambda: self.process_id)
+        vars(os).update(urandom=self.urandom, getpid=self.getpid)
         for clock in ("time", "monotonic", "perf_counter", "process_time"):
             vars(time).update({clock: self.seconds, clock + "_ns": self.ticks})
 
@@ -65,12 +70,18 @@ class Entropy:
 
     def ticks(self) -> int:
         """Time passes at each look, so that a loop that waits for it ends."""
+        self.on_use(self.ticks, True)
         self.nanoseconds += 10_000 + self.draw() % 10_000
         return self.nanoseconds
 
     def seconds(self) -> float:
         return self.ticks() / SECOND
 
+    def getpid(self) -> int:
+        self.on_use(self.getpid, True)
+        return self.process_id
+
     def urandom(self, size: int) -> bytes:
+        self.on_use(lambda: self.urandom(size), False)
         words = [self.draw().to_bytes(8, "little") for _ in range(0, size, 8)]
         return b"".join(words)[:size]

@@ -13,22 +13,28 @@ def main() -> None:
     seed = os.environ.pop("GAINSAY_SEED", None)
     is_generator = os.environ.pop("GAINSAY_GENERATOR", None) is not None
     is_steered = os.environ.pop("GAINSAY_CHOICES", None) is not None
+    is_under_test = os.environ.pop("GAINSAY_LENIENT", None) is None
 
     # Neither the user's folder nor our sealed one may change.
     sys.dont_write_bytecode = True
     from gainsay_entropy import Entropy
     from gainsay_script import Script
 
-    if mode:
-        import gainsay_server
+    if mode == "rewind":
+        import gainsay_rewind
+    elif mode:
+        import gainsay_fork
     if is_steered:
         import gainsay_choices
 
     entropy = Entropy() if is_generator else None
-    script = Script(sys.argv[1], entropy, gainsay_choices.Choices() if is_steered else None)
-    if mode:
-        gainsay_server.serve(script, rewinds=mode == "rewind")
-    script.leave_as_usual(script.run(sys.argv[2:], int(seed or 0)))
+    _, path, *arguments = sys.argv
+    script = Script(path, entropy, gainsay_choices.Choices() if is_steered else None)
+    if mode == "rewind":
+        gainsay_rewind.serve(script)
+    elif mode:
+        gainsay_fork.serve(script, is_under_test)
+    script.leave_as_usual(script.run(arguments, int(seed or 0)))
 
 
 if __name__ == "__main__":

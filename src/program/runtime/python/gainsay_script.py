@@ -31,8 +31,6 @@ RESTORABLE = frozenset(
     sortedcontainers statistics string struct sys textwrap threading time traceback types
     typing""".split()
 )
-# Slow to import, and safe to import before a fork.
-FORKABLE = frozenset(["numpy", "resource", "signal", "subprocess", "tempfile", "uuid"])
 # The script may close its standard streams, and we still need them.
 STREAM_COPIES = (204, 205, 206)
 
@@ -50,6 +48,7 @@ class Script:
         for stream, copy in enumerate(STREAM_COPIES):
             os.dup2(stream, copy, inheritable=False)
 
+        sys.argv = [path]
         sys.path[0] = os.path.dirname(os.path.realpath(path))
         self.folder = os.path.join(sys.path[0], "")
         # The user's `array.py` comes before the library's, if only we have imported that.
@@ -57,18 +56,26 @@ class Script:
         for name in ours & {os.path.basename(file)[:-3] for file in self.local_files}:
             del sys.modules[name]
         self.preload()
-        self.preloaded = set(sys.modules)
+        self.library_modules = set(sys.modules)
         self.recursion_limit = RecursionLimit()
 
     def preload(self) -> None:
-        names = sorted(self.imports & (RESTORABLE | FORKABLE))
-        for name in names + ["numpy.random"] * ("numpy" in names):
+        names = sorted(self.imports & RESTORABLE)
+        if self.entropy and "numpy" in self.imports:
+            names.append("numpy.random")  # so that it is there to be seeded
+        for name in names:
             try:
                 __import__(name)
             except ImportError:
                 continue  # the script meets the same error, and may expect it
         if self.entropy and "datetime" in names:
             self.entropy.take_over_datetime()
+
+    def prepare_to_serve(self, keeps_stderr: bool) -> None:
+        sys.excepthook = name_exception if keeps_stderr else lambda *_: None
+        if self.local_files:
+            cache_compiled_modules(self.local_files)
+        freeze_objects()
 
     def run(self, arguments: list[str], seed: int) -> int:
         """Runs the script's body, and gives its exit status."""
@@ -103,10 +110,13 @@ class Script:
         """Whether a loaded module is one of those beside the script."""
         facts = getattr(sys.modules[name], "__dict__", {})
         place = facts.get("__file__") or next(iter(facts.get("__path__") or ()), "")
-        return str(place).startswith(self.folder + name.partition(".")[0])
+        return self.is_beside(name, str(place))
+
+    def is_beside(self, module: str, place: str) -> bool:
+        return place.startswith(self.folder + module.partition(".")[0])
 
     def forget_local_modules(self) -> None:
-        for name in list(filter(self.is_local, sys.modules.keys() - self.preloaded)):
+        for name in list(filter(self.is_local, sys.modules.keys() - self.library_modules)):
             del sys.modules[name]
 
     def new_main(self) -> dict[str, Any]:
@@ -153,6 +163,18 @@ class Script:
         flush(sys.__stdout__)
         if self.choices:
             self.choices.report(STREAM_COPIES[1])
+
+
+def name_exception(kind: type[BaseException], *_: object) -> None:
+    """The end of a traceback. A whole one is slow, and may import modules."""
+    os.write(STREAM_COPIES[2], f'\n  File "?", line 0\n{kind.__name__}\n'.encode())
+
+
+def freeze_objects() -> None:
+    """From now on, a collection looks only at newer objects: the script's."""
+    if hasattr(gc, "freeze"):
+        gc.collect()
+        gc.freeze()
 
 
 def flush(stream: Any) -> bool:
