@@ -12,7 +12,7 @@ use crate::program::source::SourceKind;
 use crate::program::start_up::StartUp;
 use crate::program::toolchain::find_tool;
 
-const FILES: [(&str, &str); 12] = embed!["python":
+const FILES: [(&str, &str); 13] = embed!["python":
     "gainsay_channel.py",
     "gainsay_choices.py",
     "gainsay_entropy.py",
@@ -24,6 +24,7 @@ const FILES: [(&str, &str); 12] = embed!["python":
     "gainsay_rewind.py",
     "gainsay_script.py",
     "gainsay_state.py",
+    "gainsay_streams.py",
     "gainsay_trial.py"
 ];
 

@@ -5,6 +5,8 @@ mod dialogue;
 mod generators;
 #[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
 mod harsh;
+#[cfg(target_os = "linux")]
+mod imports;
 mod java;
 mod limits;
 mod native;

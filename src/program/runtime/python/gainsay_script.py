@@ -5,7 +5,6 @@ from __future__ import annotations
 import atexit
 import builtins
 import gc
-import io
 import os
 import sys
 from _frozen_importlib_external import SourceFileLoader
@@ -42,7 +41,7 @@ class Script:
         self.code = as_new(code)
         self.local_files, self.imports = follow_imports(path, code)
         self.our_main = sys.modules["__main__"]  # kept alive, as a script takes its place
-        self.streams = [sys.stdin, sys.stdout, sys.stderr]
+        self.main_facts = {"__file__": path, "__builtins__": builtins, "__cached__": None}
         self.witness: ref[SourceFileLoader] | None = None
         self.ran_out_of_memory = False
         for stream, copy in enumerate(STREAM_COPIES):
@@ -124,18 +123,8 @@ class Script:
         self.witness = ref(loader)
         module = sys.modules["__main__"] = ModuleType("__main__")
         namespace = vars(module)
-        namespace.update(__file__=self.path, __builtins__=builtins, __loader__=loader)
-        namespace.update(__cached__=None, __annotations__={})
+        namespace.update(self.main_facts, __loader__=loader, __annotations__={})
         return namespace
-
-    def open_streams(self) -> None:
-        for number, name in enumerate(("stdin", "stdout", "stderr")):
-            model = self.streams[number]
-            buffer: Any = open(number, "wb" if number else "rb", closefd=False)
-            buffer.raw.name = f"<{name}>"
-            stream = io.TextIOWrapper(buffer, model.encoding, model.errors, "\n", number == 2)
-            vars(stream)["mode"] = "w" if number else "r"
-            vars(sys)[name] = vars(sys)[f"__{name}__"] = stream
 
     def shut_down(self, status: int, forget_modules: Callable[[], None]) -> int:
         """Does what the interpreter does when a script ends, in its order, and stays alive."""
@@ -144,6 +133,7 @@ class Script:
         atexit._run_exitfuncs()
         if not flush(vars(sys).get("stdout")):
             status = 120
+        flush(sys.__stderr__)
         sys.stdout = sys.__stdout__
         sys.modules["__main__"] = self.our_main
         forget_modules()

@@ -10,6 +10,7 @@ import time
 from types import BuiltinFunctionType, ModuleType
 
 from gainsay_script import RESTORABLE, STREAM_COPIES, Script
+from gainsay_streams import Streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,6 +92,7 @@ def put_back(owner: Any, saved: Any) -> None:
 class State:
     def __init__(self, script: Script, object_to: Callable[[str], None]) -> None:
         self.script, self.object_to = script, object_to
+        self.streams = Streams()
         self.processor_start = 0
         self.processor_clock: Callable[[], int] | None = None
         self.guard_os()
@@ -154,7 +156,7 @@ class State:
         return settings
 
     def prepare(self) -> None:
-        self.script.open_streams()
+        self.streams.install()
         if self.processor_clock:
             self.processor_start = self.processor_clock()
 
@@ -166,10 +168,10 @@ class State:
                 self.adopt_module(name)
             sys.modules.update(self.modules)
         # The script's destructors may yet print.
-        streams = {name: vars(sys)[name] for name in ("stdout", "__stdout__")}
+        stdout = sys.__stdout__
         vars(sys).update(self.system)
         self.contents.restore()
-        vars(sys).update(streams)
+        vars(sys).update(stdout=stdout, __stdout__=stdout)
 
     def adopt_module(self, name: str) -> None:
         module, package = sys.modules[name], name.partition(".")[0]
