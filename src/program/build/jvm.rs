@@ -13,7 +13,20 @@ use crate::program::start_up::StartUp;
 
 /// The folder of an entry that holds the program.
 pub(super) const CLASSES: &str = "classes";
-const FILES: [(&str, &str); 5] = embed!["java": "Channel.java", "Execution.java", "Hooks.java", "Redirector.java", "Server.java"];
+const FILES: [(&str, &str); 12] = embed!["java":
+    "Channel.java",
+    "ClassFile.java",
+    "Classes.java",
+    "Code.java",
+    "Execution.java",
+    "Hooks.java",
+    "Initialisers.java",
+    "Program.java",
+    "Server.java",
+    "Statics.java",
+    "Streams.java",
+    "ThreadClock.java"
+];
 pub(super) const JAVAC_FLAGS: [&str; 7] = [
     "-J-XX:TieredStopAtLevel=1",
     "-J-XX:+UseSerialGC",
@@ -30,6 +43,14 @@ const JVM_FLAGS: [&str; 6] = [
     "-Dfile.encoding=UTF-8",
     "-Dstdout.encoding=UTF-8",
     "-DONLINE_JUDGE=true",
+];
+const SERVER_FLAGS: [&str; 3] = [
+    // Compiled frames are smaller, so a thread must overflow here if it would in a fresh JVM.
+    "-Xss512k",
+    // A validator's verdict is read from its exception's trace.
+    "-XX:-OmitStackTraceInFastThrow",
+    // Else Java 17 makes a class for each method that the server calls by reflection.
+    "-Dsun.reflect.inflationThreshold=2147483647",
 ];
 const DEBUG_FLAGS: [&str; 2] = ["-DLOCAL=true", "-ea"];
 /// Under the C locale a JVM cannot open a path with accents. It also fixes the decimal point.
@@ -79,7 +100,8 @@ pub(super) fn build(
     match server {
         Some(server) => {
             let arguments = ["gainsay.Server".into(), classes.into(), main];
-            built.launch.server = start(&server.path, &arguments);
+            let rest = [&SERVER_FLAGS.map(OsString::from)[..], &arguments].concat();
+            built.launch.server = start(&server.path, &rest);
             built.fast_modes.push(ExecutionMode::WarmJvm);
             built._entries.push(server);
         }

@@ -9,24 +9,24 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** The server's side of the memory that it shares with gainsay, as c/channel.h describes it. */
 final class Channel {
-    static final String STDIN = "/proc/self/fd/0", STDOUT = "/proc/self/fd/1";
-    static final String STDERR = "/proc/self/fd/2";
-    static final int EXITED = 1, TOO_MUCH_OUTPUT = 3, UNDECIDED = 5;
-
-    private static final int SIZE = 32 << 20, HEAD = 32, REPLY_HEAD = 40, OBJECTION = 256;
+    private static final int EXITED = 1, TOO_MUCH_OUTPUT = 3, UNDECIDED = 5;
+    private static final int SIZE = 32 << 20, HEAD = 32, REPLY_HEAD = 40, OUTPUT_SIZE = 24, OBJECTION = 256;
     private static final int COUNT = 0, DONE = 8, STARTED_AT = 16, OUTPUT_LIMIT = 32;
     private static final int TIME_LIMIT = 48, STOP_AT = 56, NEXT_REQUEST = 64, NEXT_REPLY = 72;
 
     private final FileInputStream wake = new FileInputStream("/proc/self/fd/200");
     private final FileOutputStream woken = new FileOutputStream("/proc/self/fd/201");
-    private final FileChannel input = new RandomAccessFile(STDIN, "rw").getChannel();
-    private final FileChannel output = new RandomAccessFile(STDOUT, "rw").getChannel();
+    private final File folder = new File(".");
     private final ByteBuffer memory;
     private volatile int fence;
+    /** Of the running call. */
+    private int reply, ending;
 
     Channel() throws IOException {
         try (RandomAccessFile file = new RandomAccessFile("/proc/self/fd/202", "rw")) {
@@ -37,7 +37,8 @@ final class Channel {
 
     void object(String why) {
         byte[] text = why.getBytes(StandardCharsets.UTF_8);
-        slice(OBJECTION, 255).put(Arrays.copyOf(text, 255));
+        memory.position(OBJECTION);
+        memory.put(Arrays.copyOf(text, 255));
     }
 
     /** Returns false when gainsay is gone. */
@@ -47,38 +48,63 @@ final class Channel {
         return wake.read() >= 0;
     }
 
-    /** Fills standard input, starts the clock, and gives the arguments. */
-    String[] beginCall() throws IOException {
+    /** Of the next call. */
+    String[] arguments() {
         int request = (int) memory.getLong(NEXT_REQUEST);
-        byte[] arguments = new byte[(int) memory.getLong(request + 16)];
-        int start = request + HEAD + arguments.length, size = (int) memory.getLong(request + 24);
-        slice(request + HEAD, arguments.length).get(arguments);
-        input.truncate(0).write(slice(start, size), 0);
-        memory.putLong(NEXT_REQUEST, (start + size + 7) & ~7);
-        memory.putLong((int) memory.getLong(NEXT_REPLY) + 24, 0);
-        publish(STARTED_AT, System.nanoTime());
-        String[] words = new String(arguments, StandardCharsets.UTF_8).split("\0", -1);
-        return Arrays.copyOf(words, words.length - 1);
+        byte[] bytes = read(request + HEAD, memory.getLong(request + 16));
+        List<String> words = new ArrayList<>();
+        for (int start = 0, end = 0; end < bytes.length; end++) {
+            if (bytes[end] != 0) continue;
+            words.add(new String(bytes, start, end - start, StandardCharsets.UTF_8));
+            start = end + 1;
+        }
+        return words.toArray(new String[0]);
     }
 
-    /** Takes the first `size` bytes of standard output. */
-    void finishCall(int ending, int status, long size, long processorTime) throws IOException {
-        long now = System.nanoTime(), elapsed = now - memory.getLong(STARTED_AT);
-        int reply = (int) memory.getLong(NEXT_REPLY);
-        int taken = (int) Math.min(size, SIZE - reply - REPLY_HEAD);
-        output.read(slice(reply + REPLY_HEAD, taken), 0);
-        output.truncate(0);
-        if (taken < size) ending = UNDECIDED;
-        if (Long.compareUnsigned(size, memory.getLong(OUTPUT_LIMIT)) > 0) ending = TOO_MUCH_OUTPUT;
-        memory.putLong(reply, ending).putLong(reply + 8, status & 0xff);
-        memory.putLong(reply + 16, elapsed).putLong(reply + 24, taken).putLong(reply + 32, processorTime);
-        memory.putLong(NEXT_REPLY, (reply + REPLY_HEAD + taken + 7) & ~7);
+    /** Starts the clock, and gives the input. */
+    byte[] beginCall() {
+        int request = (int) memory.getLong(NEXT_REQUEST);
+        int start = request + HEAD + (int) memory.getLong(request + 16);
+        byte[] input = read(start, memory.getLong(request + 24));
+        memory.putLong(NEXT_REQUEST, (start + input.length + 7) & ~7);
+        reply = (int) memory.getLong(NEXT_REPLY);
+        ending = EXITED;
+        memory.putLong(reply + OUTPUT_SIZE, 0);
+        publish(STARTED_AT, System.nanoTime());
+        return input;
+    }
 
-        long done = memory.getLong(DONE) + 1;
-        String[] files = new File(".").list(); // gainsay empties the folder between batches
-        boolean isLast = now >= memory.getLong(STOP_AT) || ending != EXITED
-                || elapsed > memory.getLong(TIME_LIMIT) || memory.getLong(NEXT_REPLY) > SIZE / 4 * 3
-                || files == null || files.length > 0;
+    /** Returns false if the call can take no more. */
+    boolean addOutput(byte[] bytes, int start, int size) {
+        int before = (int) memory.getLong(reply + OUTPUT_SIZE), end = reply + REPLY_HEAD + before;
+        int taken = Math.min(size, SIZE - end);
+        memory.position(end);
+        memory.put(bytes, start, taken).putLong(reply + OUTPUT_SIZE, before + taken);
+        if (taken < size) ending = UNDECIDED;
+        if (Long.compareUnsigned((long) before + size, memory.getLong(OUTPUT_LIMIT)) > 0) ending = TOO_MUCH_OUTPUT;
+        return ending == EXITED;
+    }
+
+    long elapsed() {
+        return System.nanoTime() - memory.getLong(STARTED_AT);
+    }
+
+    long timeLimit() {
+        return memory.getLong(TIME_LIMIT);
+    }
+
+    /** Unless the result is sure, a fresh JVM decides. */
+    void finishCall(boolean isSure, int status, long processorTime) {
+        long elapsed = elapsed(), done = memory.getLong(DONE) + 1;
+        if (!isSure) ending = UNDECIDED;
+        memory.putLong(reply, ending).putLong(reply + 8, status & 0xff);
+        memory.putLong(reply + 16, elapsed).putLong(reply + 32, processorTime);
+        long nextReply = (reply + REPLY_HEAD + memory.getLong(reply + OUTPUT_SIZE) + 7) & ~7;
+        memory.putLong(NEXT_REPLY, nextReply);
+
+        String[] files = folder.list(); // gainsay empties it between batches
+        boolean isLast = System.nanoTime() >= memory.getLong(STOP_AT) || ending != EXITED
+                || elapsed > timeLimit() || nextReply > SIZE / 4 * 3 || files == null || files.length > 0;
         if (isLast) memory.putLong(COUNT, done);
         // In this order, so that gainsay never charges this execution's time to the next.
         publish(STARTED_AT, 0);
@@ -91,9 +117,8 @@ final class Channel {
         fence++;
     }
 
-    private ByteBuffer slice(int start, int size) {
-        ByteBuffer view = memory.duplicate();
-        view.limit(start + size).position(start);
-        return view;
+    private byte[] read(int start, long size) {
+        memory.position(start);
+        return ClassFile.take(memory, (int) size);
     }
 }

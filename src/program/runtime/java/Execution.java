@@ -1,108 +1,100 @@
 package gainsay;
 
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.File;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.nio.charset.StandardCharsets;
-import java.util.Map;
 
-/** One run of the program, with classes, streams and a main thread of its own. */
-final class Execution {
+/** One run of the program. */
+final class Execution implements Runnable {
     /** How long a program's threads have to unwind after it calls exit. */
     private static final long UNWINDING_MILLISECONDS = 200;
-    /** gainsay takes a shorter wall time as it is. */
-    private static final long BRIEF_NANOSECONDS = 5_000_000;
     /** Older JVMs keep every group for ever, so there is only one. */
-    private static final ThreadGroup THREADS = new ThreadGroup("main") {
+    static final ThreadGroup THREADS = new ThreadGroup("main") {
         @Override
         public void uncaughtException(Thread thread, Throwable error) {
+            Hooks.current.notice(error);
             if (!(error instanceof Hooks.Exit)) super.uncaughtException(thread, error);
+        }
+    };
+    /** A thread that has this is told when it makes another. */
+    private static final ThreadLocal<Object> PARENT = new InheritableThreadLocal<Object>() {
+        @Override
+        protected Object childValue(Object value) {
+            Hooks.current.hasMadeThread = true;
+            // The JVM would have that thread wait for the class, maybe for ever.
+            if (Hooks.statics != null && Hooks.statics.isInitialising()) Hooks.current.needsNewClasses = true;
+            return value;
         }
     };
 
     volatile int status;
-    volatile long outputSize;
     /** Of the main thread, in nanoseconds, or 0 if it was brief. gainsay watches the others. */
     volatile long processorTime;
-    volatile boolean ranOutOfMemory;
+    volatile boolean hasMadeThread, ranOutOfMemory, ranOutOfStack, needsNewClasses;
     volatile String objection;
     private volatile boolean hasExited;
+    private final Program program;
+    private final Streams streams;
+    private final String[] arguments;
 
-    void run(Map<String, byte[]> classes, String mainClass, String[] arguments)
-            throws IOException, InterruptedException {
-        try (FileInputStream in = new FileInputStream(Channel.STDIN);
-                FileOutputStream out = new FileOutputStream(Channel.STDOUT);
-                FileOutputStream err = new FileOutputStream(Channel.STDERR)) {
-            Hooks.current = this;
-            Hooks.in = in.getFD();
-            Hooks.out = out.getFD();
-            Hooks.err = err.getFD();
-            System.setIn(new BufferedInputStream(in));
-            System.setOut(new PrintStream(new BufferedOutputStream(out), true));
-            System.setErr(new PrintStream(new BufferedOutputStream(err)));
+    Execution(Program program, Streams streams, String[] arguments) {
+        this.program = program;
+        this.streams = streams;
+        this.arguments = arguments;
+    }
 
-            ClassLoader loader = new FreshLoader(classes);
-            long started = System.nanoTime();
-            Thread main = new Thread(THREADS, () -> {
-                callMain(loader, mainClass, arguments);
-                if (System.nanoTime() - started > BRIEF_NANOSECONDS) processorTime = threadTime();
-            }, "main");
-            main.setContextClassLoader(loader);
-            main.start();
-            awaitThreads();
-            System.err.flush();
+    /** Is the program's main thread. */
+    @Override
+    public void run() {
+        PARENT.set(THREADS);
+        ThreadClock clock = ThreadClock.start();
+        Throwable failure = callMain();
+        if (failure != null && noteFailure(failure)) {
+            Thread thread = Thread.currentThread();
+            try {
+                thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+            } catch (RuntimeException | Error ignored) {
+                // The JVM ignores it too.
+            }
         }
+        processorTime = clock.stop();
     }
 
     /** Fixes the result, as whatever runs while the thread unwinds would not run in a fresh JVM. */
     synchronized void exit(int status) {
         if (hasExited) return;
-        outputSize = new File(Channel.STDOUT).length();
+        streams.seal();
         this.status = status;
         hasExited = true;
     }
 
-    private void callMain(ClassLoader loader, String mainClass, String[] arguments) {
-        Throwable failure;
+    void notice(Throwable thrown) {
+        if (thrown instanceof OutOfMemoryError) ranOutOfMemory = true;
+        if (thrown instanceof StackOverflowError) ranOutOfStack = true;
+    }
+
+    private Throwable callMain() {
         try {
-            Method main = Class.forName(mainClass, true, loader).getMethod("main", String[].class);
-            main.setAccessible(true);
+            Method main = program.initialiseMain();
             main.invoke(null, (Object) arguments);
-            return;
         } catch (InvocationTargetException thrown) {
-            failure = thrown.getCause();
+            return thrown.getCause();
         } catch (ReflectiveOperationException | NullPointerException unusual) {
             objection = "its main method is not public static void main(String[])";
-            return;
         } catch (Error inInitialiser) {
-            failure = inInitialiser;
+            return inInitialiser;
         }
-        synchronized (this) {
-            if (hasExited) return;
-            status = 1;
-        }
-        ranOutOfMemory = failure instanceof OutOfMemoryError;
-        Thread thread = Thread.currentThread();
-        thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+        return null;
     }
 
-    private static long threadTime() {
-        try (FileInputStream figures = new FileInputStream("/proc/thread-self/schedstat")) {
-            byte[] bytes = new byte[64];
-            String text = new String(bytes, 0, figures.read(bytes), StandardCharsets.US_ASCII);
-            return Long.parseLong(text.substring(0, text.indexOf(' ')));
-        } catch (IOException | RuntimeException unknown) {
-            return 0;
-        }
+    /** Returns false if it came too late to count. */
+    private synchronized boolean noteFailure(Throwable failure) {
+        if (hasExited) return false;
+        notice(failure);
+        status = 1;
+        return true;
     }
 
-    private void awaitThreads() throws InterruptedException {
+    void awaitThreads() throws InterruptedException {
         for (Thread thread; !hasExited && (thread = findThread(false)) != null; ) thread.join(10);
         exit(status);
         for (Thread thread; objection == null && (thread = findThread(true)) != null; ) {
@@ -114,27 +106,9 @@ final class Execution {
     private static Thread findThread(boolean evenDaemon) {
         Thread[] threads = new Thread[THREADS.activeCount() + 16];
         for (int index = THREADS.enumerate(threads) - 1; index >= 0; index--) {
-            if (evenDaemon || !threads[index].isDaemon()) return threads[index];
+            Thread thread = threads[index];
+            if (thread != Thread.currentThread() && (evenDaemon || !thread.isDaemon())) return thread;
         }
         return null;
-    }
-
-    private static final class FreshLoader extends ClassLoader {
-        private final Map<String, byte[]> classes;
-
-        FreshLoader(Map<String, byte[]> classes) {
-            super(Execution.class.getClassLoader());
-            this.classes = classes;
-        }
-
-        @Override
-        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            byte[] bytes = classes.get(name);
-            if (bytes == null) return super.loadClass(name, resolve);
-            synchronized (this) {
-                Class<?> loaded = findLoadedClass(name);
-                return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
-            }
-        }
     }
 }

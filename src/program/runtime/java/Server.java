@@ -1,32 +1,66 @@
 package gainsay;
 
-import java.io.ByteArrayOutputStream;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Properties;
 import java.util.Scanner;
 import java.util.TimeZone;
-import java.util.stream.Stream;
 
-/** A JVM that stays warm, and loads the program's classes afresh for each call. */
-public final class Server {
-    /** Kotlin's readLine keeps input in static fields of these, in one version or another. */
-    private static final String[] KOTLIN_CONSOLE = {"ConsoleKt", "ConsoleKt$stdin$2",
-        "ConsoleKt$stdin$2$1", "ConsoleKt$decoder$2", "LineReader"};
-
-    private Server() {}
+/** A JVM that stays warm, and runs the program for each call. */
+public final class Server implements Runnable {
+    private final Channel channel;
+    private final Streams streams;
+    private final Program program;
+    private final long mainStack = Hooks.stackFor(stackLimit());
+    /** A program that cannot tell one main thread from another runs on the thread that serves. */
+    private final boolean seesThreads, seesSettings;
+    private final Properties properties = (Properties) System.getProperties().clone();
+    private final Locale locale = Locale.getDefault();
 
     /** The arguments are the folder of classes, and the main class. */
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
+        Channel channel = new Channel();
         try {
-            serve(new File(arguments[0]), arguments[1]);
-        } catch (IOException | InterruptedException error) {
+            Server server = new Server(channel, new Classes(new File(arguments[0])), arguments[1]);
+            if (server.seesThreads) server.run();
+            else server.newMainThread(server).start();
+        } catch (UnsupportedOperationException refusal) {
+            channel.object(refusal.getMessage());
+        }
+    }
+
+    private Server(Channel channel, Classes classes, String mainClass) throws IOException {
+        this.channel = channel;
+        streams = Streams.suitedTo(classes, channel);
+        seesThreads = classes.mentions("Thread", "concurrent", "Timer", "coroutines");
+        seesSettings = classes.mentions("Propert", "setDefault");
+        // Else the first execution would be charged for loading these.
+        if (classes.mentions("java/util/Scanner")) new Scanner("1").nextInt();
+        if (classes.mentions("printf", "format")) String.format("%d %.1f", 1, 2.5);
+        program = new Program(classes, mainClass);
+    }
+
+    /** From the first -Xss. A later one is for the threads that ask for no size. */
+    private static long stackLimit() throws IOException {
+        byte[] bytes = new byte[8192];
+        try (FileInputStream in = new FileInputStream("/proc/self/cmdline")) {
+            String command = new String(bytes, 0, in.read(bytes), "ISO-8859-1");
+            int start = command.indexOf("\0-Xss") + 5;
+            return Long.parseLong(command.substring(start, command.indexOf('k', start))) << 10;
+        }
+    }
+
+    private Thread newMainThread(Runnable work) {
+        return new Thread(Execution.THREADS, work, "main", mainStack);
+    }
+
+    @Override
+    public void run() {
+        try {
+            while (channel.awaitCall() && serveCall()) continue;
+        } catch (IOException | InterruptedException | IllegalAccessException error) {
             // gainsay sees the server end, and starts fresh JVMs instead.
             error.printStackTrace();
         } finally {
@@ -34,66 +68,37 @@ public final class Server {
         }
     }
 
-    private static void serve(File folder, String mainClass) throws IOException, InterruptedException {
-        Channel channel = new Channel();
-        Map<String, byte[]> classes = new HashMap<>();
-        try {
-            readClasses(folder, "", classes);
-            readKotlinConsole(classes);
-        } catch (UnsupportedOperationException refusal) {
-            channel.object(refusal.getMessage());
-            return;
-        }
-        Properties properties = (Properties) System.getProperties().clone();
-        Locale locale = Locale.getDefault();
-        warmUp();
+    /** Returns false if this JVM is no longer fit to serve. */
+    private boolean serveCall() throws IOException, InterruptedException, IllegalAccessException {
+        Execution execution = Hooks.current = new Execution(program, streams, channel.arguments());
+        streams.open(channel.beginCall());
+        if (seesThreads) newMainThread(execution).start();
+        else execution.run();
+        execution.awaitThreads();
+        System.err.flush();
+        streams.close();
 
-        while (channel.awaitCall()) {
-            Execution execution = new Execution();
-            execution.run(classes, mainClass, channel.beginCall());
-            if (execution.objection != null) channel.object(execution.objection);
-            boolean isInDoubt = execution.ranOutOfMemory || execution.objection != null;
-            int ending = isInDoubt ? Channel.UNDECIDED : Channel.EXITED;
-            channel.finishCall(ending, execution.status, execution.outputSize, execution.processorTime);
-            // Running out of memory may have left one of the JDK's own classes half made.
-            if (isInDoubt) return;
-
-            Locale.setDefault(locale);
-            TimeZone.setDefault(null);
-            Thread.setDefaultUncaughtExceptionHandler(null);
-            System.setProperties((Properties) properties.clone());
-        }
+        if (execution.objection != null) channel.object(execution.objection);
+        // Running out of memory may have left one of the JDK's own classes half made.
+        boolean isFit = !execution.ranOutOfMemory && execution.objection == null;
+        boolean isSure = isFit && !execution.ranOutOfStack && !execution.needsNewClasses && !isClose(execution);
+        channel.finishCall(isSure, execution.status, execution.processorTime);
+        if (isFit) reset(execution);
+        return isFit;
     }
 
-    /** Loads what most programs use, so that the first execution is not charged for it. */
-    private static void warmUp() {
-        Scanner scanner = new Scanner("1 2.5");
-        String.format("%d %.1f", scanner.nextInt(), Double.valueOf(scanner.next()));
-        Stream.of(2, 1).sorted(Comparator.comparing(number -> -number)).toArray();
+    /** Whether code that was not yet compiled might have passed the time limit. */
+    private boolean isClose(Execution execution) {
+        long time = execution.hasMadeThread ? channel.elapsed() : execution.processorTime;
+        return program.staysLoaded() && time > channel.timeLimit() / 2;
     }
 
-    /** Makes them the program's own classes, so that no execution reads what the last one left. */
-    private static void readKotlinConsole(Map<String, byte[]> classes) throws IOException {
-        for (String name : KOTLIN_CONSOLE) {
-            try (InputStream in = Server.class.getResourceAsStream("/kotlin/io/" + name + ".class")) {
-                if (in == null) continue;
-                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-                for (int next; (next = in.read()) >= 0; ) bytes.write(next);
-                classes.put("kotlin.io." + name, bytes.toByteArray());
-            }
-        }
-    }
-
-    private static void readClasses(File folder, String prefix, Map<String, byte[]> classes)
-            throws IOException {
-        for (File file : folder.listFiles()) {
-            String name = prefix + file.getName();
-            if (file.isDirectory()) {
-                readClasses(file, name + ".", classes);
-            } else if (name.endsWith(".class")) {
-                byte[] bytes = new Redirector(Files.readAllBytes(file.toPath())).redirect();
-                classes.put(name.substring(0, name.lastIndexOf('.')), bytes);
-            }
-        }
+    private void reset(Execution execution) throws IllegalAccessException {
+        program.resetAfter(execution);
+        Thread.setDefaultUncaughtExceptionHandler(null);
+        if (!seesSettings) return;
+        Locale.setDefault(locale);
+        TimeZone.setDefault(null);
+        System.setProperties((Properties) properties.clone());
     }
 }

@@ -15,6 +15,19 @@ public class Habits {
         return depth == 0 ? 0 : descend(depth - 1) + 1;
     }
 
+    static void fall() {
+        calls++;
+        fall();
+    }
+
+    static void measureStack() {
+        try {
+            fall();
+        } catch (StackOverflowError end) {
+            System.out.println(calls > 600000);
+        }
+    }
+
     public static void main(String[] arguments) throws Exception {
         Scanner in = new Scanner(new FileInputStream(FileDescriptor.in));
         switch (in.next()) {
@@ -41,6 +54,15 @@ public class Habits {
                 new Thread(null, () -> System.out.println(descend(200000)), "deep", 1 << 27).start();
                 break;
             case "deep": System.out.println(descend(200000)); break;
+            case "measure": new Thread(null, Habits::measureStack, "deep", 1 << 26).start(); break;
+            case "swallow":
+                while (true) {
+                    try {
+                        System.exit(4);
+                    } catch (Throwable anything) {
+                        calls++;
+                    }
+                }
             case "unflushed": new PrintWriter(System.out).println("lost"); break;
             case "throw": throw new IllegalStateException();
             case "loop": while (true) calls++;
