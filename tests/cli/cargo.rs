@@ -41,14 +41,14 @@ fn run(folder: &Folder) -> Run {
 }
 
 #[test]
-fn a_program_gets_its_crates_and_the_fork_server_and_the_project_stays_as_it_was() {
+fn a_program_gets_its_crates_and_is_rewound_and_the_project_stays_as_it_was() {
     requires!("cargo");
     let folder = contest("false");
     let files = || folder.shell("find . | sort").stdout;
     let before = files();
     let report = run(&folder).passes();
-    if cfg!(all(target_os = "linux", target_env = "gnu")) {
-        assert_eq!(report["tasks"][0]["programs"][0]["way"], "fork server", "{report:#}");
+    if cfg!(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu")) {
+        assert_eq!(report["tasks"][0]["programs"][0]["way"], "rewind", "{report:#}");
     }
     assert_eq!(files(), before);
 

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
-use super::shim::Shim;
+use super::shim::{Addition, Shim};
 use super::{
     BINARY, BuildOptions, BuildRecord, HAS_SERVERS, Job, OBJECT, PLAIN_BINARY, junk, listing,
     output_of,
@@ -17,8 +17,6 @@ use crate::sync::lock;
 
 /// Before glibc 2.34, a static program that starts a thread crashes without this.
 const WHOLE_THREAD_LIBRARY: &str = "-Wl,--whole-archive,-lpthread,--no-whole-archive";
-/// See `memory.c`.
-const UNSYNCS_STREAMS: &str = "-Wl,--defsym=gainsay_unsyncs_streams=1";
 
 /// Whether the program gets the ordinary build too, and a static one that is as harsh.
 pub(super) fn wants_plain(job: &Job<'_>) -> bool {
@@ -79,16 +77,17 @@ impl Linker<'_> {
         let linkers = [quick_linker(job), Vec::new()];
         let link_with = |object: &Path, server: &[_]| {
             let mut linkers = linkers.iter().skip(linkers[0].is_empty().into());
-            linkers.any(|linker| self.attempt(object, &[server, &seeded, linker], BINARY).is_ok())
+            // Of two weak definitions of `time`, the first is taken.
+            linkers.any(|linker| self.attempt(object, &[&seeded, server, linker], BINARY).is_ok())
         };
         let is_harsh = wants_plain(job);
         // Only the rewinder's runtime makes up for what a static link hides.
         if HAS_SERVERS && !job.options.sanitize && (shim.can_rewind() || !is_harsh) {
-            let mut server = shim.static_server(is_harsh);
+            let addition = if is_harsh { Addition::Junk } else { Addition::Nothing };
+            let mut server = shim.static_server(job, addition);
             if ["thread", "future", "mutex"].iter().any(|word| job.mentions(word)) {
                 server.push(WHOLE_THREAD_LIBRARY.into());
             }
-            server.extend(job.mentions("sync_with_stdio").then(|| UNSYNCS_STREAMS.into()));
             let harsh = is_harsh.then(|| junk::prepare(job, object));
             record.can_fork = match &harsh {
                 None => link_with(object, &server),

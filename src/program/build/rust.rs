@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::cargo::{self, Project};
 use super::inputs::{Inputs, paths_in, prerequisites};
-use super::shim::{self, Shim};
+use super::shim::{self, Addition, Shim};
 use super::{BINARY, BuildRecord, Built, HAS_SERVERS, Job, advised, run_tool};
 use crate::program::cache::Key;
 use crate::program::toolchain::find_tool;
@@ -46,7 +46,7 @@ fn build_alone(job: &Job<'_>) -> Result<Built> {
     // `rustc` is most often rustup's proxy, which stays the same when the compiler changes.
     let version = run_tool(job.command(&compiler).arg("--version"))?;
     let (entry, record) = job.compile_once(&key(job, &compiler, &version), |folder| {
-        let (_, record) = with_fork_server(job, |link| {
+        let (_, record) = with_runtime(job, |link| {
             let mut command = job.command(&compiler);
             command.arg("-Copt-level=2").args(own_flags(job));
             command.args((!job.options.debug).then_some("-Cstrip=debuginfo"));
@@ -78,20 +78,25 @@ fn wants_server(job: &Job<'_>) -> bool {
     HAS_SERVERS && !job.options.fresh
 }
 
-/// Has `compile` try rustc's flags for each link, from the quickest to fork to the plainest.
-pub(super) fn with_fork_server<T>(
+/// Has `compile` try rustc's flags for each link, from the one that allows the fastest mode to the plainest.
+pub(super) fn with_runtime<T>(
     job: &Job<'_>,
     compile: impl Fn(&[OsString]) -> Result<T>,
 ) -> Result<(T, BuildRecord)> {
     let linker = find_tool("cc", &job.source.base).filter(|_| wants_server(job));
     let shim = linker.and_then(|linker| Shim::build(&job.cache, &linker).ok());
     if let Some(shim) = shim {
-        for flags in [&STATIC_LINK[..], &DYNAMIC_LINK] {
-            let objects = shim.fork_server().into_iter();
-            let objects = objects.map(|it| OsString::from_iter(["-Clink-arg=".into(), it]));
-            match compile(&Vec::from_iter(objects.chain(flags.iter().map(Into::into)))) {
+        let links = [
+            (shim.static_server(job, Addition::Rust), &STATIC_LINK[..], shim.can_rewind()),
+            (shim.fork_server(), &DYNAMIC_LINK, false),
+        ];
+        for (server, flags, can_rewind) in links {
+            let server =
+                server.into_iter().map(|it| OsString::from_iter(["-Clink-arg=".into(), it]));
+            match compile(&Vec::from_iter(server.chain(flags.iter().map(Into::into)))) {
                 Ok(made) => {
-                    return Ok((made, BuildRecord { can_fork: true, ..Default::default() }));
+                    let record = BuildRecord { can_fork: true, can_rewind, ..Default::default() };
+                    return Ok((made, record));
                 }
                 Err(error) if error.to_string().contains("linking with") => {}
                 Err(_) => break,

@@ -6,13 +6,14 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::{HAS_SERVERS, key_of, run_tool, unpack};
+use super::{HAS_SERVERS, Job, key_of, run_tool, unpack};
 use crate::program::cache::{Cache, CacheEntry, Key};
 
-const FILES: [(&str, &str); 19] = embed!["c":
+const FILES: [(&str, &str); 22] = embed!["c":
     "blocks.c",
     "channel.h",
     "channel.c",
+    "clocks.c",
     "descriptors.c",
     "dialogue.c",
     "entropy.c",
@@ -24,6 +25,8 @@ const FILES: [(&str, &str); 19] = embed!["c":
     "memory.c",
     "rewind.h",
     "rewind.c",
+    "rust.c",
+    "set_up.c",
     "shortcuts.c",
     "snapshot.c",
     "streams.c",
@@ -32,13 +35,16 @@ const FILES: [(&str, &str); 19] = embed!["c":
 ];
 const FORK_SERVER: [&str; 2] = ["channel", "fork_server"];
 const JUNK: &str = "junk";
-const REWINDER: [&str; 10] = [
+const RUST: &str = "rust";
+const REWINDER: [&str; 12] = [
     "blocks",
+    "clocks",
     "descriptors",
     "dialogue",
     "files",
     "memory",
     "rewind",
+    "set_up",
     "shortcuts",
     "snapshot",
     "switch",
@@ -46,8 +52,8 @@ const REWINDER: [&str; 10] = [
 ];
 const ENTROPY: &str = "entropy";
 const STREAMS: &str = "streams";
-/// The C library's functions that `shortcuts.c` stands in for.
-const SHORTCUTS: [&str; 11] = [
+/// The C library's functions that `shortcuts.c`, `blocks.c` and `clocks.c` stand in for.
+const SHORTCUTS: [&str; 15] = [
     "read",
     "__read",
     "write",
@@ -57,15 +63,35 @@ const SHORTCUTS: [&str; 11] = [
     "__lseek64",
     "__open",
     "__close_nocancel",
+    "isatty",
     "__brk",
+    "__mmap",
+    "__munmap",
+    "clock_gettime",
     "_exit",
 ];
+/// Those that `rust.c` stands in for.
+const RUST_START: [&str; 4] = ["poll", "signal", "sigaction", "pthread_getattr_np"];
 /// The members of `std::random_device` that `entropy.c` stands in for.
 const RANDOM_DEVICE: [&str; 2] = [
     "_ZNSt13random_device9_M_getvalEv",
     "_ZNSt13random_device7_M_initERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE",
 ];
 const HAS_REWINDER: bool = HAS_SERVERS && cfg!(target_arch = "x86_64");
+
+/// Symbols that tell the rewinder of words in the source: see `memory.c` and `set_up.c`.
+const HINTS: [(&str, &[&str]); 2] = [
+    ("gainsay_unsyncs_streams", &["sync_with_stdio"]),
+    ("gainsay_asks_processor", &["rdtsc", "rdrand", "rdseed", "random_device"]),
+];
+
+/// What a static executable gets besides the rewinder.
+#[derive(Clone, Copy)]
+pub(super) enum Addition {
+    Nothing,
+    Junk,
+    Rust,
+}
 
 pub(super) fn key() -> Key {
     key_of(&FILES)
@@ -93,7 +119,7 @@ impl Shim {
             }
             if HAS_REWINDER {
                 // Without it there is still the fork server.
-                let _ = compile(&[JUNK]).and_then(|_| compile(&REWINDER));
+                let _ = compile(&[JUNK, RUST]).and_then(|_| compile(&REWINDER));
             }
             Ok(())
         });
@@ -110,17 +136,19 @@ impl Shim {
     }
 
     /// Linker arguments for a static executable, with the rewinder if there is one.
-    pub fn static_server(&self, with_junk: bool) -> Vec<OsString> {
+    pub fn static_server(&self, job: &Job<'_>, addition: Addition) -> Vec<OsString> {
         let mut arguments = self.fork_server();
         arguments.push("-static".into());
         if self.can_rewind() {
-            arguments.extend(self.objects(&REWINDER));
-            arguments.extend(SHORTCUTS.map(wrap));
-            arguments.push(wrap("__mmap"));
-            if with_junk {
-                arguments.extend(self.objects(&[JUNK]));
-                arguments.push(wrap("malloc"));
-            }
+            let (units, wrapped): (&[_], &[_]) = match addition {
+                Addition::Nothing => (&[], &[]),
+                Addition::Junk => (&[JUNK], &["malloc"]),
+                Addition::Rust => (&[RUST], &RUST_START),
+            };
+            arguments.extend(self.objects(&[&REWINDER, units].concat()));
+            arguments.extend(SHORTCUTS.iter().chain(wrapped).copied().map(wrap));
+            let hints = HINTS.iter().filter(|(_, words)| words.iter().any(|it| job.mentions(it)));
+            arguments.extend(hints.map(|(symbol, _)| format!("-Wl,--defsym={symbol}=1").into()));
         }
         arguments
     }

@@ -2,6 +2,7 @@
 //!
 //! Each program reads a number and prints `0`. From the number 1, its bug may show.
 
+use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
 use super::*;
@@ -17,7 +18,11 @@ const ANY: &str = "#define ANY(items, count) ({ int any = 0; __asm__(\"\" :: \"r
     for (int at = 0; at < (count); at++) any |= (items)[at] != 0; any; })";
 
 /// The executions of the inputs in turn, for each mode by its name.
-fn in_every_mode(task: &Task, name: &str, inputs: &[&str]) -> Vec<(String, Vec<Execution>)> {
+pub(super) fn in_every_mode(
+    task: &Task,
+    name: &str,
+    inputs: &[&str],
+) -> Vec<(String, Vec<Execution>)> {
     let calls: Vec<_> = inputs.iter().map(|input| feed(input)).collect();
     let run = |program: &Program| run_all(&mut *program.executor(), &calls, &patient());
     let fresh = task.try_build(name, &BuildOptions { fresh: true, ..Default::default() });
@@ -37,16 +42,30 @@ fn plainly(task: &Task, command: &mut Command, input: &str) -> std::process::Out
     command.current_dir(task.folder.path()).stdin(input).output().unwrap()
 }
 
+/// Makes `a.out`.
+pub(super) fn build_plainly(task: &Task, line: &str) {
+    let (compiler, words) = line.split_once(' ').unwrap();
+    let output = plainly(task, Command::new(compiler).args(words.split(' ')), "");
+    assert!(output.status.success(), "{}", text(&output.stderr));
+}
+
+pub(super) fn plain_results(task: &Task, inputs: &[&str]) -> Vec<(End, String)> {
+    let result = |input: &&str| {
+        let output = plainly(task, &mut Command::new(task.path("a.out")), input);
+        let signalled = || output.status.signal().map(End::Signalled);
+        (output.status.code().map(End::Exited).or_else(signalled).unwrap(), text(&output.stdout))
+    };
+    inputs.iter().map(result).collect()
+}
+
 /// Whether a plain build shows a bug is up to the C library. Most of them do, and all show here.
 fn assert_as_harsh(compiler: &str, name: &str, start: &str, programs: &[&str]) {
     let mut shown = 0;
     for source in programs {
         let task = Task::with(&[(name, &format!("{start}\n{ANY}\n{source}"))]);
-        assert!(plainly(&task, Command::new(compiler).args(["-O2", name]), "").status.success());
-        let fails_plainly = |input| {
-            let output = plainly(&task, &mut Command::new(task.path("a.out")), input);
-            !output.status.success() || output.stdout != b"0\n"
-        };
+        build_plainly(&task, &format!("{compiler} -O2 {name}"));
+        let fails_plainly =
+            |input| plain_results(&task, &[input]) != [(End::Exited(0), "0\n".into())];
         assert!(!fails_plainly("0"), "{source}");
         let is_shown = (0..5).all(|_| fails_plainly("1"));
         shown += usize::from(is_shown);
@@ -135,6 +154,30 @@ fn a_heap_that_grows_again_is_zeros() {
     for (mode, executions) in in_every_mode(&task, "sol.cpp", &["", "", ""]) {
         assert!(executions.iter().all(|it| it.stdout == b"0\n"), "in {mode}: {executions:?}");
     }
+}
+
+#[test]
+fn rust_goes_wrong_as_a_plain_build_does() {
+    let task = Task::with(&[("sol.rs", include_str!("programs/habits.rs"))]);
+    build_plainly(&task, "rustc -O --edition=2021 -o a.out sol.rs");
+    let inputs = "plain plain panic caught index status abort overflow plain null grow grow leak leak \
+                  unflushed hash file plain refused";
+    let inputs = Vec::from_iter(inputs.split_whitespace());
+    let mut expected = plain_results(&task, &inputs);
+    assert_eq!(expected[0], (End::Exited(0), "before\nplain 1 1\n".into()));
+    assert_eq!(expected[7].0, End::Signalled(libc::SIGABRT));
+    expected[18].0 = End::MemoryLimit;
+    for (mode, executions) in in_every_mode(&task, "sol.rs", &inputs) {
+        assert_eq!(results(&executions), expected, "in {mode}");
+    }
+
+    let program = task.build("sol.rs");
+    let orders = run_all(&mut *program.executor(), &[feed("order"); 2], &patient());
+    assert_ne!(orders[0].stdout, orders[1].stdout);
+    let calls = ["deep-thread", "thread"].map(feed);
+    let ends = assert_agrees(&program, &calls, ExecutionMode::ForkServer);
+    assert_eq!([ends[0].0, ends[1].0], [End::Signalled(libc::SIGABRT), End::Exited(0)]);
+    assert!(program.notes()[0].contains("thread"), "{:?}", program.notes());
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod building;
 mod dialogue;
+mod files;
 mod generators;
 #[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
 mod harsh;
@@ -13,6 +14,8 @@ mod native;
 #[cfg(target_os = "linux")]
 mod own_time;
 mod python;
+#[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+mod set_up;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -99,15 +102,16 @@ fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into()
 }
 
+fn results(executions: &[Execution]) -> Vec<(End, String)> {
+    executions.iter().map(|execution| (execution.end, text(&execution.stdout))).collect()
+}
+
 /// Runs the calls in fresh processes, and three times over on the program's fast path, which must
 /// agree and end up in `mode`. Gives the fresh results.
 #[track_caller]
 fn assert_agrees(program: &Program, calls: &[Call<'_>], mode: ExecutionMode) -> Vec<(End, String)> {
-    let results = |executions: Vec<Execution>| -> Vec<_> {
-        executions.iter().map(|execution| (execution.end, text(&execution.stdout))).collect()
-    };
-    let fresh = results(run_all(&mut *program.fresh_executor(), calls, &patient()));
-    let fast = results(run_all(&mut *program.executor(), &calls.repeat(3), &patient()));
+    let fresh = results(&run_all(&mut *program.fresh_executor(), calls, &patient()));
+    let fast = results(&run_all(&mut *program.executor(), &calls.repeat(3), &patient()));
     for (index, result) in fast.iter().enumerate() {
         let index = index % calls.len();
         assert_eq!(*result, fresh[index], "with {:?} in {mode}", text(calls[index].stdin));

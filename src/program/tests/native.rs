@@ -122,7 +122,7 @@ fn input_and_output_too_large_for_the_channel_arrive_whole() {
 }
 
 #[test]
-fn rust_runs_on_the_fork_server_with_its_modules_and_arguments() {
+fn rust_is_rewound_with_its_modules_and_arguments() {
     let source = r#"mod helper;
         static CALLS: std::sync::Mutex<u32> = std::sync::Mutex::new(0);
         fn main() {
@@ -138,7 +138,7 @@ fn rust_runs_on_the_fork_server_with_its_modules_and_arguments() {
         [("4", 7), ("x", 8), ("5", 9)].map(|(it, seed)| Call { seed: Some(seed), ..feed(it) });
     let expected = [(0, "8 1 7\n"), (101, ""), (0, "10 1 9\n")];
     let expected = expected.map(|(status, output)| (End::Exited(status), output.to_string()));
-    assert_eq!(assert_agrees(&program, &calls, ExecutionMode::ForkServer), expected);
+    assert_eq!(assert_agrees(&program, &calls, ExecutionMode::Rewind), expected);
     assert_eq!(program.dependencies(), [task.path("my sol.rs"), task.path("helper.rs")]);
 }
 

@@ -36,7 +36,7 @@ pub(super) fn build(job: &Job<'_>, project: &Project) -> Result<Built> {
     let _turn = lock(&TURN);
     let (entry, record) = job.compile_once(&key, |folder| {
         let workshop = Workshop::enter(&job.cache, &version, project)?;
-        let (artifacts, record) = rust::with_fork_server(job, |link| {
+        let (artifacts, record) = rust::with_runtime(job, |link| {
             let mut command = command(job, project, &workshop, &rustc, folder);
             run(command.args(link), &workshop)
         })?;

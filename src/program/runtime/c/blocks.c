@@ -16,6 +16,8 @@ void *__wrap___mmap(void *wanted, size_t size, int access, int flags, int file, 
         uintptr_t step = is_early ? (size / WIDE_STEP + 2) * WIDE_STEP + PAGE : page_up(size) + NARROW_GAP;
         /* Only a hint: where something is in the way, the kernel picks another place. */
         wanted = (void *)(BLOCKS_START + __atomic_fetch_add(&used, step, __ATOMIC_RELAXED) % BLOCKS_START);
+        long start = gainsay_map_block(wanted, size);
+        if (start != UNSUPPORTED) return (void *)start;
     }
     return __real___mmap(wanted, size, access, flags, file, offset);
 }

@@ -2,6 +2,7 @@
  * With the rewinder, a child executes call after call, and is replaced only when it ends. */
 #include "channel.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -11,6 +12,8 @@
 /* In rewind.c, where that is linked. */
 __attribute__((weak)) void gainsay_call_aside(void (*function)(void));
 __attribute__((weak)) void gainsay_rewind(void);
+/* In rust.c, where that is linked. */
+extern const bool gainsay_lacks_fault_handler __attribute__((weak));
 
 static int argument_count;
 static char **arguments, **environment;
@@ -45,19 +48,18 @@ static void object_to_system_call(long number) {
     }
 }
 
-static void await_child(pid_t child) {
+void gainsay_await_child(pid_t child) {
     struct channel *channel = gainsay_channel;
     struct rusage usage;
     int status;
-    channel->worker = child;
     if (kernel(SYS_wait4, child, &status, 0, &usage) != child) quit(1);
     if (!channel->started_at) {
         /* A rewinder retires between calls. */
         if (status != 0) gainsay_object("its memory could not be restored");
-        return;
-    }
-    if (WIFSIGNALED(status)) {
-        gainsay_finish_call(SIGNALLED, WTERMSIG(status), &usage);
+    } else if (WIFSIGNALED(status)) {
+        bool is_fault = WTERMSIG(status) == SIGSEGV || WTERMSIG(status) == SIGBUS;
+        bool is_in_doubt = is_fault && &gainsay_lacks_fault_handler;
+        gainsay_finish_call(is_in_doubt ? UNDECIDED : SIGNALLED, WTERMSIG(status), &usage);
     } else {
         /* Aborting makes such calls too, and that is no reason to slow down. */
         if (channel->unsupported_call) object_to_system_call(channel->unsupported_call - 1);
@@ -81,7 +83,8 @@ static void serve(void) {
         pid_t child = fork();
         if (child < 0) quit(1);
         if (child == 0) break;
-        await_child(child);
+        gainsay_channel->worker = child;
+        gainsay_await_child(child);
     }
     if (rewinds && !gainsay_channel->objection[0]) gainsay_rewind(); /* returns if it cannot */
     gainsay_begin_call();

@@ -4,6 +4,7 @@
  * neither emulate nor undo turns this process into a plain child of the fork server. */
 #include "rewind.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -56,30 +57,46 @@ void gainsay_call_aside(void (*function)(void)) {
     gainsay_park(warm_up_and_serve, side_stack + SIDE_STACK_SIZE);
 }
 
+bool gainsay_open_as(const char *path, int descriptor) {
+    long opened = kernel(SYS_open, path, O_RDONLY);
+    bool is_open = kernel(SYS_dup3, opened, descriptor, O_CLOEXEC) >= 0;
+    kernel(SYS_close, opened);
+    return is_open;
+}
+
 __attribute__((noreturn)) static void start_execution(void) {
-    gainsay_rewinder->input_position = 0;
-    gainsay_begin_call();
+    struct rewinder *rewinder = gainsay_rewinder;
+    rewinder->input_position = 0;
+    if (rewinder->set_up) {
+        gainsay_skip_set_up(rewinder->set_up);
+    } else {
+        gainsay_begin_call();
+        gainsay_time_set_up();
+    }
     gainsay_resume();
 }
 
-static long finish_and_restart(long ending, long code, long unused, long also_unused) {
-    (void)unused, (void)also_unused;
+void gainsay_start_over(long page_faults) {
     struct rewinder *rewinder = gainsay_rewinder;
-    struct rusage usage;
-    kernel(SYS_getrusage, RUSAGE_THREAD, &usage);
-    gainsay_finish_call(ending, code, &usage);
-    /* The peak never falls, so it would be held against every later execution. */
-    if ((uint64_t)usage.ru_maxrss * 1024 > gainsay_channel->memory_limit) quit(0);
-    if (rewinder->must_retire) quit(0);
+    struct span unused = {rewinder->blocks_end, BLOCKS_START + KEPT_SIZE - rewinder->blocks_end};
     gainsay_undo_system_calls();
-    long page_faults = usage.ru_minflt + usage.ru_majflt;
-    if (!gainsay_restore(rewinder->snapshot, page_faults)) quit(0);
+    if (!gainsay_restore(rewinder->snapshot, page_faults, unused)) quit(0);
     gainsay_await_call();
     start_execution();
 }
 
+static long finish_and_restart(long ending, long code, long unused, long also_unused) {
+    (void)unused, (void)also_unused;
+    struct rusage usage;
+    kernel(SYS_getrusage, RUSAGE_THREAD, &usage);
+    gainsay_finish_call(ending, code, &usage);
+    /* The peak never falls, so it would be held against every later execution. */
+    if (is_over_memory_limit(&usage) || gainsay_rewinder->must_retire) quit(0);
+    gainsay_start_over(usage.ru_minflt + usage.ru_majflt);
+}
+
 void gainsay_end_execution(enum ending ending, int code) {
-    gainsay_call_on(ending, code, 0, 0, finish_and_restart, gainsay_rewinder->stack_top);
+    gainsay_call_on(ending, code, 0, 0, finish_and_restart, gainsay_rewinder->lower_stack_top);
     __builtin_unreachable();
 }
 
@@ -120,36 +137,51 @@ static void on_system_call(int signal, siginfo_t *information, void *context) {
     registers[REG_RAX] = result;
 }
 
+/* Unlike the rest of the interception, this is not inherited. */
+static bool start_dispatch(void) {
+    long gate_size = gainsay_gate_end - gainsay_gate_start;
+    return kernel(SYS_prctl, SET_DISPATCH, DISPATCH_ON, gainsay_gate_start, gate_size) == 0;
+}
+
 static bool intercept_system_calls(void) {
     stack_t stack = {.ss_sp = side_stack, .ss_size = SIDE_STACK_SIZE};
     sigset_t trap;
     sigemptyset(&trap);
     sigaddset(&trap, SIGSYS);
-    long gate_size = gainsay_gate_end - gainsay_gate_start;
     return kernel(SYS_sigaltstack, &stack) == 0 && handle_trap_with(on_system_call) == 0 &&
-           kernel(SYS_rt_sigprocmask, SIG_UNBLOCK, &trap, NULL, sizeof(uint64_t)) == 0 &&
-           kernel(SYS_prctl, SET_DISPATCH, DISPATCH_ON, gainsay_gate_start, gate_size) == 0;
+           kernel(SYS_rt_sigprocmask, SIG_UNBLOCK, &trap, NULL, sizeof(uint64_t)) == 0 && start_dispatch();
 }
 
 void gainsay_rewind(void) {
     /* A huge page would make 512 pages dirty at one touch. */
     kernel(SYS_prctl, PR_SET_THP_DISABLE, 1);
 
+    if (gainsay_start_rust) gainsay_start_rust();
     uintptr_t first_break = gainsay_widen_heap();
     struct snapshot *snapshot = gainsay_survey_memory();
     struct rewinder *rewinder = gainsay_rewinder = gainsay_reserve(sizeof *rewinder);
     rewinder->snapshot = snapshot;
     rewinder->stack_top = side_stack + SIDE_STACK_SIZE;
+    rewinder->lower_stack_top = side_stack + SIDE_STACK_SIZE / 2;
+    /* Once with its page faults, and once without. */
+    rewinder->set_ups_to_time = 2;
     for (int stream = 0; stream < 3; stream++) {
         kernel(SYS_fstat, stream, &rewinder->stream_status[stream]);
     }
+    if (snapshot) gainsay_prepare_memory(first_break);
     if (!snapshot || !gainsay_take_snapshot(snapshot)) {
         gainsay_object("this system does not tell which pages are dirty");
     } else if (!intercept_system_calls()) {
         gainsay_object("this kernel has no syscall user dispatch, which came with Linux 5.11");
     } else {
-        gainsay_prepare_memory(first_break);
         rewinder->is_active = true;
         start_execution();
     }
+}
+
+void gainsay_rewind_to(struct set_up *set_up) {
+    gainsay_rewinder->set_up = set_up;
+    gainsay_hold_memory();
+    if (!gainsay_borrow_snapshot(gainsay_rewinder->snapshot) || !start_dispatch()) quit(1);
+    start_execution();
 }

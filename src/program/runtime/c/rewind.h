@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 enum { PAGE = 4096, MOST_MAPPINGS = 1024 };
+enum { PAGEMAP_FD = STDERR_COPY + 1, HOLDER_FD };
 /* How malloc maps a large block, and where blocks.c puts those. */
 enum { BLOCK_ACCESS = PROT_READ | PROT_WRITE, BLOCK_FLAGS = MAP_PRIVATE | MAP_ANONYMOUS };
 #define BLOCKS_START (1L << 44)
@@ -23,27 +24,73 @@ struct span {
     uintptr_t start, size;
 };
 
+struct mapping {
+    uintptr_t start, size;
+    bool is_closed; /* one of the set-up's, which the program has unmapped */
+};
+
 /* Lives outside the program's memory, so that restoring leaves it alone. */
 struct rewinder {
     bool is_active; /* false once the program has done what cannot be undone */
     bool must_retire;
     uint64_t input_position;
+    struct stat stream_status[3];
+    struct snapshot *snapshot;
+    /* Of the runtime's own stack: where it answers calls, and where it works between executions. */
+    char *stack_top, *lower_stack_top;
+
+    struct set_up *set_up; /* NULL where executions start from the program's start */
+    int set_ups_to_time;
+    bool is_timing_set_up, has_read_entropy, has_read_clock;
+    uint64_t set_up_began;
+
     uintptr_t first_break, programs_break, real_break;
     uintptr_t least_break; /* The heap is always open this far, and the snapshot covers it. */
-    struct stat stream_status[3];
+    uintptr_t blocks_end;  /* of the kept blocks that this execution has had */
     bool keeps_blocks;
     int openings, mapping_count;
-    struct span mappings[MOST_MAPPINGS];
-    struct snapshot *snapshot;
-    char *stack_top; /* of the runtime's own stack */
+    struct {
+        uintptr_t programs_break, blocks_end;
+        int mapping_count;
+    } at_snapshot;
+    struct mapping mappings[MOST_MAPPINGS];
 };
 
 /* NULL unless this process rewinds. */
 extern struct rewinder *gainsay_rewinder;
 
+static inline bool is_rewinding(void) { return gainsay_rewinder && gainsay_rewinder->is_active; }
+
+static inline bool is_over_memory_limit(const struct rusage *usage) {
+    return (uint64_t)usage->ru_maxrss * 1024 > gainsay_channel->memory_limit;
+}
+
+/* fork_server.c */
+/* Waits for a child to end, and finishes the call that it was executing. */
+void gainsay_await_child(pid_t child);
+
 /* rewind.c */
 __attribute__((noreturn)) void gainsay_end_execution(enum ending ending, int code);
+/* Puts the snapshot back, and executes the next call. */
+__attribute__((noreturn)) void gainsay_start_over(long page_faults);
+/* For a child that was forked where this set-up ended. */
+__attribute__((noreturn)) void gainsay_rewind_to(struct set_up *);
 void *gainsay_reserve(size_t size);
+bool gainsay_open_as(const char *path, int descriptor);
+
+/* set_up.c */
+/* An execution starts with one of these two. The second begins the call too. */
+void gainsay_time_set_up(void);
+void gainsay_skip_set_up(struct set_up *);
+/* Comes before each system call while a set-up is timed. It may return again in each later execution. */
+void gainsay_follow_set_up(long number, const long arguments[6]);
+
+/* clocks.c */
+void gainsay_hold_clocks_back(uint64_t nanoseconds);
+
+/* shortcuts.c */
+/* Gives what mmap would, or UNSUPPORTED. */
+long gainsay_map_block(void *wanted, size_t size);
 
 /* system_calls.c */
 #define UNSUPPORTED (-4096L)
@@ -63,10 +110,15 @@ void gainsay_make_files_real(void);
 bool gainsay_has_used_files(void);
 void gainsay_close_files(void);
 
+/* dialogue.c */
+long gainsay_ignore_broken_pipes(const long arguments[6]);
+
 /* memory.c */
 /* To be called before the survey. Gives the break as the program knows it. */
 uintptr_t gainsay_widen_heap(void);
 void gainsay_prepare_memory(uintptr_t first_break);
+/* Makes what the program has now part of the snapshot. */
+void gainsay_hold_memory(void);
 long gainsay_move_break(uintptr_t wanted);
 long gainsay_add_mapping(const long arguments[6]);
 /* munmap or mremap, of the whole of one of the program's own mappings. */
@@ -78,12 +130,18 @@ void gainsay_leave_memory_to_kernel(void);
 /* junk.c, where that is linked */
 __attribute__((weak)) void gainsay_leave_first_junk(char *stack_pointer);
 
+/* rust.c, where that is linked */
+__attribute__((weak)) void gainsay_start_rust(void);
+
 /* snapshot.c */
+enum { UNKNOWN_FAULTS = -1 };
 struct snapshot *gainsay_survey_memory(void);
+void gainsay_add_region(struct snapshot *, uintptr_t start, uintptr_t end);
 bool gainsay_take_snapshot(struct snapshot *);
-/* Fails when a new process would be cheaper. */
-bool gainsay_restore(struct snapshot *, long page_faults);
-/* Zeroes the pages of this range that have been written to. */
+/* Takes as the snapshot the memory of our parent, which must stay as it was at the fork. */
+bool gainsay_borrow_snapshot(struct snapshot *);
+/* Fails when a new process would be cheaper. `unused` has not been written to since the last time. */
+bool gainsay_restore(struct snapshot *, long page_faults, struct span unused);
 bool gainsay_zero(uintptr_t start, uintptr_t end);
 
 /* switch.c */

@@ -2,10 +2,15 @@
  * This is only for speed: a call that does not come this way is trapped, and answered the same. */
 #include "rewind.h"
 
+#include <sys/ioctl.h>
+#include <termios.h>
+
 extern void *__curbrk;
 
 static long answer(long number, long a, long b, long c) {
-    long result = gainsay_emulate(number, (long[6]){a, b, c});
+    /* Only mmap has more arguments, and only blocks are mapped this way. */
+    bool maps = number == SYS_mmap;
+    long result = gainsay_emulate(number, (long[6]){a, b, c, maps ? BLOCK_FLAGS : 0, -maps});
     if (result >= 0 || result == UNSUPPORTED) return result;
     errno = -result;
     return -1;
@@ -13,7 +18,7 @@ static long answer(long number, long a, long b, long c) {
 
 /* On our own stack: like the kernel, we leave nothing on the program's. */
 static inline long emulate(long number, long a, long b, long c) {
-    if (!gainsay_rewinder || !gainsay_rewinder->is_active) return UNSUPPORTED;
+    if (!is_rewinding()) return UNSUPPORTED;
     return gainsay_call_on(number, a, b, c, answer, gainsay_rewinder->stack_top);
 }
 
@@ -33,7 +38,17 @@ SHORTCUT(__fstat64, SYS_fstat)
 SHORTCUT(__lseek64, SYS_lseek)
 SHORTCUT(__open, SYS_open)
 SHORTCUT(__close_nocancel, SYS_close)
+SHORTCUT(__munmap, SYS_munmap)
 SHORTCUT(_exit, SYS_exit_group)
+
+long gainsay_map_block(void *wanted, size_t size) { return emulate(SYS_mmap, (long)wanted, size, BLOCK_ACCESS); }
+
+int __real_isatty(int);
+int __wrap_isatty(int descriptor) {
+    static struct termios settings;
+    long result = emulate(SYS_ioctl, descriptor, TCGETS, (long)&settings);
+    return result == UNSUPPORTED ? __real_isatty(descriptor) : result == 0;
+}
 
 int __real___brk(void *);
 int __wrap___brk(void *wanted) {

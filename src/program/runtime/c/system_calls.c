@@ -23,6 +23,7 @@ static long read_clock(const long a[6]) {
 }
 
 long gainsay_emulate(long number, const long a[6]) {
+    if (gainsay_rewinder->is_timing_set_up) gainsay_follow_set_up(number, a);
     switch (number) {
     case SYS_exit:
     case SYS_exit_group: gainsay_end_execution(EXITED, a[0] & 0xff);
@@ -31,6 +32,7 @@ long gainsay_emulate(long number, const long a[6]) {
     case SYS_munmap:
     case SYS_mremap: return gainsay_change_mapping(number, a);
     case SYS_clock_gettime: return read_clock(a);
+    case SYS_rt_sigaction: return gainsay_ignore_broken_pipes(a);
     case SYS_prlimit64: return a[2] ? UNSUPPORTED : pass_on(number, a);
 
     case SYS_dup2:
