@@ -11,6 +11,9 @@ use crate::text::legible;
 /// The line and the cause.
 pub(super) type SyntaxError = (usize, String);
 
+/// A constant as short as `1e199999` takes 80 KiB, and milliseconds to work out.
+const MOST_BYTES_OF_CONSTANTS: u64 = 2 << 20;
+
 #[derive(Clone, PartialEq)]
 pub(super) enum Token<'s> {
     /// A word in capitals, or punctuation.
@@ -33,6 +36,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 /// Each with its line. The last is [`Token::End`].
 pub(super) fn tokens(source: &str) -> Result<Vec<(usize, Token<'_>)>, SyntaxError> {
     let (mut tokens, mut rest, mut line) = (Vec::new(), source, 1);
+    let mut bytes = 0;
     while !rest.is_empty() {
         let text = TOKEN.find(rest).ok_or_else(|| (line, stray(rest)))?.as_str();
         let constant = |value: Result<_, _>| value.map(Token::Constant).map_err(|it| (line, it));
@@ -43,6 +47,13 @@ pub(super) fn tokens(source: &str) -> Result<Vec<(usize, Token<'_>)>, SyntaxErro
             b'"' => Some(constant(string(&text.as_bytes()[1..text.len() - 1]))?),
             _ => Some(Token::Sign(text)),
         };
+        if let Some(Token::Constant(value)) = &token {
+            bytes += value.bits() / 8;
+        }
+        if bytes > MOST_BYTES_OF_CONSTANTS {
+            let most = MOST_BYTES_OF_CONSTANTS >> 20;
+            return Err((line, format!("the constants of a script may take at most {most} MiB")));
+        }
         tokens.extend(token.map(|token| (line, token)));
         (rest, line) = (&rest[text.len()..], line + text.matches('\n').count());
     }

@@ -1,17 +1,20 @@
 //! Runs a script along one input.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::pattern::Pattern;
 use super::read::{self, found};
 use super::tree::{Action, Command, Expr, Loop, Place, Regex, Rounds, Test};
-use super::value::{Outcome, Value};
+use super::value::Value;
 use super::variables::{Indices, Variables};
 use super::{Script, Stop};
 use crate::text::line_and_column;
 
-/// The clock is read once in so many steps.
-const STEPS: u64 = 16;
+/// The clock is read after so much work. A command is one unit, and so is a word of a value.
+const WORK_BETWEEN_CLOCKS: u64 = 64;
+
+type Run<T = ()> = Result<T, Stop>;
 
 pub(super) struct Machine<'m> {
     script: &'m Script,
@@ -19,8 +22,8 @@ pub(super) struct Machine<'m> {
     at: usize,
     variables: Variables<'m>,
     /// The last regular expression that a variable gave.
-    computed: Option<Pattern>,
-    steps: u64,
+    computed: Option<Arc<Pattern>>,
+    work: Cell<u64>,
     memory: u64,
     must_stop: &'m dyn Fn() -> bool,
 }
@@ -33,19 +36,19 @@ impl<'m> Machine<'m> {
         must_stop: &'m dyn Fn() -> bool,
     ) -> Self {
         let variables = Variables::new(&script.names);
-        Self { script, input, at: 0, variables, computed: None, steps: 0, memory, must_stop }
+        Self { script, input, at: 0, variables, computed: None, work: 0.into(), memory, must_stop }
     }
 
-    pub fn run(mut self) -> Result<(), Stop> {
+    pub fn run(mut self) -> Run {
         self.block(&self.script.commands)
     }
 
-    fn block(&mut self, commands: &[Command]) -> Result<(), Stop> {
+    fn block(&mut self, commands: &[Command]) -> Run {
         commands.iter().try_for_each(|command| self.command(command))
     }
 
-    fn command(&mut self, Command { line, action }: &Command) -> Result<(), Stop> {
-        self.step()?;
+    fn command(&mut self, Command { line, action }: &Command) -> Run {
+        self.spend(1)?;
         match action {
             Action::Loop(it) => self.repeat(it, *line),
             Action::If(test, yes, no) => {
@@ -56,26 +59,25 @@ impl<'m> Machine<'m> {
         }
     }
 
-    fn step(&mut self) -> Result<(), Stop> {
-        self.steps += 1;
-        if self.variables.bytes > self.memory {
-            return Err(Stop::OutOfMemory);
+    /// Inside expressions and matches too, since one command can run for hours.
+    fn spend(&self, work: u64) -> Run {
+        self.work.update(|done| done + work);
+        if self.work.get() < WORK_BETWEEN_CLOCKS {
+            return Ok(());
         }
-        if self.steps.is_multiple_of(STEPS) && (self.must_stop)() {
-            Err(Stop::Halted)
-        } else {
-            Ok(())
-        }
+        self.work.set(0);
+        if (self.must_stop)() { Err(Stop::Halted) } else { Ok(()) }
+    }
+
+    fn spent_on(&self, value: Value) -> Run<Value> {
+        self.spend(1 + value.bits() / 64).map(|()| value)
     }
 
     /// Gives the cause of a refusal its places.
-    fn on<T>(
-        &mut self,
-        line: usize,
-        work: impl FnOnce(&mut Self) -> Outcome<T>,
-    ) -> Result<T, Stop> {
+    fn on<T>(&mut self, line: usize, work: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
         let start = self.at;
-        work(self).map_err(|cause| {
+        work(self).map_err(|stop| {
+            let Stop::Refused(cause) = stop else { return stop };
             let (row, column) = line_and_column(self.input, start);
             Stop::Refused(format!(
                 "line {row}, column {column}: {cause} (line {line} of the script)"
@@ -83,10 +85,10 @@ impl<'m> Machine<'m> {
         })
     }
 
-    fn repeat(&mut self, it: &Loop, line: usize) -> Result<(), Stop> {
+    fn repeat(&mut self, it: &Loop, line: usize) -> Run {
         let mut count = 0;
         for round in 0.. {
-            self.step()?;
+            self.spend(1)?;
             let goes_on = self.on(line, |machine| {
                 machine.store(it.counter.as_ref(), Value::Small(round as i64))?;
                 match &it.rounds {
@@ -108,9 +110,9 @@ impl<'m> Machine<'m> {
     }
 
     /// Any action that holds no commands.
-    fn act(&mut self, action: &Action) -> Outcome<()> {
+    fn act(&mut self, action: &Action) -> Run {
         let rest = &self.input[self.at..];
-        let expected = |what: String| Err(format!("expected {what}, found {}", found(rest)));
+        let expected = |what: String| Err(format!("expected {what}, found {}", found(rest)).into());
         let ((value, length), into) = match action {
             Action::Byte(byte) if rest.first() == Some(byte) => ((Value::Small(0), 1), &None),
             Action::Byte(byte) => return expected(found(&[*byte])),
@@ -132,7 +134,7 @@ impl<'m> Machine<'m> {
             },
             Action::Regex { pattern, into } => {
                 let pattern = self.pattern(pattern)?;
-                match pattern.longest(rest) {
+                match pattern.longest(rest, || self.spend(1))? {
                     Some(length) => ((Value::Text(rest[..length].into()), length), into),
                     None => return expected(format!("a match of {}", pattern.source)),
                 }
@@ -144,9 +146,11 @@ impl<'m> Machine<'m> {
     }
 
     /// An action that reads nothing.
-    fn compute(&mut self, action: &Action) -> Outcome<()> {
+    fn compute(&mut self, action: &Action) -> Run {
         match action {
-            Action::Assert(test) if !self.holds(test)? => return Err("an assertion fails".into()),
+            Action::Assert(test) if !self.holds(test)? => {
+                return Err("an assertion fails".to_owned().into());
+            }
             Action::Set(pairs) => {
                 for (place, value) in pairs {
                     self.store(Some(place), self.value(value)?)?;
@@ -158,27 +162,30 @@ impl<'m> Machine<'m> {
         Ok(())
     }
 
-    fn pattern<'p>(&'p mut self, regex: &'p Regex) -> Outcome<&'p Pattern> {
+    fn pattern(&mut self, regex: &Regex) -> Run<Arc<Pattern>> {
         let source = match regex {
-            Regex::Compiled(pattern) => return Ok(pattern),
+            Regex::Compiled(pattern) => return Ok(pattern.clone()),
             Regex::Computed(source) => self.value(source)?,
         };
-        let known = self.computed.take().filter(|it| it.source == source);
-        Ok(self.computed.insert(known.map_or_else(|| Pattern::new(source), Ok)?))
+        if let Some(known) = self.computed.as_ref().filter(|it| it.source == source) {
+            return Ok(known.clone());
+        }
+        self.spend(WORK_BETWEEN_CLOCKS)?;
+        Ok(self.computed.insert(Pattern::new(source)?.into()).clone())
     }
 
-    fn store(&mut self, place: Option<&Place>, value: Value) -> Outcome<()> {
+    fn store(&mut self, place: Option<&Place>, value: Value) -> Run {
         if let Some(place) = place {
             self.variables.set(place.name, self.indices(place)?, value);
         }
-        Ok(())
+        if self.variables.bytes > self.memory { Err(Stop::OutOfMemory) } else { Ok(()) }
     }
 
-    fn indices(&self, place: &Place) -> Outcome<Indices> {
+    fn indices(&self, place: &Place) -> Run<Indices> {
         place.indices.iter().map(|index| self.integer(index)).collect()
     }
 
-    fn holds(&mut self, test: &Test) -> Outcome<bool> {
+    fn holds(&mut self, test: &Test) -> Run<bool> {
         let next = self.input.get(self.at);
         Ok(match test {
             Test::Not(test) => !self.holds(test)?,
@@ -193,57 +200,66 @@ impl<'m> Machine<'m> {
             }
             Test::Compare(left, is_met, right) => match (self.value(left)?, self.value(right)?) {
                 (left, right) if left.is_text() == right.is_text() => is_met(left.cmp(&right)),
-                (left, right) => return Err(format!("{left} cannot be compared with {right}")),
+                (left, right) => {
+                    return Err(format!("{left} cannot be compared with {right}").into());
+                }
             },
             Test::IsEof => next.is_none(),
             Test::Match(bytes) => self.text(bytes)?.iter().any(|byte| Some(byte) == next),
-            Test::Unique(names) => self.variables.require_unique(names).map(|()| true)?,
+            Test::Unique(names) => {
+                self.spend(WORK_BETWEEN_CLOCKS)?;
+                self.variables.require_unique(names).map(|()| true)?
+            }
             Test::InArray(value, name) => self.variables.contains(*name, &self.value(value)?)?,
         })
     }
 
-    fn value(&self, expr: &Expr) -> Outcome {
-        match expr {
-            Expr::Constant(value) => Ok(value.clone()),
-            Expr::Variable(place) => self.variables.get(place.name, &self.indices(place)?),
-            Expr::Length(text) => Ok(Value::Small(self.text(text)?.len() as i64)),
-            Expr::Negated(inner) => Value::Small(0).apply('-', &self.value(inner)?),
+    fn value(&self, expr: &Expr) -> Run<Value> {
+        self.spent_on(match expr {
+            Expr::Constant(value) => value.clone(),
+            Expr::Variable(place) => self.variables.get(place.name, &self.indices(place)?)?,
+            Expr::Length(text) => Value::Small(self.text(text)?.len() as i64),
+            Expr::Negated(inner) => Value::Small(0).apply('-', &self.value(inner)?)?,
             Expr::Chain(first, rest) => {
                 rest.iter().try_fold(self.value(first)?, |left, (operator, right)| {
-                    left.apply(*operator, &self.value(right)?)
-                })
+                    self.spent_on(left.apply(*operator, &self.value(right)?)?)
+                })?
             }
+        })
+    }
+
+    fn integer(&self, expr: &Expr) -> Run<Value> {
+        let value = self.value(expr)?;
+        if value.is_integer() {
+            Ok(value)
+        } else {
+            Err(format!("{value} is not an integer").into())
         }
     }
 
-    fn integer(&self, expr: &Expr) -> Outcome {
+    fn number(&self, expr: &Expr) -> Run<Value> {
         let value = self.value(expr)?;
-        if value.is_integer() { Ok(value) } else { Err(format!("{value} is not an integer")) }
+        if value.is_text() { Err(format!("{value} is not a number").into()) } else { Ok(value) }
     }
 
-    fn number(&self, expr: &Expr) -> Outcome {
-        let value = self.value(expr)?;
-        if value.is_text() { Err(format!("{value} is not a number")) } else { Ok(value) }
-    }
-
-    fn count(&self, expr: &Expr) -> Outcome<usize> {
+    fn count(&self, expr: &Expr) -> Run<usize> {
         match self.value(expr)? {
             Value::Small(count @ 0..=0xffff_ffff) => Ok(count as usize),
-            other => Err(format!("a count is an integer from 0 to 2^32 - 1, not {other}")),
+            other => Err(format!("a count is an integer from 0 to 2^32 - 1, not {other}").into()),
         }
     }
 
-    fn text(&self, expr: &Expr) -> Outcome<Arc<[u8]>> {
+    fn text(&self, expr: &Expr) -> Run<Arc<[u8]>> {
         match self.value(expr)? {
             Value::Text(text) => Ok(text),
-            other => Err(format!("{other} is not a string")),
+            other => Err(format!("{other} is not a string").into()),
         }
     }
 }
 
-fn within((value, length): (Value, usize), [low, high]: [Value; 2]) -> Outcome<(Value, usize)> {
+fn within((value, length): (Value, usize), [low, high]: [Value; 2]) -> Run<(Value, usize)> {
     match low <= value && value <= high {
         true => Ok((value, length)),
-        false => Err(format!("{value} is not between {low} and {high}")),
+        false => Err(format!("{value} is not between {low} and {high}").into()),
     }
 }

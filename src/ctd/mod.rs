@@ -38,10 +38,17 @@ pub(crate) enum Stop {
     OutOfMemory,
 }
 
+/// The cause alone. The machine adds the places.
+impl From<String> for Stop {
+    fn from(cause: String) -> Self {
+        Self::Refused(cause)
+    }
+}
+
 impl Script {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         ensure!(bytes.len() <= MAX_BYTES, "a script may have at most {} MiB", MAX_BYTES >> 20);
-        let source = text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let source = text::unix_lines(&text::decode(bytes));
         lexer::tokens(&source)
             .and_then(parser::parse)
             .map_err(|(line, cause)| anyhow!("line {line}: {cause}"))

@@ -1,17 +1,22 @@
 //! POSIX extended regular expressions, on bytes.
 
-use regex_automata::meta::Regex;
-use regex_automata::util::syntax;
-use regex_automata::{Anchored, Input, MatchKind};
+use regex_automata::hybrid::dfa::{Cache, DFA};
+use regex_automata::nfa::thompson::{self, WhichCaptures};
+use regex_automata::util::pool::Pool;
+use regex_automata::util::{start, syntax};
+use regex_automata::{Anchored, MatchKind};
 
+use super::Stop;
 use super::value::{Outcome, Value};
 
 /// Enough for a string of a million characters, as in `[a-z]{1,1000000}`.
 const MOST_BYTES: usize = 256 << 20;
+const LONGEST_CLASS: usize = "[:xdigit:]".len();
 
 pub(super) struct Pattern {
     pub source: Value,
-    regex: Regex,
+    automaton: DFA,
+    caches: Pool<Cache, Box<dyn Fn() -> Cache + Send + Sync>>,
 }
 
 impl Pattern {
@@ -19,29 +24,57 @@ impl Pattern {
         let Value::Text(text) = &source else {
             return Err(format!("a regular expression is a string, not {source}"));
         };
-        // With all matches in the running, the last to end wins, as POSIX has it.
-        let config = Regex::config()
-            .match_kind(MatchKind::All)
-            .utf8_empty(false)
-            .auto_prefilter(false)
-            .onepass(false)
-            .nfa_size_limit(Some(MOST_BYTES));
-        let bytes = syntax::Config::new().unicode(false).utf8(false).dot_matches_new_line(true);
-        match Regex::builder().configure(config).syntax(bytes).build(&translate(text)) {
-            Ok(regex) => Ok(Self { source, regex }),
-            Err(error) => {
-                let report =
-                    error.syntax_error().map_or("it is too large".into(), |it| it.to_string());
-                let cause = report.rsplit("error: ").next().unwrap_or_default();
-                Err(format!("the regular expression {source} cannot be used: {cause}"))
-            }
-        }
+        let automaton = compile(&translate(text))
+            .map_err(|cause| format!("the regular expression {source} cannot be used: {cause}"))?;
+        let copy = automaton.clone();
+        Ok(Self { source, automaton, caches: Pool::new(Box::new(move || copy.create_cache())) })
     }
 
-    /// The length of the longest match at the start.
-    pub fn longest(&self, text: &[u8]) -> Option<usize> {
-        Some(self.regex.search_half(&Input::new(text).anchored(Anchored::Yes))?.offset())
+    pub fn bytes(&self) -> usize {
+        self.automaton.get_nfa().memory_usage()
     }
+
+    /// The length of the longest match at the start. A byte can cost as much as the pattern is
+    /// large, so `step` may end the search before each.
+    pub fn longest(
+        &self,
+        text: &[u8],
+        step: impl Fn() -> Result<(), Stop>,
+    ) -> Result<Option<usize>, Stop> {
+        const SURE: &str = "the automaton is not set to give up";
+        let (automaton, cache) = (&self.automaton, &mut self.caches.get());
+        let start = start::Config::new().anchored(Anchored::Yes);
+        let (mut state, mut longest) = (automaton.start_state(cache, &start).expect(SURE), None);
+        for (at, &byte) in text.iter().enumerate() {
+            step()?;
+            state = automaton.next_state(cache, state, byte).expect(SURE);
+            // A state tells of the match that ends before its byte.
+            if state.is_match() {
+                longest = Some(at);
+            } else if state.is_dead() {
+                return Ok(longest);
+            }
+        }
+        let is_whole = automaton.next_eoi_state(cache, state).expect(SURE).is_match();
+        Ok(if is_whole { Some(text.len()) } else { longest })
+    }
+}
+
+fn compile(pattern: &str) -> Outcome<DFA> {
+    const TOO_LARGE: &str = "it is too large";
+    let bytes = syntax::Config::new().unicode(false).utf8(false).dot_matches_new_line(true);
+    let tree = syntax::parse_with(pattern, &bytes).map_err(|report| {
+        report.to_string().rsplit("error: ").next().unwrap_or_default().to_owned()
+    })?;
+    let config = thompson::Config::new()
+        .utf8(false)
+        .which_captures(WhichCaptures::None)
+        .nfa_size_limit(Some(MOST_BYTES));
+    let nfa =
+        thompson::Compiler::new().configure(config).build_from_hir(&tree).or(Err(TOO_LARGE))?;
+    // With all matches in the running, the last to end wins, as POSIX has it.
+    let config = DFA::config().match_kind(MatchKind::All).skip_cache_capacity_check(true);
+    Ok(DFA::builder().configure(config).build_from_nfa(nfa).or(Err(TOO_LARGE))?)
 }
 
 fn literal(byte: u8) -> String {
@@ -72,13 +105,14 @@ fn bracket<'p>(inside: &'p [u8], text: &mut String) -> &'p [u8] {
     *text += if rest.len() < inside.len() { "[^" } else { "[" };
     let whole = rest.len();
     loop {
+        let class_end = rest.windows(2).take(LONGEST_CLASS - 1).position(|it| it == b":]");
         let (piece, length) = match rest {
             [] => return rest,
             [b']', tail @ ..] if rest.len() < whole => {
                 text.push(']');
                 return tail;
             }
-            [b'[', b':', ..] if let Some(end) = rest.windows(2).position(|it| it == b":]") => {
+            [b'[', b':', ..] if let Some(end) = class_end => {
                 (String::from_utf8_lossy(&rest[..end + 2]).into_owned(), end + 2)
             }
             [b'[', b'.', byte, b'.', b']', ..] | [b'[', b'=', byte, b'=', b']', ..] => {

@@ -139,6 +139,32 @@ fn no_script_runs_or_grows_without_end() {
 }
 
 #[test]
+fn one_command_can_be_halted() {
+    let sum = format!("SET(a=0{})", "+1".repeat(100));
+    for script in [&sum, "SET(a=10^9999+1)", r#"REGEX("(.?){999}")"#] {
+        let script = Script::parse(script.as_bytes()).unwrap();
+        assert_eq!(script.check(&[b'a'; 999], 1 << 20, &|| true), Err(Stop::Halted));
+    }
+}
+
+#[test]
+fn indices_take_memory_too() {
+    let filled = "SET(x=10^9999) REPI(i,999) SET(a[x+i]=0) END";
+    assert_eq!(check(filled, ""), Err(Stop::OutOfMemory));
+    sorts("SET(x=10^9999) REPI(i,999) SET(a[x+i]=0, a[x+i]=1) UNSET(a) END", &[""], &[]);
+}
+
+#[test]
+fn a_short_script_cannot_ask_for_much_at_once() {
+    let limited = |script: String, words| assert!(error(&script).contains(words), "{script:.40}");
+    limited("SET(a=1e9999)".repeat(600), "constants of a script may take at most");
+    limited(format!("SET(a[0{}]=0)", ",0".repeat(64)), "at most 64 indices");
+    limited(format!("REGEX(\"{}\")", "[:".repeat(20_000)), "unclosed character class");
+    sorts("SET(a=1e9000/3.0, b=10^20000/3)", &[""], &[]);
+    sorts("SET(a=1e20000/3.0)", &[], &[""]);
+}
+
+#[test]
 fn no_mangled_script_or_input_causes_a_panic() {
     let script = br#"INT(1,9,n) REPI(i,n,SPACE) FLOATP(-1e2,2^7,0,2,x[i%2,n/1]) END
         IF(!ISEOF && (MATCH("\12") || (n+1)*2 > 3)) REGEX("[^a-c[:alpha:]]{1,3}|\.",s) ELSE EOF END

@@ -1,6 +1,7 @@
 //! A script as the parser leaves it.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use super::pattern::Pattern;
 use super::value::Value;
@@ -36,7 +37,7 @@ pub(super) enum Form {
 }
 
 pub(super) enum Regex {
-    Compiled(Pattern),
+    Compiled(Arc<Pattern>),
     Computed(Expr),
 }
 

@@ -14,6 +14,8 @@ use crate::text::legible;
 /// Arithmetic on longer numbers would take minutes, and could not be stopped.
 const MOST_DIGITS: u64 = 200_000;
 const MOST_BITS: u64 = MOST_DIGITS * 10 / 3;
+/// The same where fractions are reduced, which takes a time that is the square of their length.
+const MOST_DIGITS_OF_A_FRACTION: u64 = 10_000;
 const LONGEST_SHOWN: usize = 40;
 
 #[derive(Clone, Debug)]
@@ -116,6 +118,11 @@ impl Value {
             '*' if is_whole => Self::from(a.numer() * b.numer()),
             '/' if is_whole => Self::from(a.numer() / b.numer()),
             '%' if is_whole => Self::from(a.numer() % b.numer()),
+            _ if self.bits().max(other.bits()) > MOST_DIGITS_OF_A_FRACTION * 10 / 3 => {
+                return Err(format!(
+                    "`{operator}` takes reals of at most {MOST_DIGITS_OF_A_FRACTION} digits"
+                ));
+            }
             '+' => Self::Real((a + b).into()),
             '-' => Self::Real((a - b).into()),
             '*' => Self::Real((a * b).into()),

@@ -30,6 +30,11 @@ fn bytes_of(value: &Value) -> u64 {
     OVERHEAD + value.bits() / 8
 }
 
+/// What an element takes besides its value.
+fn bytes_of_indices(indices: &Indices) -> u64 {
+    indices.iter().map(|index| size_of::<Value>() as u64 + index.bits() / 8).sum()
+}
+
 fn list<'v>(values: impl IntoIterator<Item = &'v Value>) -> String {
     Vec::from_iter(values.into_iter().map(Value::to_string)).join(", ")
 }
@@ -52,7 +57,11 @@ impl<'s> Variables<'s> {
         if let Some(counts) = counts {
             *counts.entry(value.clone()).or_default() += 1;
         }
-        let Some(old) = elements.insert(indices, value) else { return };
+        let place = bytes_of_indices(&indices);
+        let Some(old) = elements.insert(indices, value) else {
+            self.bytes += place;
+            return;
+        };
         self.bytes -= bytes_of(&old);
         if let Some(counts) = counts
             && let Some(count @ 2..) = counts.remove(&old)
@@ -63,7 +72,8 @@ impl<'s> Variables<'s> {
 
     pub fn unset(&mut self, name: Name) {
         let array = std::mem::take(&mut self.arrays[name]);
-        self.bytes -= array.elements.values().map(bytes_of).sum::<u64>();
+        let bytes = |(indices, value)| bytes_of_indices(indices) + bytes_of(value);
+        self.bytes -= array.elements.iter().map(bytes).sum::<u64>();
     }
 
     pub fn contains(&mut self, name: Name, value: &Value) -> Outcome<bool> {

@@ -3,8 +3,10 @@
 //! The functions that take bytes panic if those show a bug.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use super::Task;
+use crate::ctd::Script;
 use crate::draft::{SampleInput, draft};
 use crate::report::{Palette, describe_failure};
 use crate::setup::{Config, bundled};
@@ -79,5 +81,16 @@ pub fn read_statement(bytes: &[u8]) {
         && let Err(error) = Spec::new(&statement.spec)
     {
         panic!("{error}, in the spec\n{}", statement.spec);
+    }
+}
+
+/// Any text is refused, or else is a `.ctd` script that ends, or stops when it is told to, on each
+/// of the inputs that follow it after a `~`.
+pub fn run_script(bytes: &[u8]) {
+    let mut pieces = bytes.split(|&byte| byte == b'~');
+    let Some(Ok(script)) = pieces.next().map(Script::parse) else { return };
+    let deadline = Instant::now() + Duration::from_millis(50);
+    for input in pieces.chain([&[][..]]).take_while(|_| Instant::now() < deadline) {
+        let _ = script.check(input, 1 << 20, &|| Instant::now() >= deadline);
     }
 }

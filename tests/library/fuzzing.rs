@@ -44,6 +44,7 @@ fn the_seeds_of_the_parser_targets_pass() {
         ("stored", internals::read_stored),
         ("draft", internals::draft_from),
         ("statement", internals::read_statement),
+        ("ctd", internals::run_script),
     ];
     let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds");
     // The published package leaves `fuzz/` out.

@@ -5,7 +5,9 @@
 
 use std::cmp::Ordering;
 
-use super::{Parsed, Parser};
+use rustc_hash::FxHashSet;
+
+use super::{MOST_INDICES, Parsed, Parser};
 use crate::ctd::lexer::Token;
 use crate::ctd::tree::{Expr, Name, Place, Test};
 
@@ -62,6 +64,9 @@ impl Parser<'_> {
             indices = self.nested(|it| it.list(Self::expr))?;
             self.require("]")?;
         }
+        if indices.len() > MOST_INDICES {
+            return Err((self.line(), format!("an element has at most {MOST_INDICES} indices")));
+        }
         Ok(Place { name, indices })
     }
 
@@ -78,7 +83,13 @@ impl Parser<'_> {
             Some("!") => Ok(Test::Not(self.nested(Self::test)?.into())),
             Some("ISEOF") => Ok(Test::IsEof),
             Some("MATCH") => self.in_brackets(Self::value).map(Test::Match),
-            Some("UNIQUE") => self.in_brackets(|it| it.list(Self::name)).map(Test::Unique),
+            Some("UNIQUE") => {
+                // A name that comes again changes nothing, but for the size of each tuple.
+                let mut names = self.in_brackets(|it| it.list(Self::name))?;
+                let mut seen = FxHashSet::default();
+                names.retain(|&name| seen.insert(name));
+                Ok(Test::Unique(names))
+            }
             Some(_) => {
                 self.in_brackets(|it| Ok(Test::InArray(it.expr()?, it.further(Self::place)?.name)))
             }

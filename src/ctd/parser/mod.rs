@@ -11,6 +11,8 @@ use super::tree::{Action, Command, Expr, Form, Loop, Name, Regex, Rounds};
 
 /// Of blocks and brackets together.
 const MOST_NESTING: usize = 64;
+const MOST_INDICES: usize = 64;
+const MOST_BYTES_OF_PATTERNS: usize = 512 << 20;
 
 type Parsed<T> = Result<T, SyntaxError>;
 
@@ -21,6 +23,7 @@ struct Parser<'s> {
     depth: usize,
     names: Vec<String>,
     numbers: FxHashMap<&'s str, Name>,
+    bytes_of_patterns: usize,
 }
 
 pub(super) fn parse(tokens: Vec<(usize, Token<'_>)>) -> Parsed<Script> {
@@ -182,11 +185,15 @@ impl<'s> Parser<'s> {
 
     fn regex(&mut self) -> Parsed<Regex> {
         let line = self.line();
-        match self.value()? {
-            Expr::Constant(source) => {
-                Pattern::new(source).map(Regex::Compiled).map_err(|it| (line, it))
-            }
-            other => Ok(Regex::Computed(other)),
+        let pattern = match self.value()? {
+            Expr::Constant(source) => Pattern::new(source).map_err(|it| (line, it))?,
+            other => return Ok(Regex::Computed(other)),
+        };
+        self.bytes_of_patterns += pattern.bytes();
+        if self.bytes_of_patterns > MOST_BYTES_OF_PATTERNS {
+            let most = MOST_BYTES_OF_PATTERNS >> 20;
+            return Err((line, format!("the regular expressions may take at most {most} MiB")));
         }
+        Ok(Regex::Compiled(pattern.into()))
     }
 }
