@@ -1,15 +1,15 @@
 //! The starter checker: it reads the input, compares verdicts, and leaves the rest to be written.
 
+use super::Code;
 use super::language::{self, Language, Syntax};
 use super::outline::{ReadStep, outline};
-use super::{Code, READING_HINT};
 use crate::spec::Spec;
 
 pub(super) fn source(language: Language, spec: Option<&Spec>, file_name: &str) -> String {
     let (syntax, check) = syntax_and_check(language);
     // Until it is written, it blames the set-up for any output that it would have to check.
-    let message = format!("\"{file_name} is only a starter: write the check in it\"");
-    let check = |tests: &str| check.replace("{tests}", tests).replace("{message}", &message);
+    let message = r#""this checker is only a starter: write the check in it""#;
+    let check = |tests: &str| check.replace("{tests}", tests).replace("{message}", message);
     let mut code = Code::new(syntax);
     match spec.and_then(outline).as_deref() {
         Some([first @ ReadStep::One { name, .. }, ReadStep::Repeat { count, body }])
@@ -18,14 +18,11 @@ pub(super) fn source(language: Language, spec: Option<&Spec>, file_name: &str) -
             code.steps(std::slice::from_ref(first));
             code.repeat(count, |code| {
                 code.steps(body);
-                code.write(&format!("\n{}", check(count)));
+                code.write(&format!("\n{}", check(&code.spelled(count))));
             });
         }
         steps => {
-            match steps {
-                Some(steps) => code.steps(steps),
-                None => code.comment(READING_HINT),
-            }
+            code.reading(steps);
             code.write(&format!("\n{}", check("1")));
         }
     }

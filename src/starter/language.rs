@@ -21,6 +21,8 @@ pub(super) struct Syntax {
     /// How many levels `{body}` is indented.
     pub depth: usize,
     pub comment: &'static str,
+    /// The keywords, and the names that the programs use, which a spec may well give to a value.
+    pub reserved: &'static str,
     /// The `{type}` and `{next}` of an integer, a real and a text.
     pub tokens: [(&'static str, &'static str); 3],
     pub read_one: &'static str,
@@ -53,6 +55,10 @@ pub(super) const C: Syntax = Syntax {
     program: include_str!("programs/c.txt"),
     depth: 1,
     comment: "//",
+    reserved: "answer at auto bool break char cin class const continue default delete do double else \
+        enum expected export final float for free friend goto if input int long new operator output \
+        private public register return short signed static string struct switch text this try turn \
+        union unsigned vector verdict void while word xor",
     tokens: [
         ("long long ", "next_integer()"),
         ("double ", "next_real()"),
@@ -83,6 +89,9 @@ pub(super) const CPP: Syntax = Syntax {
 pub(super) const RUST: Syntax = Syntax {
     extension: "rs",
     program: include_str!("programs/rust.txt"),
+    reserved: "answer as box break const continue do else enum false final fn for if impl let loop \
+        match mod move mut next output paths pub ref return self static struct super trait true try \
+        type use where while yield",
     tokens: [
         ("i64", "next().parse().unwrap()"),
         ("f64", "next().parse().unwrap()"),
@@ -102,6 +111,8 @@ pub(super) const PYTHON: Syntax = Syntax {
     program: include_str!("programs/python.txt"),
     depth: 1,
     comment: "#",
+    reserved: "answer as break class continue def del else except float for from global if import int \
+        is lambda len next output pass print raise range return sys tokens try while with yield",
     tokens: [("", "int(next(tokens))"), ("", "float(next(tokens))"), ("", "next(tokens)")],
     read_one: "{name} = {next}",
     read_many: "{name} = [{next} for _ in range({count})]",
@@ -117,6 +128,9 @@ pub(super) const JAVA: Syntax = Syntax {
     program: include_str!("programs/java.txt"),
     depth: 2,
     comment: "//",
+    reserved: "answer args at boolean break byte char class const continue default do double else enum \
+        expected false final float for goto if import int long new null output package private public \
+        return short static super switch text this throw tokens true try verdict void while",
     tokens: [
         ("long", "Long.parseLong(tokens.nextToken())"),
         ("double", "Double.parseDouble(tokens.nextToken())"),

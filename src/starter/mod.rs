@@ -13,6 +13,8 @@ use language::Syntax;
 use outline::{ReadStep, TokenKind, outline};
 pub(crate) use untouched::is_untouched;
 
+/// The variable that holds the first token of a query.
+const KIND: &str = "kind";
 const READING_HINT: &str = "Read the input here.";
 const SOLUTION_HINT: &str = "Print your solution's answer in place of this.";
 const ORACLE_HINT: &str =
@@ -87,10 +89,7 @@ impl Starter {
             return checker::source(language, spec, &file_name);
         }
         let mut code = Code::new(syntax);
-        match spec.and_then(outline) {
-            Some(steps) => code.steps(&steps),
-            None => code.comment(READING_HINT),
-        }
+        code.reading(spec.and_then(outline).as_deref());
         code.lines.push(String::new());
         code.comment(match self {
             Self::Solution => SOLUTION_HINT,
@@ -98,9 +97,8 @@ impl Starter {
         });
         match self {
             Self::UnwrittenOracle => {
-                let message =
-                    format!("\"{file_name} is only a starter: write the brute force in it\"");
-                code.write(&syntax.give_up.replace("{message}", &message));
+                let message = r#""this oracle is only a starter: write the brute force in it""#;
+                code.write(&syntax.give_up.replace("{message}", message));
             }
             _ => code.write(syntax.print_zero),
         }
@@ -124,17 +122,39 @@ impl Code {
         self.syntax.program.replace("{class}", class).replace("{body}", &self.lines.join("\n"))
     }
 
+    /// A name or a count, with an underscore after each name that means something else here.
+    fn spelled(&self, text: &str) -> String {
+        let is_reserved =
+            |name: &str| name == KIND || self.syntax.reserved.split(' ').any(|it| it == name);
+        let is_gap = |it: char| !it.is_alphanumeric() && it != '_';
+        let spell = |piece: &str| {
+            let (name, gap) = piece.split_at(piece.trim_end_matches(is_gap).len());
+            [name, if is_reserved(name) { "_" } else { "" }, gap].concat()
+        };
+        text.split_inclusive(is_gap).map(spell).collect()
+    }
+
+    fn reading(&mut self, steps: Option<&[ReadStep]>) {
+        match steps {
+            Some(steps) => self.steps(steps),
+            None => self.comment(READING_HINT),
+        }
+    }
+
     fn steps(&mut self, steps: &[ReadStep]) {
         let syntax = self.syntax;
         for step in steps {
             match step {
-                ReadStep::One { name, token } => self.read(syntax.read_one, name, *token),
+                ReadStep::One { name, token } => {
+                    self.read(syntax.read_one, &self.spelled(name), *token)
+                }
                 ReadStep::Many { name, token, count } => {
-                    self.read(&syntax.read_many.replace("{count}", count), name, *token);
+                    let template = syntax.read_many.replace("{count}", &self.spelled(count));
+                    self.read(&template, &self.spelled(name), *token);
                 }
                 ReadStep::Repeat { count, body } => self.repeat(count, |code| code.steps(body)),
                 ReadStep::Either(kinds) => {
-                    self.read(syntax.read_one, "kind", TokenKind::Text);
+                    self.read(syntax.read_one, KIND, TokenKind::Text);
                     for (key, body) in kinds.iter().filter(|(_, body)| !body.is_empty()) {
                         let header = syntax.if_kind.replace("{key}", &format!("{key:?}"));
                         self.block(&header, |code| code.steps(body));
@@ -153,7 +173,8 @@ impl Code {
 
     fn repeat(&mut self, count: &str, body: impl FnOnce(&mut Self)) {
         let round = format!("round{}", self.depth + 1 - self.syntax.depth);
-        self.block(&self.syntax.repeat.replace("{count}", count).replace("{round}", &round), body);
+        let header = self.syntax.repeat.replace("{count}", &self.spelled(count));
+        self.block(&header.replace("{round}", &round), body);
     }
 
     fn block(&mut self, header: &str, body: impl FnOnce(&mut Self)) {

@@ -162,6 +162,19 @@ mod tests {
     }
 
     #[test]
+    fn a_name_that_the_language_has_is_changed() {
+        let spec = spec("from to | 1 <= from, to <= 9 / next[from*(to+1)] | next == 1");
+        let python = Starter::Solution.source(Language::Python, Some(&spec));
+        let lines = [
+            "from_ = int(next(tokens))",
+            "to = int(next(tokens))",
+            "next_ = [int(next(tokens)) for _ in range(from_ * (to + 1))]",
+        ];
+        assert!(python.contains(&lines.join("\n    ")), "{python}");
+        assert!(crate::starter::is_untouched(&python));
+    }
+
+    #[test]
     fn what_takes_more_than_tokens_is_left_to_the_user() {
         let specs = [
             "s | s in [a ]; len(s) <= 9",
