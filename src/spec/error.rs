@@ -41,8 +41,7 @@ pub(crate) struct SpecText {
 
 impl SpecText {
     pub fn new(name: &str, spec: &str, extra: &str) -> Self {
-        let mut text =
-            spec.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let mut text = text::unix_lines(spec.trim_start_matches('\u{feff}'));
         text.push('\n');
         let start = text.len();
         text.push_str(&extra.replace(['\r', '\n'], ";"));

@@ -133,6 +133,10 @@ impl Expr {
         Cond::AtMost(right.into(), self)
     }
 
+    pub fn between(self, low: impl Into<Expr>, high: impl Into<Expr>) -> Cond {
+        Cond::All(vec![self.clone().at_least(low), self.at_most(high)])
+    }
+
     pub fn related(self, relation: Relation, right: Expr) -> Cond {
         match relation {
             Relation::Less => self.at_most(right.minus(1)),
@@ -242,6 +246,11 @@ impl Formula for Expr {
 }
 
 impl Place {
+    /// In the current round of each loop.
+    pub fn of(var: VarId) -> Place {
+        Place { var, steps: Vec::new() }
+    }
+
     pub fn rewrite_steps(&self, replace: &dyn Fn(&Expr) -> Option<Expr>) -> Place {
         let steps = self.steps.iter().map(|(block, round)| (*block, round.rewrite(replace)));
         Place { var: self.var, steps: steps.collect() }

@@ -73,7 +73,7 @@ impl GraphFlags {
     pub fn flaw(self, vertices: i128, from: &[i128], to: &[i128], whole: bool) -> Option<Flaw> {
         let edges = numbered(vertices, from, to);
         let count = edges.iter().map(|&(u, v)| u.max(v) + 1).max().unwrap_or(0);
-        let mut parts = Parts::new(count);
+        let mut components = Components::new(count);
         let mut seen = FxHashSet::default();
         let mut joins = 0;
         for (edge, &(u, v)) in edges.iter().enumerate() {
@@ -82,7 +82,7 @@ impl GraphFlags {
             if self.simple && !self.is_forest() && !seen.insert(pair) {
                 return flaw("this edge comes twice");
             }
-            match parts.join(u, v) {
+            match components.join(u, v) {
                 Joined::Apart => joins += 1,
                 _ if self.is_forest() => return flaw("this edge closes a cycle"),
                 Joined::SameSide if self.bipartite => {
@@ -139,13 +139,13 @@ enum Joined {
 }
 
 /// Union-find that also two-colours each part.
-struct Parts {
+struct Components {
     /// Each vertex's parent, and whether the two are on opposite sides.
     parent: Vec<(u32, bool)>,
     rank: Vec<u8>,
 }
 
-impl Parts {
+impl Components {
     fn new(count: usize) -> Self {
         Self { parent: (0..count as u32).map(|v| (v, false)).collect(), rank: vec![0; count] }
     }

@@ -52,6 +52,7 @@ pub(crate) mod anatomy {
     pub(crate) use super::domain::Range;
     pub(crate) use super::expr::Expr;
     pub(crate) use super::generate::{MAGNITUDES, RandomStream, Reach, VarRole, magnitude_rung};
+    pub(crate) use super::graph::GraphFlags;
     pub(crate) use super::model::{
         BlockId, BlockKind, Format, Model, NodeKind, Presence, ROOT, VarId,
     };

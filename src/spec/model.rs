@@ -265,6 +265,11 @@ impl Model {
         self.ancestry(inner).any(|block| block == outer)
     }
 
+    /// `inner` and the blocks around it, out to `outer`.
+    pub fn ancestry_within(&self, inner: BlockId, outer: BlockId) -> impl Iterator<Item = BlockId> {
+        self.ancestry(inner).take_while(move |&block| self.encloses(outer, block))
+    }
+
     /// The nearest block at or around `block` that can have several rounds.
     pub fn loop_around(&self, block: BlockId) -> Option<BlockId> {
         self.ancestry(block)
@@ -292,6 +297,14 @@ impl Model {
             let nodes = block.nodes.iter().enumerate();
             nodes
                 .flat_map(move |(at, node)| node.actions.iter().map(move |action| (id, at, action)))
+        })
+    }
+
+    /// What is added to a total: each term, with its block and its action.
+    pub fn terms(&self, total: TotalId) -> impl Iterator<Item = (BlockId, &Expr, &Action)> {
+        self.actions().filter_map(move |(block, _, action)| match &action.kind {
+            ActionKind::Add(own, term) if *own == total => Some((block, term, action)),
+            _ => None,
         })
     }
 

@@ -1,6 +1,5 @@
 //! Clauses that are checked on whole sequences: rearrangements, frequencies, segments, polygons and parents.
 
-use super::place::Spot;
 use super::{Lowering, Site};
 use crate::spec::arrangement::{Arrangement, Demand};
 use crate::spec::error::{Span, SpecFault};
@@ -87,8 +86,11 @@ impl Lowering<'_> {
         // The copy takes its limits from the source.
         for (fold, relation) in [(Fold::Min, Relation::AtLeast), (Fold::Max, Relation::AtMost)] {
             let total = self.new_total(fold, source.block, span);
-            let element = Spot { block: source.block, node: source.node, over: Vec::new() };
-            self.attach(element, ActionKind::Add(total, Expr::Var(columns[0])), span)?;
+            self.attach(
+                self.after(columns[0]),
+                ActionKind::Add(total, Expr::Var(columns[0])),
+                span,
+            )?;
             self.hint(
                 Expr::Var(columns[1]).related(relation, Expr::Total(total)),
                 copy.block,
@@ -222,7 +224,7 @@ impl Lowering<'_> {
             Some(0) => self.require(vertices.clone().at_least(1), parent, span)?,
             Some(1) => {
                 let last_label = vertices.clone().plus(first_label - 1);
-                self.require(Cond::All(vec![Expr::Var(var).at_least(first_label), Expr::Var(var).at_most(last_label)]), block, span)?;
+                self.require(Expr::Var(var).between(first_label, last_label), block, span)?;
             }
             _ => return Err(span.fault("`tree(n, p)` takes the parents of n or n-1 vertices; for edges, write `tree(n, u, v)`")),
         }

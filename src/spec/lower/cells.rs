@@ -1,7 +1,7 @@
 //! The cells of a matrix, seen from inside the `repeat` of its rows: `a[i][j]` and `a[j][i]`.
 
 use super::expression::Value;
-use super::place::Spot;
+
 use super::{Lowering, Meaning, Site, Symbol};
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr, Formula, Place};
@@ -136,9 +136,7 @@ impl Lowering<'_> {
     ) -> Result<(), SpecFault> {
         let [width, height] = [columns, rows].map(|block| self.model.blocks[block].count.clone());
         self.require(Cond::Equal(width, height), rows, span)?;
-        let spot = Spot { block: columns, node: self.model.vars[var].node, over: Vec::new() };
-        conds
-            .into_iter()
-            .try_for_each(|cond| self.attach(spot.clone(), ActionKind::Check(cond), span))
+        let check = |cond| self.attach(self.after(var), ActionKind::Check(cond), span);
+        conds.into_iter().try_for_each(check)
     }
 }

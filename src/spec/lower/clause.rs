@@ -1,6 +1,7 @@
 //! Turns clauses into conditions.
 
-use super::expression::{Operand, unknown_function};
+use super::call::unknown_function;
+use super::expression::Operand;
 use super::fold::is_fold;
 use super::structure::PROPERTIES;
 use super::{Lowering, Site};
@@ -58,6 +59,24 @@ impl Lowering<'_> {
 
     /// A clause of `--where` applies at every line that declares one of its names.
     pub(super) fn extra_clause(&mut self, clause: &Term) -> Result<(), SpecFault> {
+        let mut headers_done = Vec::new();
+        for site in self.sites_of_extra(clause)? {
+            let (model, hints) = (self.model.clone(), self.hints.len());
+            let Err(fault) = self.clause(&site, clause) else { continue };
+            // `sum(n)` or `distinct(x)` of a single value can only mean its rounds.
+            self.model = model;
+            self.hints.truncate(hints);
+            let repeat = self.model.loop_around(site.block).ok_or_else(|| fault.clone())?;
+            let header = self.sites.iter().find(|site| site.header_of == Some(repeat)).cloned();
+            if let Some(header) = header.filter(|_| !headers_done.contains(&repeat)) {
+                self.clause(&header, clause).map_err(|_| fault)?;
+                headers_done.push(repeat);
+            }
+        }
+        Ok(())
+    }
+
+    fn sites_of_extra(&self, clause: &Term) -> Result<Vec<Site>, SpecFault> {
         let names = clause.names(&|_| false);
         let mut sites = self.sites_for(ROOT, clause);
         if sites.is_empty() {
@@ -86,21 +105,7 @@ impl Lowering<'_> {
                 .find(|site| site.header_of.is_some_and(|block| self.has_either(block)));
             sites.push(counting.cloned().unwrap_or_default());
         }
-        let mut headers_done = Vec::new();
-        for site in sites {
-            let before = (self.model.clone(), self.hints.len());
-            let Err(fault) = self.clause(&site, clause) else { continue };
-            // `sum(n)` or `distinct(x)` of a single value can only mean its rounds.
-            (self.model, _) = before;
-            self.hints.truncate(before.1);
-            let repeat = self.model.loop_around(site.block).ok_or_else(|| fault.clone())?;
-            let header = self.sites.iter().find(|site| site.header_of == Some(repeat)).cloned();
-            if let Some(header) = header.filter(|_| !headers_done.contains(&repeat)) {
-                self.clause(&header, clause).map_err(|_| fault)?;
-                headers_done.push(repeat);
-            }
-        }
-        Ok(())
+        Ok(sites)
     }
 
     fn has_either(&self, block: BlockId) -> bool {
@@ -111,15 +116,9 @@ impl Lowering<'_> {
         let mut all = Vec::new();
         match &term.kind {
             TermKind::All(parts) | TermKind::Any(parts) => {
-                let parts = parts
-                    .iter()
-                    .map(|part| self.condition(site, part))
-                    .collect::<Result<_, _>>()?;
-                return Ok(if let TermKind::All(_) = term.kind {
-                    Cond::All(parts)
-                } else {
-                    Cond::Any(parts)
-                });
+                let join = if let TermKind::All(_) = term.kind { Cond::All } else { Cond::Any };
+                let parts = parts.iter().map(|part| self.condition(site, part));
+                return parts.collect::<Result<_, _>>().map(join);
             }
             TermKind::Not(inner) => return Ok(self.condition(site, inner)?.negated()),
             TermKind::Chain(links, relations) => {
@@ -164,15 +163,7 @@ impl Lowering<'_> {
                 }
             }
             TermKind::Call(name, _) if !is_fold(term) && self.operand(site, term).is_err() => {
-                let is_property = PROPERTIES.contains(&&**name);
-                let message = if is_property {
-                    format!("`{name}` cannot be part of an `or`, `if`, `not` or `count`")
-                } else if name == "in" {
-                    "after `in`, write `{1, 2}`, `[a-z]` or `1..n`".to_owned()
-                } else {
-                    unknown_function(name)
-                };
-                return Err(term.span.fault(message));
+                return Err(term.span.fault(no_condition(name)));
             }
             _ => {
                 return Err(term
@@ -206,9 +197,7 @@ impl Lowering<'_> {
         for id in 0..self.model.vars.len() {
             let (var, length) = (&self.model.vars[id], Expr::Var(id));
             let limits_it = |cond: &Cond| match cond {
-                Cond::AtMost(low, high) => {
-                    Linear::of(&high.clone().minus(low.clone())).coefficient(&length) > 0
-                }
+                Cond::AtMost(low, high) => Linear::difference(high, low).coefficient(&length) > 0,
                 Cond::Equal(_, Expr::Const(0)) if cond.has(|e| matches!(e, Expr::Binary(..))) => {
                     false
                 }
@@ -237,5 +226,16 @@ fn one_of(options: Vec<Cond>) -> Cond {
     match points.collect::<Option<Vec<_>>>() {
         Some(points) => Cond::Within(subject.clone(), Domain::union(points).ranges().to_vec()),
         None => Cond::Any(options),
+    }
+}
+
+/// Why a call cannot stand for a condition.
+fn no_condition(function: &str) -> String {
+    match function {
+        "in" => "after `in`, write `{1, 2}`, `[a-z]` or `1..n`".to_owned(),
+        _ if PROPERTIES.contains(&function) => {
+            format!("`{function}` cannot be part of an `or`, `if`, `not` or `count`")
+        }
+        _ => unknown_function(function),
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Lowering;
 use super::huge::Constant;
-use super::long::{Longs, Side};
-use super::place::Spot;
+use super::long::{Inequality, Longs, Side};
+
 use crate::spec::domain::Range;
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr, Place};
@@ -25,7 +25,7 @@ impl Lowering<'_> {
         span: Span,
     ) -> Result<(), SpecFault> {
         let written = |side| match side {
-            Side::Long(var) => Ok((self.sign(var), Expr::Text(Place { var, steps: Vec::new() }))),
+            Side::Long(var) => Ok((self.sign(var), Expr::Text(Place::of(var)))),
             Side::Constant(it) if it.is_huge() => Err(span.fault("bound this with `<` or `>`")),
             Side::Constant(it) => {
                 let digits =
@@ -50,17 +50,14 @@ impl Lowering<'_> {
         self.model.blocks[self.model.vars[var].block].parent
     }
 
-    /// The tightest constant that is known to lie below each long integer (`0`) or above it (`1`).
-    fn limits(
-        &self,
-        orders: &[(Side, Side, bool, Span)],
-        end: usize,
-    ) -> Vec<Option<(Constant, Span)>> {
+    /// The tightest constant that is known to lie below each long integer, or above it.
+    fn limits(&self, orders: &[Inequality], is_below: bool) -> Vec<Option<(Constant, Span)>> {
         let mut limits = vec![None; self.model.vars.len()];
-        let inward = if end == 0 { 1 } else { -1 };
+        let inward = if is_below { 1 } else { -1 };
+        // Each pass carries the limits one number further.
         for _ in self.model.vars.iter().filter(|var| var.sign.is_some()) {
-            for &(lesser, greater, is_strict, span) in orders {
-                let (outer, inner) = if end == 0 { (lesser, greater) } else { (greater, lesser) };
+            for &Inequality { lesser, greater, is_strict, span } in orders {
+                let (outer, inner) = if is_below { (lesser, greater) } else { (greater, lesser) };
                 let Side::Long(var) = inner else { continue };
                 let limit = match outer {
                     Side::Constant(limit) => Some((limit, span)),
@@ -86,7 +83,7 @@ impl Lowering<'_> {
 
     pub(super) fn lower_longs(&mut self) -> Result<(), SpecFault> {
         let Longs { orders, as_digits } = std::mem::take(&mut self.longs);
-        let (lows, highs) = (self.limits(&orders, 0), self.limits(&orders, 1));
+        let (lows, highs) = (self.limits(&orders, true), self.limits(&orders, false));
         for var in
             (0..lows.len()).filter(|&var| self.model.vars[var].sign.is_some()).collect::<Vec<_>>()
         {
@@ -107,7 +104,7 @@ impl Lowering<'_> {
             }
             self.require_range(var, low, high)?;
         }
-        for (lesser, greater, is_strict, span) in orders {
+        for Inequality { lesser, greater, is_strict, span } in orders {
             match (lesser, greater) {
                 (Side::Long(a), Side::Long(b)) => self.require_order([a, b], is_strict, span)?,
                 (Side::Constant(a), Side::Constant(b))
@@ -225,7 +222,10 @@ impl Lowering<'_> {
             unless.push(Expr::Index(text).at_most(len.minus(2)));
             self.require(or(&unless, differs.clone()), text, span)?;
         }
-        let spot = Spot { block: text, node: self.model.vars[var].node, over: Vec::new() };
-        self.attach(spot, ActionKind::Add(differences, Expr::Flag(Box::new(differs))), span)
+        self.attach(
+            self.after(var),
+            ActionKind::Add(differences, Expr::Flag(Box::new(differs))),
+            span,
+        )
     }
 }

@@ -10,6 +10,15 @@ use crate::spec::model::{ActionKind, BlockId, BlockKind, Fold, NodeKind};
 use crate::spec::solve::{Linear, may_be_missing};
 use crate::spec::syntax::{Relation, Term, TermKind};
 
+/// What goes into a total.
+struct Terms {
+    /// The loop that it runs over.
+    scope: BlockId,
+    /// Each with the block that it is written in.
+    terms: Vec<(BlockId, Expr)>,
+    decimals: u32,
+}
+
 /// Whether a term speaks of many values together.
 pub(super) fn is_fold(term: &Term) -> bool {
     matches!(&term.kind, TermKind::Call(name, arguments)
@@ -34,47 +43,12 @@ impl Lowering<'_> {
         span: Span,
     ) -> Result<Value, SpecFault> {
         let subject = &arguments[0];
-        let repeat =
-            site.header_of.filter(|&block| self.model.blocks[block].kind == BlockKind::Repeat);
-        let is_inner = subject.names(&|_| false).iter().any(|name| site.find(name).is_none());
-        let mut terms: Vec<(BlockId, Expr)> = Vec::new();
-        let mut decimals = Vec::new();
-        let counts_condition = function == "count" && arguments.len() == 1 && is_condition(subject);
-        let scope = if let ("count", [literal], false) = (function, arguments, counts_condition) {
-            terms = repeat.map(|repeat| self.lines_starting(repeat, literal)).unwrap_or_default();
-            let message = "`count(2)` stands on a `repeat`, and counts the lines of its `either` that start with 2; count values as in `count(a > 0)`";
-            repeat.filter(|_| !terms.is_empty()).ok_or_else(|| span.fault(message))?
-        } else {
-            let own = repeat.filter(|&repeat| !self.sites_for(repeat, subject).is_empty());
-            let rounds =
-                own.or_else(|| self.earlier_repeat(site, subject)).or(repeat).filter(|_| is_inner);
-            let sites = rounds
-                .map(|repeat| self.sites_for(repeat, subject))
-                .filter(|sites| !sites.is_empty());
-            for site in sites.unwrap_or_else(|| vec![site.clone()]) {
-                let (term, own_decimals) = match arguments {
-                    _ if counts_condition => (self.meets(&site, subject)?, 0),
-                    _ if function == "gcd" => (self.integer(&site, subject)?, 0),
-                    [_, wanted] if function == "count" => {
-                        (self.matches(&site, subject, wanted)?, 0)
-                    }
-                    _ => self.number(&site, subject)?,
-                };
-                terms.push((site.block, term));
-                decimals.push(own_decimals);
-            }
-            let array = self
-                .finished_loops(&terms[0].1, terms[0].0)
-                .last()
-                .map(|&b| self.outermost_finished(b, site.block));
-            let message = format!(
-                "`{function}` runs over an array; to run over rounds, put the clause on the `repeat` line"
-            );
-            rounds.or(array).ok_or_else(|| span.fault(message))?
+        let is_lone_count = function == "count" && arguments.len() == 1;
+        let counts_condition = is_lone_count && is_condition(subject);
+        let Terms { scope, terms, decimals } = match is_lone_count && !counts_condition {
+            true => self.counted_lines(site, subject, span)?,
+            false => self.folded_values(site, function, arguments, span)?,
         };
-        if decimals.iter().any(|&other| other != decimals[0]) {
-            return Err(span.fault("these values must all have the same number of decimals"));
-        }
         let fold = match function {
             "min" => Fold::Min,
             "max" => Fold::Max,
@@ -93,7 +67,59 @@ impl Lowering<'_> {
             }
             self.attach(spot, ActionKind::Add(total, term), span)?;
         }
-        Ok(Value::Number(Expr::Total(total), decimals.first().copied().unwrap_or(0)))
+        Ok(Value::Number(Expr::Total(total), decimals))
+    }
+
+    fn own_repeat(&self, site: &Site) -> Option<BlockId> {
+        site.header_of.filter(|&block| self.model.blocks[block].kind == BlockKind::Repeat)
+    }
+
+    /// Of `count(2)`.
+    fn counted_lines(&self, site: &Site, literal: &Term, span: Span) -> Result<Terms, SpecFault> {
+        let lines =
+            |scope| Terms { scope, terms: self.lines_starting(scope, literal), decimals: 0 };
+        let message = "`count(2)` stands on a `repeat`, and counts the lines of its `either` that \
+                       start with 2; count values as in `count(a > 0)`";
+        self.own_repeat(site)
+            .map(lines)
+            .filter(|it| !it.terms.is_empty())
+            .ok_or_else(|| span.fault(message))
+    }
+
+    fn folded_values(
+        &mut self,
+        site: &Site,
+        function: &str,
+        arguments: &[Term],
+        span: Span,
+    ) -> Result<Terms, SpecFault> {
+        let (subject, repeat) = (&arguments[0], self.own_repeat(site));
+        let is_inner = subject.names(&|_| false).iter().any(|name| site.find(name).is_none());
+        let own = repeat.filter(|&repeat| !self.sites_for(repeat, subject).is_empty());
+        let rounds =
+            own.or_else(|| self.earlier_repeat(site, subject)).or(repeat).filter(|_| is_inner);
+        let sites =
+            rounds.map(|repeat| self.sites_for(repeat, subject)).filter(|sites| !sites.is_empty());
+        let (mut terms, mut decimals) = (Vec::new(), Vec::new());
+        for site in sites.unwrap_or_else(|| vec![site.clone()]) {
+            let (term, own_decimals) = match (function, arguments) {
+                ("count", [_]) => (self.meets(&site, subject)?, 0),
+                ("count", [_, wanted]) => (self.matches(&site, subject, wanted)?, 0),
+                ("gcd", _) => (self.integer(&site, subject)?, 0),
+                _ => self.number(&site, subject)?,
+            };
+            terms.push((site.block, term));
+            decimals.push(own_decimals);
+        }
+        let inner = self.finished_loops(&terms[0].1, terms[0].0).pop();
+        let Some(scope) = rounds.or(inner.map(|it| self.outermost_finished(it, site.block))) else {
+            let advice = "to run over rounds, put the clause on the `repeat` line";
+            return Err(span.fault(format!("`{function}` runs over an array; {advice}")));
+        };
+        if decimals.iter().any(|&other| other != decimals[0]) {
+            return Err(span.fault("these values must all have the same number of decimals"));
+        }
+        Ok(Terms { scope, terms, decimals: decimals[0] })
     }
 
     /// The latest `repeat` that is over at `site`, and declares what `subject` names.
@@ -130,7 +156,7 @@ impl Lowering<'_> {
                 if let [(stepped, round)] = &steps[..]
                     && (*stepped, model.vars[*var].block) == (array, array) =>
             {
-                Some((*var, Linear::of(&round.clone().minus(index.clone())).as_constant()?))
+                Some((*var, Linear::difference(round, &index).as_constant()?))
             }
             _ => None,
         };
@@ -155,7 +181,7 @@ impl Lowering<'_> {
             None => (*expr == index).then(|| index.clone().minus(ahead)),
         });
         let node = model.ready_at(&term, array);
-        Some((term, Spot { block: array, node, over: Vec::new() }))
+        Some((term, Spot::at(array, node)))
     }
 
     /// 1 for each character or element of `subject` that equals `wanted`.

@@ -55,14 +55,7 @@ impl Lowering<'_> {
         }
         let (first, edges) = (flags.first_label(), self.model.blocks[block].count.clone());
         for end in [from, to].map(Expr::Var) {
-            self.require(
-                Cond::All(vec![
-                    end.clone().at_least(first),
-                    end.at_most(vertices.clone().plus(first - 1)),
-                ]),
-                block,
-                span,
-            )?;
+            self.require(end.between(first, vertices.clone().plus(first - 1)), block, span)?;
         }
         if flags.forbids_loops() {
             self.require(Cond::Unequal(Expr::Var(from), Expr::Var(to)), block, span)?;
@@ -89,11 +82,11 @@ impl Lowering<'_> {
         let mut named = Vec::new();
         for term in flag.children() {
             let vertex = self.count(site, term)?;
-            let limits = vec![
-                vertex.clone().at_least(first),
-                vertex.clone().at_most(vertices.clone().plus(first - 1)),
-            ];
-            self.require(Cond::All(limits), site.block, span)?;
+            self.require(
+                vertex.clone().between(first, vertices.clone().plus(first - 1)),
+                site.block,
+                span,
+            )?;
             named.push(vertex);
         }
         let is_strong = flag.name() == Some("strongly_connected");

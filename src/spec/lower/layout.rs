@@ -7,7 +7,7 @@ use crate::spec::limits;
 use crate::spec::model::{
     Block, BlockId, BlockKind, Format, Node, NodeKind, Presence, ROOT, Var, VarId,
 };
-use crate::spec::syntax::{Extent, Item, Name, Statement, StatementKind, Term, TermKind};
+use crate::spec::syntax::{Extent, Item, Name, Statement, StatementKind, Term};
 
 /// The names in sight, and the clauses that can say what kind of value a new one is.
 #[derive(Clone, Default)]
@@ -272,72 +272,20 @@ impl<'t> Lowering<'t> {
     }
 }
 
-pub(super) fn taken(name: &Name) -> SpecFault {
+fn taken(name: &Name) -> SpecFault {
     name.span.fault(format!("`{}` is taken already; pick another name", name.text))
 }
 
-pub(super) fn declare(site: &mut Site, name: &Name, meaning: Meaning) -> Result<(), SpecFault> {
+pub(super) fn check_free(site: &Site, name: &Name) -> Result<(), SpecFault> {
     if site.find(&name.text).is_some() || site.set(&name.text).is_some() {
-        return Err(taken(name));
+        Err(taken(name))
+    } else {
+        Ok(())
     }
+}
+
+pub(super) fn declare(site: &mut Site, name: &Name, meaning: Meaning) -> Result<(), SpecFault> {
+    check_free(site, name)?;
     site.symbols.push(Symbol { name: name.text.clone(), meaning });
     Ok(())
-}
-
-/// What the clauses make of `name`: a string, a word, a real, or else an integer.
-pub(super) fn format_of<'t>(
-    name: &str,
-    clauses: impl Iterator<Item = &'t Term>,
-) -> Result<Format, SpecFault> {
-    let is_named = |term: &Term| term.members().iter().any(|member| member.name() == Some(name));
-    let mut pending: Vec<&Term> = clauses.collect();
-    let mut words: Vec<String> = Vec::new();
-    pending.reverse();
-    while let Some(clause) = pending.pop() {
-        let compared = match &clause.kind {
-            TermKind::InAlphabet(subject, _) if is_named(subject) => return Ok(Format::Char),
-            TermKind::Call(function, arguments) if arguments.iter().any(is_named) => {
-                match &**function {
-                    "balanced" => return Ok(Format::Char),
-                    "decimals" => return real_format(clause, arguments),
-                    _ => continue,
-                }
-            }
-            TermKind::InSet(subject, members) if is_named(subject) => members,
-            TermKind::Chain(links, _) if links.iter().any(is_named) => links,
-            TermKind::All(parts) | TermKind::Any(parts) => {
-                pending.extend(parts.iter().rev());
-                continue;
-            }
-            _ => continue,
-        };
-        // In `(op, k) in {("add", 1), ("del", 0)}`, a word stands at the name's own place.
-        let place = match &clause.kind {
-            TermKind::InSet(subject, _) if subject.is_tuple() => {
-                subject.members().iter().position(|member| member.name() == Some(name))
-            }
-            _ => None,
-        };
-        for member in compared {
-            let member = place.and_then(|at| member.members().get(at)).unwrap_or(member);
-            if let TermKind::Quoted(word) = &member.kind
-                && !words.contains(word)
-            {
-                words.push(word.clone());
-            }
-        }
-    }
-    Ok(if words.is_empty() { Format::Integer } else { Format::Word(words) })
-}
-
-fn real_format(clause: &Term, arguments: &[Term]) -> Result<Format, SpecFault> {
-    match arguments.last().map(|last| &last.kind) {
-        Some(TermKind::Number { units: 0, decimals: 0 }) => Ok(Format::Integer),
-        Some(&TermKind::Number { units, decimals: 0 }) if units <= limits::DECIMALS.into() => {
-            Ok(Format::Real(units as u32))
-        }
-        _ => Err(clause
-            .span
-            .fault(format!("write `decimals(x, 6)`, with {} decimals at most", limits::DECIMALS))),
-    }
 }

@@ -1,31 +1,20 @@
 //! Lays out the items of one line.
 
-use super::layout::{Scope, declare, format_of};
+use super::kind::Kind;
+use super::layout::{Scope, declare};
 use super::sums::sums_before;
 use super::{Line, Lowering, Meaning, Site};
 use crate::spec::error::SpecFault;
 use crate::spec::expr::{Cond, Expr};
 use crate::spec::model::{BlockId, BlockKind, Format, NodeKind, Presence, VarId};
 use crate::spec::parts::Parts;
-use crate::spec::syntax::{Extent, Item, Name, Statement, Term, TermKind};
-
-/// As many as the largest number has.
-const MOST_PADDING: i128 = 37;
-
-/// What the clauses make of a name.
-pub(super) struct Kind {
-    pub format: Format,
-    /// The alphabet of a string.
-    pub letters: Vec<u8>,
-    width: usize,
-    pub is_long: bool,
-}
+use crate::spec::syntax::{Extent, Item, Name, Statement, Term};
 
 /// A line that is being laid out.
-pub(super) struct Draft<'a, 't> {
+pub(super) struct OpenLine<'a, 't> {
     pub statement: &'t Statement,
     /// Its own, and those of the headers around it.
-    clauses: Vec<&'t Term>,
+    pub clauses: Vec<&'t Term>,
     pub site: &'a mut Site,
     presence: Presence,
 }
@@ -41,18 +30,18 @@ impl<'t> Lowering<'t> {
         let block = scope.site.block;
         let (first_var, first_node) = (self.model.vars.len(), self.model.blocks[block].nodes.len());
         let clauses = statement.clauses.iter().chain(scope.headers.iter().copied()).collect();
-        let mut draft = Draft { statement, clauses, site: &mut scope.site, presence };
+        let mut open = OpenLine { statement, clauses, site: &mut scope.site, presence };
         // Literals stay in front, where an `either` looks for them.
         let literals = items.iter().take_while(|item| matches!(item, Item::Literal(_))).count();
         for at in 0..=items.len() {
             if at == literals {
-                self.measure_sets(statement, draft.site)?;
+                self.measure_sets(statement, open.site)?;
             }
             if at < items.len() {
-                self.item(&items[at..], &mut draft)?;
+                self.item(&items[at..], &mut open)?;
             }
         }
-        self.lay_out_sums(&sums_before(statement, None), draft.site, block)?;
+        self.lay_out_sums(&sums_before(statement, None), open.site, block)?;
         let is_hidden = presence == Presence::Hidden;
         let end =
             self.push_node(block, if is_hidden { NodeKind::Silent } else { NodeKind::EndLine });
@@ -68,30 +57,28 @@ impl<'t> Lowering<'t> {
     }
 
     /// Lays out the first of `items`, which run to the end of the line.
-    fn item(&mut self, items: &[Item], draft: &mut Draft<'_, 't>) -> Result<(), SpecFault> {
-        let block = draft.site.block;
+    fn item(&mut self, items: &[Item], open: &mut OpenLine<'_, 't>) -> Result<(), SpecFault> {
+        let block = open.site.block;
         match &items[0] {
-            Item::Literal(_) | Item::Parts(..) if draft.presence == Presence::Hidden => {
+            Item::Literal(_) | Item::Parts(..) if open.presence == Presence::Hidden => {
                 let message = "a hidden line holds only names, as nothing of it is written";
-                return Err(draft.statement.span.fault(message));
+                return Err(open.statement.span.fault(message));
             }
             Item::Literal(text) => _ = self.push_node(block, NodeKind::Literal(text.clone())),
-            Item::Parts(parts, description, span) => {
-                self.token(parts, description, *span, draft)?
-            }
+            Item::Parts(parts, description, span) => self.token(parts, description, *span, open)?,
             Item::Value(name, extent) => {
-                let kind = self.kind_of(name, draft)?;
-                let mut presence = draft.presence;
+                let kind = self.kind_of(name, open)?;
+                let mut presence = open.presence;
                 if kind.letters.contains(&b' ') && presence != Presence::Hidden {
                     if extent.is_some() || items.len() > 1 {
                         return Err(takes_the_line(name));
                     }
                     presence = Presence::RestOfLine;
                 }
-                let array = extent.as_deref().map(|it| self.array(name, it, &items[1..], draft));
+                let array = extent.as_deref().map(|it| self.array(name, it, &items[1..], open));
                 let array = array.transpose()?;
                 let home = array.unwrap_or(block);
-                self.lay_out_sums(&sums_before(draft.statement, Some(name)), draft.site, home)?;
+                self.lay_out_sums(&sums_before(open.statement, Some(name)), open.site, home)?;
                 let var = if kind.is_long && presence != Presence::Hidden {
                     let node = self.push_node(home, NodeKind::Silent);
                     let (parts, var) = self.part(name, kind, home)?;
@@ -102,7 +89,7 @@ impl<'t> Lowering<'t> {
                 } else {
                     self.value_of_kind(name, kind, presence, home)?
                 };
-                declare(draft.site, name, Meaning::Item { var, array })?;
+                declare(open.site, name, Meaning::Item { var, array })?;
                 if let (Some(array), Some(Extent::Hidden(_)), Some(Item::Literal(end))) =
                     (array, extent.as_deref(), items.get(1))
                 {
@@ -118,12 +105,12 @@ impl<'t> Lowering<'t> {
         name: &Name,
         extent: &Extent,
         after: &[Item],
-        draft: &mut Draft,
+        open: &mut OpenLine,
     ) -> Result<BlockId, SpecFault> {
-        let is_hidden = draft.presence == Presence::Hidden;
-        let (array, index) = self.counted(BlockKind::Array, extent, name.span, draft.site)?;
+        let is_hidden = open.presence == Presence::Hidden;
+        let (array, index) = self.counted(BlockKind::Array, extent, name.span, open.site)?;
         if let (Extent::Hidden(_), &Expr::Var(length)) = (extent, &self.model.blocks[array].count) {
-            self.model.vars[length].presence = draft.presence;
+            self.model.vars[length].presence = open.presence;
             if !is_hidden && !matches!(after, [] | [Item::Literal(_), ..]) {
                 return Err(name.span.fault(
                     "nothing shows where this list stops; it runs to the end of its line, \
@@ -132,33 +119,8 @@ impl<'t> Lowering<'t> {
             }
         }
         self.model.blocks[array].is_hidden = is_hidden;
-        draft.site.symbols.extend(index);
+        open.site.symbols.extend(index);
         Ok(array)
-    }
-
-    pub(super) fn kind_of(&self, name: &Name, draft: &Draft) -> Result<Kind, SpecFault> {
-        let mut pending = draft.clauses.clone();
-        let (mut letters, mut width, mut is_long) = (Vec::new(), 0, false);
-        let is_named = |term: &Term| term.members().iter().any(|it| it.name() == Some(&name.text));
-        while let Some(clause) = pending.pop() {
-            is_long |= self.makes_long(draft.site, clause, &name.text);
-            match &clause.kind {
-                TermKind::InAlphabet(subject, own) if is_named(subject) => letters.extend(own),
-                TermKind::Call(function, names) if function == "padded" => {
-                    let wanted = padding(clause, names)?;
-                    width = if names.iter().any(is_named) { wanted } else { width };
-                }
-                TermKind::Call(function, names) if function == "balanced" => {
-                    letters.extend(b"()".iter().filter(|_| names.iter().any(is_named)));
-                }
-                _ => pending.extend(clause.children()),
-            }
-        }
-        let format = format_of(&name.text, draft.clauses.iter().copied())?;
-        if is_long && format != Format::Integer {
-            return Err(name.span.fault("only a whole number can pass 1e36"));
-        }
-        Ok(Kind { format: if is_long { Format::Char } else { format }, letters, width, is_long })
     }
 
     /// The variable that the name stands for, after those that go with it.
@@ -191,42 +153,6 @@ impl<'t> Lowering<'t> {
             self.require(Cond::Any(vec![inside, visible]), block, name.span)?;
         }
         Ok(var)
-    }
-
-    /// `padded` has done its work when the names were declared; this only catches a misplaced one.
-    pub(super) fn padded(
-        &self,
-        site: &Site,
-        clause: &Term,
-        names: &[Term],
-    ) -> Result<(), SpecFault> {
-        let width = padding(clause, names)?;
-        for name in &names[..names.len() - 1] {
-            let is_padded = |site: &Site| {
-                let var = self.named(site, name).map(|var| &self.model.vars[var]);
-                var.is_some_and(|var| var.format == Format::Integer && var.width == width)
-            };
-            if !self.homes(site, name).iter().all(is_padded) {
-                let message = "`padded` stands once, on the line that declares this whole number";
-                return Err(name.span.fault(message));
-            }
-        }
-        Ok(())
-    }
-}
-
-fn padding(clause: &Term, arguments: &[Term]) -> Result<usize, SpecFault> {
-    match arguments {
-        [
-            _,
-            ..,
-            Term {
-                kind: TermKind::Number { units: width @ 1..=MOST_PADDING, decimals: 0 }, ..
-            },
-        ] => Ok(*width as usize),
-        _ => Err(clause
-            .span
-            .fault(format!("write `padded(x, 2)`, with {MOST_PADDING} digits at most"))),
     }
 }
 

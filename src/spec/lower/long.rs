@@ -16,11 +16,18 @@ pub(super) enum Side {
     Constant(Constant),
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Inequality {
+    pub lesser: Side,
+    pub greater: Side,
+    pub is_strict: bool,
+    pub span: Span,
+}
+
 /// What the clauses say of long integers. It is lowered once all of it is known.
 #[derive(Default)]
 pub(super) struct Longs {
-    /// The lesser, the greater, and whether they must differ.
-    pub orders: Vec<(Side, Side, bool, Span)>,
+    pub orders: Vec<Inequality>,
     /// Where one is taken as its digits, which would lose a sign.
     pub as_digits: Vec<(VarId, Span)>,
 }
@@ -132,12 +139,11 @@ impl Lowering<'_> {
             return Err(span.fault("a number that can pass 1e36 gets its limits in its own block"));
         }
         let is_strict = matches!(relation, Relation::Less | Relation::Greater);
+        let order = |lesser, greater| Inequality { lesser, greater, is_strict, span };
         match (magnitude_of(left).map(side), magnitude_of(right), side(right)) {
             (Some(inner), None, Ok(Side::Constant(most))) if !relation.is_equality() => {
                 let (inner, [least, most]) = (inner?, [most.negated(), most].map(Side::Constant));
-                self.longs
-                    .orders
-                    .extend([(least, inner, is_strict, span), (inner, most, is_strict, span)]);
+                self.longs.orders.extend([order(least, inner), order(inner, most)]);
             }
             // A chain such as `0 <= |x| <= 10^100` starts with nothing new.
             (None, Some(_), _)
@@ -149,11 +155,9 @@ impl Lowering<'_> {
                     self.require_unequal(left, right, site.block, span)?
                 }
                 (left, right, Relation::Equal) => {
-                    self.longs
-                        .orders
-                        .extend([(left, right, false, span), (right, left, false, span)]);
+                    self.longs.orders.extend([order(left, right), order(right, left)]);
                 }
-                (left, right, _) => self.longs.orders.push((left, right, is_strict, span)),
+                (left, right, _) => self.longs.orders.push(order(left, right)),
             },
         }
         Ok(())

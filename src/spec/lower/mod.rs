@@ -1,6 +1,7 @@
 //! Turns a syntax tree into a [`Model`]: first the layout and its names, then the clauses.
 
 mod arrangement;
+mod call;
 mod cells;
 mod clause;
 mod compare;
@@ -9,6 +10,7 @@ mod expression;
 mod fold;
 mod graph;
 mod huge;
+mod kind;
 mod layout;
 mod line;
 mod long;

@@ -4,7 +4,7 @@ use super::{Hint, Lowering};
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::expr::{Cond, Expr, Formula, Place};
 use crate::spec::limits;
-use crate::spec::model::{Action, ActionKind, BlockId, Fold, Total, TotalId};
+use crate::spec::model::{Action, ActionKind, BlockId, Fold, Total, TotalId, VarId};
 use crate::spec::solve::Linear;
 
 /// A node, and the finished loops that an action there has to run over.
@@ -15,7 +15,18 @@ pub(super) struct Spot {
     pub over: Vec<BlockId>,
 }
 
+impl Spot {
+    pub fn at(block: BlockId, node: usize) -> Self {
+        Self { block, node, over: Vec::new() }
+    }
+}
+
 impl Lowering<'_> {
+    /// Right after the variable has got its value.
+    pub(super) fn after(&self, var: VarId) -> Spot {
+        Spot::at(self.model.vars[var].block, self.model.vars[var].node)
+    }
+
     /// The arrays and strings, already over in `block`, whose every element `formula` speaks of.
     pub(super) fn finished_loops(&self, formula: &impl Formula, block: BlockId) -> Vec<BlockId> {
         let model = &self.model;
@@ -56,7 +67,7 @@ impl Lowering<'_> {
         let loops = self.finished_loops(&formula, block);
         let Some(&leader) = loops.last() else {
             let node = model.ready_at(&formula, block);
-            return (formula, Spot { block, node, over: Vec::new() });
+            return (formula, Spot::at(block, node));
         };
         let path = self.finished_path(leader, block);
         let follows = |other: BlockId| loops.contains(&other) && !path.contains(&other);
@@ -86,7 +97,7 @@ impl Lowering<'_> {
             _ => false,
         });
         let spot = if first.parent == block && first.node == node && !looks_across {
-            Spot { block: leader, node: model.ready_at(&formula, leader), over: Vec::new() }
+            Spot::at(leader, model.ready_at(&formula, leader))
         } else {
             Spot { block, node, over: path }
         };
@@ -152,7 +163,7 @@ impl Lowering<'_> {
     /// A later value that is at least each element of an array is at least the greatest one.
     fn hint_extreme(&mut self, cond: &Cond, spot: &Spot, clause: Span) -> Result<(), SpecFault> {
         let (Cond::AtMost(left, right), &[array]) = (cond, &spot.over[..]) else { return Ok(()) };
-        let excess = Linear::of(&left.clone().minus(right.clone()));
+        let excess = Linear::difference(left, right);
         let inside: Vec<_> = excess
             .terms
             .iter()
@@ -166,8 +177,11 @@ impl Lowering<'_> {
             clause,
             restates: Some(cond.clone()),
         });
-        let element = Spot { block: array, node: self.model.vars[var].node, over: Vec::new() };
-        self.attach(element, ActionKind::Add(total, Expr::Var(var)), clause)
+        self.attach(
+            Spot::at(array, self.model.vars[var].node),
+            ActionKind::Add(total, Expr::Var(var)),
+            clause,
+        )
     }
 
     /// A clause such as `a[i] <= a[i-1] + 1` or `a[1] == 0` is checked once the array is whole.
@@ -226,9 +240,7 @@ impl Lowering<'_> {
             let known = model.precedes(round, block);
             return known.then(|| Cond::Any(vec![Cond::Unequal(index, round.clone()), cond]));
         }
-        let ahead = Linear::of(&round.clone().minus(index.clone()))
-            .as_constant()
-            .filter(|&ahead| ahead >= 0)?;
+        let ahead = Linear::difference(round, &index).as_constant().filter(|&ahead| ahead >= 0)?;
         if ahead == 0 {
             return Some(cond);
         }

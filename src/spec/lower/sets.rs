@@ -1,10 +1,11 @@
 //! The clauses about sets: `add`, `remove`, `x in S` and `len(S)`.
 
 use super::expression::Operand;
+use super::layout::check_free;
 use super::place::Spot;
 use super::{Line, Lowering, Meaning, Site, Symbol};
 use crate::spec::error::{Span, SpecFault};
-use crate::spec::expr::{Cond, Expr, Formula};
+use crate::spec::expr::{Expr, Formula};
 use crate::spec::limits;
 use crate::spec::model::{
     Action, ActionKind, BlockId, DeclaredSet, Format, NodeKind, Presence, VarId,
@@ -63,9 +64,7 @@ impl Lowering<'_> {
                 "a set starts empty and takes no clauses; put this on a line that uses it";
             return Err(clause.span.fault(message));
         }
-        if site.find(&name.text).is_some() || site.set(&name.text).is_some() {
-            return Err(super::layout::taken(name));
-        }
+        check_free(site, name)?;
         let set = self.model.sets.len();
         if set >= limits::NAMES {
             return Err(name
@@ -107,9 +106,11 @@ impl Lowering<'_> {
                 name: size_name(name),
                 meaning: Meaning::Item { var, array: None },
             });
-            let size = Expr::Var(var);
-            let limits = vec![size.clone().at_least(0), size.at_most(limits::CASE_VALUES as i128)];
-            self.require(Cond::All(limits), site.block, term.span)?;
+            self.require(
+                Expr::Var(var).between(0, limits::CASE_VALUES as i128),
+                site.block,
+                term.span,
+            )?;
         }
         Ok(())
     }

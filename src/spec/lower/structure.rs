@@ -138,11 +138,7 @@ impl Lowering<'_> {
         }
         self.model.vars[var].permutation = true;
         let last = self.model.blocks[block].count.clone().plus(first - 1);
-        self.require(
-            Cond::All(vec![Expr::Var(var).at_least(first), Expr::Var(var).at_most(last)]),
-            block,
-            span,
-        )?;
+        self.require(Expr::Var(var).between(first, last), block, span)?;
         self.distinct(site, std::slice::from_ref(item), span)
     }
 
@@ -166,30 +162,18 @@ impl Lowering<'_> {
                 claims.push(self.find_spot(key, home.block));
             }
         }
-        match site.header_of {
-            Some(header)
-                if claims.iter().any(|(_, spot)| self.model.encloses(header, spot.block)) =>
-            {
-                // The group starts afresh with whichever comes first: the loop, or a value before it.
-                if claims.iter().all(|(_, spot)| self.model.encloses(header, spot.block)) {
-                    self.model.blocks[header].groups.push(group);
-                } else {
-                    self.attach(
-                        Spot { block: site.block, node: 0, over: Vec::new() },
-                        ActionKind::Forget(group),
-                        span,
-                    )?;
-                }
+        let is_inside = |header, (_, spot): &(_, Spot)| self.model.encloses(header, spot.block);
+        let header = site.header_of.filter(|&header| claims.iter().any(|it| is_inside(header, it)));
+        // The group starts afresh with whichever comes first: the loop, or a value before it.
+        match (header, &claims[..]) {
+            (Some(header), _) if claims.iter().all(|it| is_inside(header, it)) => {
+                self.model.blocks[header].groups.push(group)
             }
-            _ if matches!(&claims[..], [(_, spot)] if spot.block == site.block && spot.over.is_empty()) =>
-            {
-                return Err(span.fault("one value is always distinct; to speak of all the rounds, put this on the `repeat` line"));
+            (None, [(_, spot)]) if spot.block == site.block && spot.over.is_empty() => {
+                let advice = "to speak of all the rounds, put this on the `repeat` line";
+                return Err(span.fault(format!("one value is always distinct; {advice}")));
             }
-            _ => self.attach(
-                Spot { block: site.block, node: 0, over: Vec::new() },
-                ActionKind::Forget(group),
-                span,
-            )?,
+            _ => self.attach(Spot::at(site.block, 0), ActionKind::Forget(group), span)?,
         }
         claims
             .into_iter()
@@ -207,22 +191,8 @@ impl Lowering<'_> {
                 text.parent,
                 span,
             )?;
-            self.attach(
-                Spot { block: text.parent, node: text.node, over: Vec::new() },
-                ActionKind::Balanced(var),
-                span,
-            )?;
+            self.attach(Spot::at(text.parent, text.node), ActionKind::Balanced(var), span)?;
         }
         Ok(())
-    }
-
-    /// `decimals` has done its work when the name was declared; this only catches a misplaced one.
-    fn real(&mut self, site: &Site, item: &Term, arguments: &[Term]) -> Result<(), SpecFault> {
-        let var = self.variable(&self.homes(site, item)[0], item)?;
-        let wanted = self.integer(site, &arguments[arguments.len() - 1])?;
-        if wanted == Expr::Const(self.model.vars[var].format.decimals().into()) {
-            return Ok(());
-        }
-        Err(item.span.fault("`decimals` stands once, on the line that declares this name"))
     }
 }

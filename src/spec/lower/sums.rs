@@ -12,12 +12,7 @@ use crate::spec::syntax::{Extent, Name, Statement, Term, TermKind};
 
 /// The term, the index and its two ends.
 fn as_sum(term: &Term) -> Option<&[Term; 4]> {
-    match &term.kind {
-        TermKind::Call(function, arguments) if function == "sum for" => {
-            arguments[..].try_into().ok()
-        }
-        _ => None,
-    }
+    term.arguments_of("sum for")?.try_into().ok()
 }
 
 fn sums_in(term: &Term) -> Vec<&Term> {
@@ -130,7 +125,7 @@ impl Lowering<'_> {
             return Err(each.span.fault(message));
         }
         let total = self.new_total(Fold::Sum, block, sum.span);
-        let spot = Spot { block, node: 0, over: Vec::new() };
+        let spot = Spot::at(block, 0);
         self.attach(spot, ActionKind::Add(total, term), sum.span)?;
         Ok(Value::Number(Expr::Total(total), decimals))
     }

@@ -96,7 +96,7 @@ impl Lowering<'_> {
                 number(text.as_bytes(), *decimals)?
             }
             Format::Length => {
-                let letters = Expr::Text(Place { var: var + 1, steps: Vec::new() });
+                let letters = Expr::Text(Place::of(var + 1));
                 return Some(Cond::Same(
                     letters,
                     Operand::Quoted(text.to_owned()).into_expr(),

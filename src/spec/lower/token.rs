@@ -1,7 +1,8 @@
 //! Lays out a token with parts.
 
+use super::kind::Kind;
 use super::layout::declare;
-use super::line::{Draft, Kind, takes_the_line};
+use super::line::{OpenLine, takes_the_line};
 use super::sums::sums_before;
 use super::{Lowering, Meaning};
 use crate::spec::error::{Span, SpecFault};
@@ -46,22 +47,18 @@ impl<'t> Lowering<'t> {
         items: &[Item],
         written: &str,
         span: Span,
-        draft: &mut Draft<'_, 't>,
+        open: &mut OpenLine<'_, 't>,
     ) -> Result<(), SpecFault> {
-        let block = draft.site.block;
+        let block = open.site.block;
         let node = self.push_node(block, NodeKind::Silent);
         let mut parts = Vec::new();
         for item in items {
             match item {
                 Item::Literal(text) => parts.push(Part::Literal(text.clone())),
                 Item::Value(name, None) => {
-                    self.lay_out_sums(
-                        &sums_before(draft.statement, Some(name)),
-                        draft.site,
-                        block,
-                    )?;
-                    let (own, var) = self.part(name, self.kind_of(name, draft)?, block)?;
-                    declare(draft.site, name, Meaning::Item { var, array: None })?;
+                    self.lay_out_sums(&sums_before(open.statement, Some(name)), open.site, block)?;
+                    let (own, var) = self.part(name, self.kind_of(name, open)?, block)?;
+                    declare(open.site, name, Meaning::Item { var, array: None })?;
                     parts.extend(own);
                 }
                 _ => return Err(span.fault("the parts of a token are single values and literals")),

@@ -156,14 +156,13 @@ impl Room<'_> {
                 model.totals.iter().enumerate().filter(|(_, it)| it.fold == Fold::Gcd)
             {
                 let (so_far, scope) = (Expr::Total(id), &model.blocks[total.scope]);
-                let [(at, term, added)] = self.terms(id)[..] else { continue };
+                let [(at, term, added)] = Vec::from_iter(model.terms(id))[..] else { continue };
                 let is_plain = added.over.is_empty()
                     && !super::may_be_missing(term)
                     && model.precedes(&cond.replace(&so_far, &0.into()), total.scope);
                 if is_plain && cond.mentions(&so_far) && (scope.parent, scope.node) == (block, node)
                 {
-                    let loops =
-                        model.ancestry(at).take_while(|&it| model.encloses(total.scope, it));
+                    let loops = model.ancestry_within(at, total.scope);
                     let mut options =
                         Vec::from_iter(loops.map(|it| Expr::Remaining(it).at_least(1)));
                     options.push(

@@ -56,8 +56,7 @@ impl<'m> Intervals<'m> {
 
     /// Whether `cond` holds, if that is the same in every input.
     pub fn truth(self, cond: &Cond) -> Option<bool> {
-        let gap =
-            |a: &Expr, b: &Expr| self.range(&Linear::of(&a.clone().minus(b.clone())).into_expr());
+        let gap = |a: &Expr, b: &Expr| self.range(&Linear::difference(a, b).into_expr());
         let equal = |gap: Range| {
             if gap.contains(0) { (gap == Range::point(0)).then_some(true) } else { Some(false) }
         };

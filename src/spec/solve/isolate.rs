@@ -49,7 +49,7 @@ impl Isolator<'_> {
             relations.map(|r| a.clone().related(r, b.clone())).to_vec()
         };
         match cond {
-            Cond::AtMost(a, b) => self.at_most_zero(Linear::of(&a.clone().minus(b.clone()))),
+            Cond::AtMost(a, b) => self.at_most_zero(Linear::difference(a, b)),
             Cond::Equal(a, b) => match self.congruence(a, b).or_else(|| self.congruence(b, a)) {
                 Some(rule) => vec![rule],
                 None => {
@@ -63,9 +63,7 @@ impl Isolator<'_> {
                 vec![Rule::Within(ranges.clone())]
             }
             Cond::Within(expr, ranges) => {
-                let between = |r: &Range| {
-                    Cond::All(vec![expr.clone().at_least(r.low), expr.clone().at_most(r.high)])
-                };
+                let between = |range: &Range| expr.clone().between(range.low, range.high);
                 self.steps_left += 2 * ranges.len();
                 self.rules(&Cond::Any(ranges.iter().map(between).collect()))
             }

@@ -20,6 +20,10 @@ impl Linear {
         linear
     }
 
+    pub fn difference(left: &Expr, right: &Expr) -> Self {
+        Self::of(&left.clone().minus(right.clone()))
+    }
+
     /// `None` if a number outgrows the arithmetic.
     fn add(&mut self, expr: &Expr, factor: i128) -> Option<()> {
         let fits =

@@ -56,7 +56,7 @@ impl Room<'_> {
                 ]));
             }
             Cond::AtMost(a, b) => {
-                let excess = Linear::of(&a.clone().minus(b.clone()));
+                let excess = Linear::difference(a, b);
                 let (factor, rest) =
                     (excess.coefficient(mirror), excess.without(mirror).into_expr());
                 let limit = self

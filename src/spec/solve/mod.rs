@@ -12,6 +12,7 @@ mod lookahead;
 mod mirrors;
 mod room;
 mod settle;
+mod sums;
 
 pub(crate) use interval::{Intervals, may_be_missing};
 pub(crate) use isolate::isolate;
@@ -136,10 +137,11 @@ fn range_as_alphabet(model: &Model, letter: VarId, source: &SpecText) -> Option<
     model.actions_of(letter).iter().find_map(|action| {
         let inner = source.quote(action.clause).split_once('[')?.1.split_once(']')?.0;
         let is_digit_range = inner.len() == 3 || inner.contains(char::is_alphabetic);
-        let (low, high) = inner.split_once("..").or_else(|| inner.split_once(','))
-            .or_else(|| inner.split_once('-').filter(|_| !is_digit_range))?;
-        low.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()).then(|| action.clause.fault(format!(
-            "`[{inner}]` is a string's alphabet; write a range of numbers as `{low} <= {name} <= {high}`"
-        )))
+        let dashed = inner.split_once('-').filter(|_| !is_digit_range);
+        let (low, high) = inner.split_once("..").or(inner.split_once(',')).or(dashed)?;
+        let is_number = low.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+        let advice = format!("write a range of numbers as `{low} <= {name} <= {high}`");
+        is_number
+            .then(|| action.clause.fault(format!("`[{inner}]` is a string's alphabet; {advice}")))
     })
 }

@@ -1,10 +1,10 @@
-//! Facts about room: what a sum, a rising sequence or distinct values leave for later rounds.
+//! Facts about room: what a value must leave for later rounds, as when all rise or are distinct.
 
 use super::{Fact, Intervals, Linear};
 use crate::spec::analysis::Analysis;
 use crate::spec::error::Span;
 use crate::spec::expr::{Cond, Expr, INFINITY};
-use crate::spec::model::{Action, ActionKind, BlockId, BlockKind, Fold, Model, TotalId, VarId};
+use crate::spec::model::{ActionKind, BlockId, Model, TotalId, VarId};
 use crate::spec::syntax::Operator;
 
 /// Also notes each total's limits in the analysis, for the generator.
@@ -14,7 +14,7 @@ pub(super) fn facts(model: &Model, analysis: &mut Analysis) -> Vec<Fact> {
         analysis,
         intervals: Intervals::of(model, analysis),
         facts: Vec::new(),
-        limits: Vec::new(),
+        total_limits: Vec::new(),
     };
     for (block, _, action) in room.model.actions() {
         match (&action.kind, &action.over[..]) {
@@ -40,9 +40,9 @@ pub(super) fn facts(model: &Model, analysis: &mut Analysis) -> Vec<Fact> {
     room.totals_of_earlier_blocks();
     room.last_divisors();
     room.mirrors();
-    let Room { facts, limits, .. } = room;
+    let Room { facts, total_limits, .. } = room;
     analysis.totals.iter_mut().for_each(|total| (total.least, total.most) = Default::default());
-    for (total, side, limit, turns) in limits {
+    for (total, side, limit, turns) in total_limits {
         let total = &mut analysis.totals[total];
         (if side == Side::Least { &mut total.least } else { &mut total.most }).push(limit);
         total.turns = Some(turns);
@@ -62,7 +62,7 @@ impl Side {
         if factor > 0 { Side::Least } else { Side::Most }
     }
 
-    fn other(self) -> Side {
+    pub fn other(self) -> Side {
         Side::lowering(-self.sign())
     }
 
@@ -76,11 +76,12 @@ pub(super) struct Room<'m> {
     pub analysis: &'m Analysis,
     pub intervals: Intervals<'m>,
     pub facts: Vec<Fact>,
-    limits: Vec<(TotalId, Side, Expr, Expr)>,
+    /// Each with its side, and how many terms may follow the current one.
+    pub total_limits: Vec<(TotalId, Side, Expr, Expr)>,
 }
 
 impl<'m> Room<'m> {
-    fn end(&self, expr: &Expr, side: Side) -> Option<i128> {
+    pub fn end(&self, expr: &Expr, side: Side) -> Option<i128> {
         let range = self.intervals.range(expr);
         Some(if side == Side::Least { range.low } else { range.high })
             .filter(|end| end.abs() < INFINITY)
@@ -116,129 +117,6 @@ impl<'m> Room<'m> {
             .reduce(|a, b| a.with(tightest, b))
     }
 
-    pub fn terms(&self, total: TotalId) -> Vec<(BlockId, &'m Expr, &'m Action)> {
-        let added = |(block, _, action): (BlockId, usize, &'m Action)| match &action.kind {
-            ActionKind::Add(own, term) if *own == total => Some((block, term, action)),
-            _ => None,
-        };
-        self.model.actions().filter_map(added).collect()
-    }
-
-    /// The least or most that one round of `block` adds to a total.
-    pub fn per_round(&self, total: TotalId, block: BlockId, side: Side) -> Option<Expr> {
-        let (model, scope) = (self.model, self.model.totals[total].scope);
-        let mut sum = Expr::Const(0);
-        for (_, term, _) in self.terms(total).into_iter().filter(|(own, ..)| *own == block) {
-            sum = sum.plus(self.extreme(term, side, scope)?);
-        }
-        for child in model.children(block) {
-            let each = self.per_round(total, child, side)?;
-            if each == 0.into() {
-                continue;
-            }
-            let count_side = match self.intervals.range(&each) {
-                range if range.low >= 0 => side,
-                range if range.high <= 0 => side.other(),
-                _ => return None,
-            };
-            let count = self.extreme(&model.blocks[child].count, count_side, scope)?;
-            let count = if self.intervals.range(&count).low < 0 {
-                count.with(Operator::Max, 0)
-            } else {
-                count
-            };
-            sum = sum.plus(count.times(each));
-        }
-        Some(sum)
-    }
-
-    /// `left <= right` limits some sums: each term must leave room for those after it.
-    pub fn limited_sum(&mut self, left: &Expr, right: &Expr, block: BlockId, clause: Span) {
-        let (model, excess) = (self.model, Linear::of(&left.clone().minus(right.clone())));
-        let sums = excess.terms.iter().filter_map(|(atom, factor)| match atom {
-            Expr::Total(total) if model.totals[*total].fold == Fold::Sum => Some((*total, *factor)),
-            _ => None,
-        });
-        let Some(scope) = sums.clone().map(|(total, _)| model.totals[total].scope).max() else {
-            return;
-        };
-        let sums: Vec<_> = sums.filter(|&(total, _)| model.totals[total].scope == scope).collect();
-        let rest = sums
-            .iter()
-            .fold(excess.clone(), |rest, &(total, _)| rest.without(&Expr::Total(total)))
-            .into_expr();
-        if model.blocks[scope].parent != block || !model.precedes(&rest, scope) {
-            return;
-        }
-        // Leaving out a term that is still to come is safe only if it can but make things worse.
-        let only_adds = |&(total, factor): &(TotalId, i128)| {
-            self.terms(total).iter().all(|(_, term, _)| {
-                self.end(term, Side::lowering(factor)).is_some_and(|end| end * factor.signum() >= 0)
-            })
-        };
-        let is_plain = |&(total, _): &(TotalId, i128)| {
-            self.terms(total).iter().all(|(.., action)| action.over.is_empty())
-        };
-        let is_single = matches!(sums[..], [(total, _)] if self.terms(total).len() == 1);
-        if !sums.iter().all(is_plain) || !(is_single || sums.iter().all(only_adds)) {
-            return;
-        }
-        for &(total, factor) in &sums {
-            for (at, term, _) in self.terms(total) {
-                let Some((reserved, turns)) = self.reserved(&sums, total, at) else { continue };
-                if is_single && factor.abs() == 1 {
-                    self.limits.push((
-                        total,
-                        Side::lowering(-factor),
-                        rest.clone().times(-factor),
-                        turns.clone(),
-                    ));
-                }
-                let needed = match self
-                    .with_later_sorted(term, scope, Side::lowering(factor))
-                    .filter(|_| is_single)
-                {
-                    Some(from_here_on) => Expr::Total(total).plus(from_here_on).times(factor),
-                    None => reserved.plus(term.clone().times(factor)),
-                };
-                let cond = needed.plus(rest.clone()).at_most(0);
-                let turns = (!matches!(term, Expr::Flag(_))).then_some(turns);
-                self.facts.push(Fact { turns, ..Fact::new(cond, at, clause) });
-            }
-        }
-    }
-
-    /// At a term of `total` in block `at`: the sums so far plus the least that later rounds add,
-    /// and how many terms may still come.
-    fn reserved(
-        &self,
-        sums: &[(TotalId, i128)],
-        total: TotalId,
-        at: BlockId,
-    ) -> Option<(Expr, Expr)> {
-        let (model, scope) = (self.model, self.model.totals[total].scope);
-        let (mut reserved, mut turns, mut per_round) =
-            (Expr::Const(0), Expr::Const(0), Expr::Const(1));
-        for level in model.ancestry(at).take_while(|&level| model.encloses(scope, level)) {
-            if model.blocks[level].kind == BlockKind::Branch {
-                continue;
-            }
-            for &(sum, factor) in sums.iter().filter(|(sum, _)| *sum == total || level == scope) {
-                let later = Expr::Remaining(level).times(self.per_round(
-                    sum,
-                    level,
-                    Side::lowering(factor),
-                )?);
-                let so_far = if level == scope { Expr::Total(sum) } else { 0.into() };
-                reserved = reserved.plus(later.plus(so_far).times(factor));
-            }
-            turns = turns.plus(Expr::Remaining(level).times(per_round.clone()));
-            per_round =
-                per_round.times(self.extreme(&model.blocks[level].count, Side::Most, scope)?);
-        }
-        Some((reserved, turns))
-    }
-
     /// `left <= right` ties each element of `array` to later values, which cannot pass their own limits.
     fn each_element(
         &mut self,
@@ -248,7 +126,7 @@ impl<'m> Room<'m> {
         array: BlockId,
         clause: Span,
     ) {
-        let mut excess = Linear::of(&left.clone().minus(right.clone()));
+        let mut excess = Linear::difference(left, right);
         let is_later =
             |atom: &Expr| self.model.ready_at(atom, block) > self.model.blocks[array].node;
         if self.model.blocks[array].parent != block

@@ -7,7 +7,7 @@ use crate::spec::analysis::{Analysis, Rule, Share, Solved};
 use crate::spec::domain::{Domain, Range};
 use crate::spec::expr::{Expr, INFINITY};
 use crate::spec::limits;
-use crate::spec::model::{ActionKind, Fold, Model, TotalId, VarId};
+use crate::spec::model::{Fold, Model, TotalId, VarId};
 use crate::spec::syntax::Operator;
 
 pub(super) fn settle(model: &Model, analysis: &mut Analysis, derived: Vec<Derived>) {
@@ -113,15 +113,11 @@ fn total_range(model: &Model, analysis: &Analysis, total: TotalId) -> Range {
     let is_gcd = model.totals[total].fold == Fold::Gcd;
     let mut range =
         if is_sum || is_gcd { Range::point(0) } else { Range::new(INFINITY, -INFINITY) };
-    for (block, _, action) in model.actions() {
-        let ActionKind::Add(added, term) = &action.kind else { continue };
-        if *added != total {
-            continue;
-        }
+    for (block, term, action) in model.terms(total) {
         let term = intervals.range(term);
         range = if is_sum {
             let inner = action.over.last().copied().unwrap_or(block);
-            let loops = model.ancestry(inner).take_while(|&block| model.encloses(scope, block));
+            let loops = model.ancestry_within(inner, scope);
             let counts = loops.map(|block| {
                 Range::new(0, intervals.range(&model.blocks[block].count).high.max(0))
             });

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use super::clause::{KEYWORDS, clauses, expression};
-use super::lexer::{Token, Tokens};
+use super::tokens::{Token, Tokens};
 use super::{Extent, Item, Name, Statement, StatementKind, Term};
 use crate::spec::error::{Span, SpecFault, SpecText};
 use crate::spec::limits;

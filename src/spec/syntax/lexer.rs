@@ -2,8 +2,7 @@
 
 use super::clause::is_infix_word;
 use super::latex::{self, Markup};
-use super::tokens::TOUCH;
-pub(super) use super::tokens::{Token, Tokens};
+use super::tokens::{TOUCH, Token};
 use crate::spec::error::{Span, SpecFault};
 use crate::spec::limits;
 
@@ -161,9 +160,7 @@ impl<'a> Lexer<'a> {
             .ok()
             .filter(|&units| units <= limits::VALUE && decimals <= limits::DECIMALS)
         else {
-            return Err(self
-                .since(start)
-                .fault("numbers reach 1e36, with 18 decimals at most; use a string beyond that"));
+            return Err(self.since(start).fault(limits::TOO_LARGE_A_NUMBER));
         };
         let scaled =
             10_i128.checked_pow(exponent.max(0) as u32).and_then(|it| it.checked_mul(units));
@@ -223,27 +220,27 @@ impl<'a> Lexer<'a> {
                 None => return Err(self.since(start).fault("this alphabet lacks its closing `]`")),
             }
         }
-        let mut letters = Vec::new();
-        let mut rest = &written[..];
-        while let Some((&(first, _), after)) = rest.split_first() {
-            rest = match after {
-                [(_, true), (last, _), after @ ..] if first <= *last => {
-                    letters.extend(first..=*last);
-                    after
-                }
-                [(_, true), _, ..] => {
-                    let message = "this range runs backwards; for a plain `-`, put it last";
-                    return Err(self.since(start).fault(message));
-                }
-                _ => {
-                    letters.push(first);
-                    after
-                }
-            };
+        with_ranges(&written).map(Token::Alphabet).map_err(|why| self.since(start).fault(why))
+    }
+}
+
+/// The letters of an alphabet, given those that are written and whether each may join a range.
+fn with_ranges(mut rest: &[(u8, bool)]) -> Result<Vec<u8>, &'static str> {
+    let mut letters = Vec::new();
+    while let Some((&(first, _), after)) = rest.split_first() {
+        let (last, after) = match after {
+            [(_, true), (last, _), after @ ..] => (*last, after),
+            _ => (first, after),
+        };
+        if last < first {
+            return Err("this range runs backwards; for a plain `-`, put it last");
         }
-        if letters.is_empty() {
-            return Err(self.since(start).fault("an alphabet needs a character, as in `[a-z]`"));
-        }
-        Ok(Token::Alphabet(letters))
+        letters.extend(first..=last);
+        rest = after;
+    }
+    if letters.is_empty() {
+        Err("an alphabet needs a character, as in `[a-z]`")
+    } else {
+        Ok(letters)
     }
 }

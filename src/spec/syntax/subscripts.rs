@@ -29,7 +29,7 @@ impl Use<'_> {
 
 /// What surrounds a term.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum Setting {
     Compared,
     Spelled,
     Other,
@@ -66,7 +66,7 @@ impl Names {
         let whole = clause.clone();
         let uses = Vec::from_iter(whole.descendants().into_iter().filter_map(|it| self.as_use(it)));
         let plain = whole.names(&|term| matches!(term.kind, TermKind::Below(..)));
-        self.rewrite(clause, Role::Other, &uses, &plain)
+        self.rewrite(clause, Setting::Other, &uses, &plain)
     }
 
     fn as_use(&self, term: &Term) -> Option<Use<'_>> {
@@ -94,7 +94,7 @@ impl Names {
     fn rewrite(
         &self,
         term: &mut Term,
-        role: Role,
+        setting: Setting,
         uses: &[Use],
         plain: &[&str],
     ) -> Result<(), SpecFault> {
@@ -110,13 +110,13 @@ impl Names {
             }
         }
         if let Some(used) = self.as_use(term) {
-            term.kind = self.restated(&used, role, uses, plain)?;
+            term.kind = self.restated(&used, setting, uses, plain)?;
         }
         let inner = match term.kind {
-            TermKind::Chain(..) | TermKind::InSet(..) => Role::Compared,
-            TermKind::InAlphabet(..) => Role::Spelled,
-            TermKind::List(_) | TermKind::Tuple(_) => role,
-            _ => Role::Other,
+            TermKind::Chain(..) | TermKind::InSet(..) => Setting::Compared,
+            TermKind::InAlphabet(..) => Setting::Spelled,
+            TermKind::List(_) | TermKind::Tuple(_) => setting,
+            _ => Setting::Other,
         };
         term.children_mut().into_iter().try_for_each(|it| self.rewrite(it, inner, uses, plain))
     }
@@ -133,7 +133,7 @@ impl Names {
     fn restated(
         &self,
         used: &Use,
-        role: Role,
+        setting: Setting,
         uses: &[Use],
         plain: &[&str],
     ) -> Result<TermKind, SpecFault> {
@@ -148,10 +148,10 @@ impl Names {
             return Err(span.fault(format!("two subscripts cannot run over every pair; write `distinct({name})` or `sorted({name})`")));
         }
         let is_round = !item.is_array && item.in_repeat && letters.len() == 1;
-        if is_each && role == Role::Spelled {
+        if is_each && setting == Setting::Spelled {
             return Ok(bare.kind);
         }
-        if is_round && is_string && (role == Role::Compared || !is_each) {
+        if is_round && is_string && (setting == Setting::Compared || !is_each) {
             return Err(span.fault(format!("this may be a round's string or a character of it; write `{name}`, `prev({name})` or `{name}[i]`")));
         }
         if !item.is_array && item.in_repeat && (is_round || !is_string) {
@@ -165,8 +165,8 @@ impl Names {
                 && (plain.contains(letter)
                     || computed.any(|it| it.names(&|_| false).contains(letter)))
         };
-        let picks_a_letter =
-            is_string && (role == Role::Compared && letters.len() > usize::from(item.is_array));
+        let picks_a_letter = is_string
+            && (setting == Setting::Compared && letters.len() > usize::from(item.is_array));
         if is_each
             && !picks_a_letter
             && (item.is_array || is_string)
