@@ -1,8 +1,9 @@
 //! What is true of pairs of integers, if they are taken as the edges of graphs.
 
 use super::table::runs;
+use crate::spec::anatomy::GraphFlags;
 
-/// A graph is taken to have no property that would need a table of more vertices than this.
+/// A size above this limits coordinates or amounts, and counts no vertices.
 const MOST_VERTICES: i128 = 1 << 24;
 
 /// The rounds of a loop, as one graph for each time that the loop runs.
@@ -50,41 +51,20 @@ impl<'v> Graphs<'v> {
     }
 
     pub fn are_connected(&self) -> bool {
-        self.all(|graph, vertices| graph.joins(vertices) + 1 == vertices)
+        self.graphs.iter().all(|graph| graph.vertices > 0)
+            && self.are(GraphFlags { connected: true, ..GraphFlags::default() })
     }
 
     pub fn are_forests(&self) -> bool {
-        self.all(|graph, vertices| graph.joins(vertices) == graph.ends[0].len())
+        self.are(GraphFlags { acyclic: true, ..GraphFlags::default() })
     }
 
     pub fn are_bipartite(&self) -> bool {
-        self.all(|graph, vertices| {
-            // A vertex has a twin on the other side, and an odd cycle joins the two.
-            let mut sets = Sets::new(2 * vertices);
-            graph.edges().all(|(u, v)| {
-                sets.join(u, v + vertices);
-                sets.join(v, u + vertices);
-                sets.root(u) != sets.root(v)
-            })
-        })
+        self.are(GraphFlags { bipartite: true, ..GraphFlags::default() })
     }
 
     pub fn are_dags(&self) -> bool {
-        self.all(|graph, vertices| {
-            let (mut onward, mut entering) = (vec![Vec::new(); vertices], vec![0; vertices]);
-            for (u, v) in graph.edges() {
-                onward[u].push(v);
-                entering[v] += 1;
-            }
-            let mut free = Vec::from_iter((0..vertices).filter(|&it| entering[it] == 0));
-            while let Some(vertex) = free.pop() {
-                for &next in &onward[vertex] {
-                    entering[next] -= 1;
-                    free.extend((entering[next] == 0).then_some(next));
-                }
-            }
-            entering.iter().all(|&left| left == 0)
-        })
+        self.are(GraphFlags { directed: true, acyclic: true, ..GraphFlags::default() })
     }
 
     /// How unlikely it is that random graphs of these sizes leave no vertex alone.
@@ -96,9 +76,11 @@ impl<'v> Graphs<'v> {
         self.graphs.iter().map(lone_vertices).sum::<f64>() / std::f64::consts::LN_2
     }
 
-    fn all(&self, holds: impl Fn(&Graph, usize) -> bool) -> bool {
-        let is_small = |graph: &Graph| (0..=MOST_VERTICES).contains(&graph.vertices);
-        self.graphs.iter().all(|graph| is_small(graph) && holds(graph, graph.vertices as usize))
+    fn are(&self, flags: GraphFlags) -> bool {
+        self.graphs.iter().all(|&Graph { vertices, ends: [from, to], .. }| {
+            (0..=MOST_VERTICES).contains(&vertices)
+                && flags.flaw(vertices, from, to, true).is_none()
+        })
     }
 }
 
@@ -106,35 +88,5 @@ impl Graph<'_> {
     fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
         let [from, to] = self.ends.map(|end| end.iter().map(|it| (it - self.first) as usize));
         from.zip(to)
-    }
-
-    /// How many of its edges join two components.
-    fn joins(&self, vertices: usize) -> usize {
-        let mut sets = Sets::new(vertices);
-        self.edges().filter(|&(u, v)| sets.join(u, v)).count()
-    }
-}
-
-/// Disjoint sets, as each member's parent.
-struct Sets(Vec<usize>);
-
-impl Sets {
-    fn new(members: usize) -> Self {
-        Self((0..members).collect())
-    }
-
-    fn root(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    /// Says whether they were apart.
-    fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a] = b;
-        a != b
     }
 }

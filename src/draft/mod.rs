@@ -26,6 +26,8 @@ use crate::text;
 use describe::describe;
 use layout::{Line, Part};
 use page::Page;
+#[cfg(feature = "cli")]
+pub(crate) use page::{PrintedLine, in_columns};
 use search::Cost;
 use table::tables;
 

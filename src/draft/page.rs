@@ -5,6 +5,7 @@ use std::fmt;
 use crate::spec::GUESSED;
 
 const INDENT: usize = 4;
+const WIDEST_COLUMN: usize = 60;
 
 #[derive(Default)]
 pub(super) struct Page {
@@ -55,16 +56,38 @@ impl Page {
 
 impl fmt::Display for Page {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let items = |line: &SpecLine| " ".repeat(line.depth * INDENT) + &line.items.join(" ");
-        let clauses = |line: &SpecLine| line.clauses.join("; ");
-        let column = |text: &dyn Fn(&SpecLine) -> String| {
-            let limited = self.lines.iter().filter(|line| !line.clauses.is_empty());
-            limited.map(|line| text(line).chars().count()).max().unwrap_or(0).min(60) + 2
+        let printed = |line: &SpecLine| PrintedLine {
+            depth: line.depth,
+            items: line.items.join(" "),
+            clauses: line.clauses.join("; "),
+            is_guessed: true,
         };
-        let (left, right) = (column(&items), column(&clauses));
-        self.lines.iter().try_for_each(|line| match line.clauses[..] {
-            [] => writeln!(f, "{}", items(line)),
-            _ => writeln!(f, "{:left$} | {:right$} {GUESSED}", items(line), clauses(line)),
-        })
+        f.write_str(&in_columns(&Vec::from_iter(self.lines.iter().map(printed))))
     }
+}
+
+pub(crate) struct PrintedLine {
+    pub depth: usize,
+    pub items: String,
+    pub clauses: String,
+    /// If it has clauses, they get the mark.
+    pub is_guessed: bool,
+}
+
+/// The text of a spec, with its clauses and its marks each in a column.
+pub(crate) fn in_columns(lines: &[PrintedLine]) -> String {
+    let indented = |line: &PrintedLine| " ".repeat(line.depth * INDENT) + &line.items;
+    let width = |text: &dyn Fn(&PrintedLine) -> String| {
+        let limited = lines.iter().filter(|line| !line.clauses.is_empty());
+        limited.map(|line| text(line).chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN) + 2
+    };
+    let (left, right) = (width(&indented), width(&|line| line.clauses.clone()));
+    let print = |line: &PrintedLine| match (indented(line), &*line.clauses) {
+        (items, "") => format!("{items}\n"),
+        (items, clauses) if line.is_guessed => {
+            format!("{items:left$} | {clauses:right$} {GUESSED}\n")
+        }
+        (items, clauses) => format!("{items:left$} | {clauses}\n"),
+    };
+    lines.iter().map(print).collect()
 }

@@ -1,9 +1,9 @@
 //! Finds what the story says of the input. Most of a story is about something else.
 
-use super::document::{Document, Passage};
+use super::document::Document;
 use super::formula::has;
 use super::formula::token::Token;
-use super::reading::Sentence;
+use super::reading::{Sentence, clauses_of};
 use super::sentence::{self, Claim, Fact};
 use super::sheet::Sheet;
 
@@ -74,8 +74,6 @@ const AIMS: &str =
     "want|need|should|must|so_that|such_that|find|whether|if|task|call|called|determine";
 
 pub(super) fn read(document: &Document, sheet: &Sheet) -> Story {
-    let input =
-        Vec::from_iter(document.input.iter().map(|(Passage::Prose(it) | Passage::Format(it))| it));
     let mut sentences = Vec::new();
     for line in document.legend.lines() {
         for text in sentence::split(line) {
@@ -98,7 +96,7 @@ pub(super) fn read(document: &Document, sheet: &Sheet) -> Story {
             sentences.push(Told { text, is_tentative: false, tokens });
         }
     }
-    let whole = [&document.legend, &document.constraints].into_iter().chain(input);
+    let whole = [&document.legend, &document.constraints].into_iter().chain(document.input_texts());
     let whole = String::from_iter(whole.map(|it| it.to_lowercase() + " "));
     let says = |words: &[&str]| words.iter().any(|word| whole.contains(word));
     Story {
@@ -190,7 +188,7 @@ pub(super) fn uncovered(
     sentences: &[Sentence],
     has_edges: bool,
 ) -> Vec<String> {
-    let clauses = sentences.iter().flat_map(|it| it.clauses.iter().flatten());
+    let clauses = clauses_of(sentences).into_iter();
     let spec = String::from_iter(clauses.map(|clause| format!("{}; ", clause.form)));
     let has_sequence =
         (0..sheet.vars.len()).any(|var| sheet.is_many(var) || sheet.vars[var].is_text());

@@ -4,9 +4,17 @@
 //! `layout`, which is tried on the samples as a `sheet`. Each `sentence` then becomes a `clause`
 //! or stays unread, and `write` keeps the clauses with which the real reader accepts the samples.
 
-#[macro_use]
-mod document;
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($pattern:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).unwrap());
+        &*PATTERN
+    }};
+}
+
 mod clause;
+mod document;
 mod format;
 mod formula;
 mod layout;
@@ -24,7 +32,7 @@ mod write;
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
 use crate::draft::{self, SampleInput};
 use crate::spec::GUESSED;
@@ -84,15 +92,15 @@ fn spec(document: &Document) -> Result<String> {
     if let Some(spec) = described.or_else(|| prose::read(document).and_then(with)) {
         return Ok(spec);
     }
+    ensure!(
+        !samples.is_empty(),
+        "the statement has no sample, and its description of the input was not understood"
+    );
     let inputs = samples.iter().zip(1..).map(|(text, number)| SampleInput {
         name: format!("sample {number}"),
         bytes: text.as_bytes().into(),
     });
-    let draft = (!samples.is_empty()).then(|| draft::draft(&Vec::from_iter(inputs)).ok());
-    let draft = draft.context(
-        "the statement has no sample, and its description of the input was not understood",
-    )?;
-    let Some(draft) = draft else {
+    let Ok(draft) = draft::draft(&Vec::from_iter(inputs)) else {
         return Ok(placeholder(document, "Neither the description nor the samples gave a layout."));
     };
     let named =

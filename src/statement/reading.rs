@@ -154,12 +154,7 @@ fn name_lengths(sheet: &Sheet, parsed: &mut [Parsed]) {
         };
         let [name] = size.symbols()[..] else { return None };
         let name = (!sheet.is_name(&name.base)).then(|| Term::Symbol(name.clone()))?;
-        let value = match size.excess_over(&name)? {
-            0 => length.clone(),
-            excess => length
-                .clone()
-                .with(if excess < 0 { '+' } else { '-' }, Term::number(excess.unsigned_abs())),
-        };
+        let value = length.clone().shifted(size.excess_over(&name)?.checked_neg()?);
         Some((fact.clone(), name, value))
     };
     let Some((definition, name, value)) = parsed.iter().flat_map(Parsed::facts).find_map(alias)
@@ -202,7 +197,7 @@ fn drop_repetitions(sheet: &Sheet, sentences: &mut [Sentence]) {
     }
 }
 
-fn clauses_of(sentences: &[Sentence]) -> Vec<&Clause> {
+pub(super) fn clauses_of(sentences: &[Sentence]) -> Vec<&Clause> {
     sentences.iter().flat_map(|it| it.clauses.iter().flatten()).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Takes the layout from the samples, and the names from the formulas of the input section.
 
-use super::document::{Document, Passage};
+use super::document::{Document, formulas};
 use super::formula::token::{self, Token};
 use super::layout::{Indices, Item, Kind, Layout, Line, Node};
 use super::sentence;
@@ -25,11 +25,7 @@ pub(super) fn read(document: &Document, draft: &str) -> Option<Layout> {
 }
 
 pub(super) fn input_sentences(document: &Document) -> Vec<String> {
-    document
-        .input
-        .iter()
-        .flat_map(|(Passage::Prose(it) | Passage::Format(it))| sentence::split(it))
-        .collect()
+    document.input_texts().flat_map(|it| sentence::split(it)).collect()
 }
 
 fn limits(sentence: &str) -> Vec<String> {
@@ -38,21 +34,12 @@ fn limits(sentence: &str) -> Vec<String> {
             .iter()
             .any(|it| matches!(it, Token::Sign('≤' | '<' | '≥' | '>' | '≠' | '∈')))
     };
-    sentence
-        .split('$')
-        .skip(1)
-        .step_by(2)
-        .filter(is_limit)
-        .map(|formula| format!("${formula}$"))
-        .collect()
+    formulas(sentence).filter(is_limit).map(|formula| format!("${formula}$")).collect()
 }
 
 /// The variables, in the order in which the input section first has them.
 fn names(document: &Document, sentences: &[String]) -> Vec<String> {
-    let formulas = sentences
-        .iter()
-        .chain([&document.constraints])
-        .flat_map(|it| it.split('$').skip(1).step_by(2));
+    let formulas = sentences.iter().chain([&document.constraints]).flat_map(|it| formulas(it));
     let mut names = Vec::new();
     for token in formulas.flat_map(|formula| token::formula(formula, &|_| true)) {
         if let Token::Symbol(symbol) = token

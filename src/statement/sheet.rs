@@ -93,7 +93,8 @@ impl Sheet {
             match node {
                 Node::Line(line) => {
                     let row = self.rows.len();
-                    self.open(parent, Shape::Either);
+                    // Its variables look at the row that they are in.
+                    self.open(parent, Shape::Line(Vec::new()));
                     let cells = line.items.iter().map(|item| self.cell(item, row)).collect();
                     self.rows[row].shape = Shape::Line(cells);
                     self.rows[row].sentences.clone_from(&line.sentences);
@@ -197,6 +198,19 @@ impl Sheet {
             vars.retain(fits);
         }
         vars
+    }
+
+    pub fn has(&self, symbol: &Symbol) -> bool {
+        !self.named(symbol).is_empty()
+    }
+
+    pub fn has_text(&self, symbol: &Symbol) -> bool {
+        self.named(symbol).iter().any(|&var| self.vars[var].is_text())
+    }
+
+    /// Whether it comes again and again within one test.
+    pub fn is_repeated(&self, var: &Var) -> bool {
+        self.repeats(var.row).any(|row| !self.is_tests(row))
     }
 
     /// Whether a statement would give the variable a subscript.

@@ -45,7 +45,7 @@ impl Writer {
             let named = match (here.integers(limits), range.flatten()) {
                 (_, Some(bounds)) => {
                     let names = [self.name(&["l"]), self.name(&["r"])];
-                    clauses.other(vec![bounds.around(&names.join(" <= "))]);
+                    clauses.other([bounds.around(&names.join(" <= "))]);
                     names.iter().map(unrelated).collect()
                 }
                 (Some(values), None) => {
@@ -65,7 +65,7 @@ impl Writer {
             items.extend(named.iter().map(|it| it.name.clone()));
             visible.0.extend(named);
         }
-        clauses.other(Vec::new());
+        clauses.close();
         items.extend(array.map(|count| self.array(table, (singles, count), visible, &mut clauses)));
         self.page.line(items, clauses.finish());
     }
@@ -94,19 +94,17 @@ impl Writer {
         if let Some(start) = start.filter(|_| patterns::are_shuffled(&arrays)) {
             let name = self.name(&["p"]);
             let from0 = if start == 0 { ", from0" } else { "" };
-            clauses.other(vec![format!("permutation({name}{from0})")]);
+            clauses.other([format!("permutation({name}{from0})")]);
             return format!("{name}[{length}]");
         }
         if let Some(last) = length.strip_suffix("-1").filter(|_| patterns::are_parents(&arrays)) {
             let (name, index) = (self.name(&["p"]), self.name(&["i", "j"]));
-            clauses.other(vec![format!("1 <= {name} < {index}")]);
+            clauses.other([format!("1 <= {name} < {index}")]);
             return format!("{name}[{index} in 2..{last}]");
         }
         let name = self.name(ARRAYS);
         clauses.bound(&name, Bounds::guessed(&values, &sizes));
-        clauses.other(
-            patterns::are_sorted(&arrays).then(|| format!("sorted({name})")).into_iter().collect(),
-        );
+        clauses.other(patterns::are_sorted(&arrays).then(|| format!("sorted({name})")));
         format!("{name}[{length}]")
     }
 
@@ -142,35 +140,38 @@ impl Clauses {
         match &mut self.open {
             Some((names, same)) if *same == bounds => *names += &format!(", {name}"),
             _ => {
-                self.other(Vec::new());
+                self.close();
                 self.open = Some((name.to_owned(), bounds));
             }
         }
     }
 
-    fn other(&mut self, clauses: Vec<String>) {
+    /// No later name shares the last limits.
+    fn close(&mut self) {
         self.done.extend(self.open.take().map(|(names, bounds)| bounds.around(&names)));
+    }
+
+    fn other(&mut self, clauses: impl IntoIterator<Item = String>) {
+        self.close();
         self.done.extend(clauses);
     }
 
     fn finish(mut self) -> Vec<String> {
-        self.other(Vec::new());
+        self.close();
         self.done
     }
 }
 
 fn names_for_integer(slot: usize, counts: bool, setting: Setting<'_>) -> &'static [&'static str] {
-    let counts_rounds_of = |wanted: fn(&Part) -> Option<&Count>| {
-        setting.onward.iter().filter_map(wanted).any(|count| count.slot() == Some(slot))
-    };
+    let has = |is_wanted: &dyn Fn(&Part) -> bool| setting.onward.iter().any(is_wanted);
+    let is_own = |count: &Count| count.slot() == Some(slot);
     let is_before_rows = matches!(setting.onward, [_, Part::Repeat(_, body), ..]
         if **body == [Part::Line { singles: 1, array: None }]);
-    if counts_rounds_of(|part| if let Part::Queries(count) = part { Some(count) } else { None }) {
+    if has(&|part| matches!(part, Part::Queries(count) if is_own(count))) {
         &["q", "m"]
-    } else if counts_rounds_of(|part| match part {
-        Part::Repeat(count, body) if body.len() > 1 => Some(count),
-        _ => None,
-    }) {
+    } else if has(
+        &|part| matches!(part, Part::Repeat(count, body) if is_own(count) && body.len() > 1),
+    ) {
         &["t", "q"]
     } else if counts || is_before_rows {
         SIZES

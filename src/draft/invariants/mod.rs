@@ -43,6 +43,8 @@ struct Round<'t> {
     /// The number of rounds, each time that it runs.
     lengths: &'t [usize],
     count: String,
+    /// Such as `x3 in 1..x1`.
+    range: String,
     /// Its index, and what that starts at.
     index: (String, i128),
     /// The line of the page that opens it.
@@ -104,17 +106,8 @@ impl Writer {
     }
 
     fn repeat(&mut self, count: Count, table: &Table<'_>, visible: &Visible) {
-        let (range, index, written) = self.range(count, visible);
-        let header = self.page.len();
-        self.page.open(format!("repeat {range}"));
-        let mut round = Round {
-            lengths: &table.lengths,
-            count: written,
-            index,
-            header,
-            outside: visible,
-            has_graph: false,
-        };
+        let mut round = self.round(count, table, visible, self.page.len());
+        self.page.open(format!("repeat {}", round.range));
         round.has_graph = self.graph(count, table, &round);
         let inside = visible.inside(count, table);
         match &table.body[..] {
@@ -130,20 +123,34 @@ impl Writer {
         self.page.close(Vec::new());
     }
 
-    /// Such as `x3 in 1..x1`, with that index and its first value, and the count.
-    fn range(&mut self, count: Count, visible: &Visible) -> (String, (String, i128), String) {
+    /// Names the index of an array or a loop.
+    fn round<'t>(
+        &mut self,
+        count: Count,
+        table: &'t Table<'_>,
+        visible: &'t Visible,
+        header: usize,
+    ) -> Round<'t> {
         let (index, written) = (self.name(), visible.count(count, &mut self.counted));
-        let mut range = (1, written.clone());
+        let (mut first, mut last) = (1, written.clone());
         if let Count::Of { slot, plus, .. } = count {
             let name = &visible.0[slot].name;
             // A loop keeps one round.
             self.let_fall(name, 1 - plus.min(0));
             // Parents are counted from the second vertex.
             if plus == -1 {
-                range = (2, name.clone());
+                (first, last) = (2, name.clone());
             }
         }
-        (format!("{index} in {}..{}", range.0, range.1), (index, range.0), written)
+        Round {
+            lengths: &table.lengths,
+            count: written,
+            range: format!("{index} in {first}..{last}"),
+            index: (index, first),
+            header,
+            outside: visible,
+            has_graph: false,
+        }
     }
 
     fn queries(&mut self, table: &Table<'_>, visible: &Visible, round: &Round<'_>) {
@@ -201,17 +208,9 @@ impl Writer {
         place: Place<'_>,
     ) {
         let (name, line) = (self.name(), self.page.len() - 1);
-        let (range, index, written) = self.range(count, visible);
-        self.page.add_item(line, format!("{name}[{range}]"));
+        let round = self.round(count, table, visible, line);
+        self.page.add_item(line, format!("{name}[{}]", round.range));
         let sizes = visible.inside(count, table).sizes(&self.counted);
-        let round = Round {
-            lengths: &table.lengths,
-            count: written,
-            index,
-            header: line,
-            outside: visible,
-            has_graph: false,
-        };
         let Some(values) = cells.integers(&[]) else {
             return self.texts(&cells, (name, line), &sizes, &round);
         };

@@ -115,8 +115,7 @@ impl Writer {
         if grids.len() < ENOUGH_ROWS || !column.tokens().all(str::is_ascii) {
             return;
         }
-        let cells = |grid: &[&[u8]]| grid.concat();
-        let grids = Vec::from_iter(grids.into_iter().map(cells));
+        let grids = Vec::from_iter(grids.iter().map(|rows| rows.concat()));
         for letter in BTreeSet::from_iter(&grids[0]) {
             let counts = grids.iter().map(|grid| grid.iter().filter(|&it| it == letter).count());
             let marks = constant(counts).filter(|&marks| marks <= FEW_MARKS);

@@ -3,7 +3,7 @@
 use super::chain::is_exact;
 use super::site::Site;
 use super::{Aspect, Clause, Form, Lowering, all};
-use crate::statement::formula::{Condition, Symbol, Term, run_of};
+use crate::statement::formula::{Condition, Symbol, Term, run_around, run_of};
 use crate::statement::sheet::{Axis, RowId, VarId};
 
 /// The lists of a chain multiply. No statement has more comparisons in one.
@@ -16,19 +16,7 @@ impl Lowering<'_> {
             return Some(clauses);
         }
         match condition {
-            // "In the i-th query, $A = A_i$."
-            _ if condition
-                .sides('=')
-                .and_then(|(left, right)| left.symbol().zip(right.symbol()))
-                .is_some_and(|(left, right)| {
-                    left.base == right.base
-                        && left.subscripts.is_empty()
-                        && right.subscripts == ["i"]
-                        && self.sheet.named(left) == self.sheet.named(right)
-                }) =>
-            {
-                Some(Vec::new())
-            }
+            _ if self.only_renames(condition) => Some(Vec::new()),
             // `t = 1, 2`
             Condition::Chain(links, relations)
                 if relations[..] == ['=']
@@ -54,6 +42,17 @@ impl Lowering<'_> {
                 self.everywhere(&condition.terms(), |site| site.compound(condition))
             }
         }
+    }
+
+    /// "In the i-th query, $A = A_i$."
+    fn only_renames(&self, condition: &Condition) -> bool {
+        let Some((Term::Symbol(left), Term::Symbol(right))) = condition.sides('=') else {
+            return false;
+        };
+        left.base == right.base
+            && left.subscripts.is_empty()
+            && right.subscripts == ["i"]
+            && self.sheet.named(left) == self.sheet.named(right)
     }
 
     fn chains(&self, links: &[Vec<Term>], relations: &[char]) -> Option<Vec<Clause>> {
@@ -90,11 +89,8 @@ impl Lowering<'_> {
     /// `0 < a_1 < a_2 < … < a_n < L`
     fn ordered(&self, links: &[Vec<Term>], relations: &[char], dots: usize) -> Option<Vec<Clause>> {
         let terms: Vec<Term> = links.iter().map(|link| link[0].clone()).collect();
-        let mut spans = (dots.saturating_sub(4)..dots).flat_map(|start| {
-            (dots + 1..terms.len().min(dots + 4)).rev().map(move |end| (start, end))
-        });
-        let (start, end, run) =
-            spans.find_map(|(start, end)| Some((start, end, run_of(&terms[start..=end])?)))?;
+        let (span, run) = run_around(&terms, dots)?;
+        let (start, end) = span.into_inner();
         let inner = &relations[start..end];
         let name = match inner.iter().all(|it| *it == inner[0]).then_some(inner[0])? {
             '<' => "increasing",

@@ -18,14 +18,11 @@ pub(in crate::statement) fn count(sheet: &Sheet, axis: Axis) -> Option<String> {
         return spell(sheet, axis, &last);
     }
     let count = last.clone().with('-', first.clone()).with('+', Term::number(1));
-    let plus = |term: &Term, more: i128| match more {
-        0 => term.clone(),
-        _ => term.clone().with(if more < 0 { '-' } else { '+' }, Term::number(more.unsigned_abs())),
-    };
+
     let rest = first.symbols().first().map(|&it| last.clone().with('-', Term::Symbol(it.clone())));
     let mut bases =
         last.parts().first().copied().cloned().into_iter().chain([last.clone()]).chain(rest);
-    let simple = bases.find_map(|base| Some(plus(&base, count.excess_over(&base)?)));
+    let simple = bases.find_map(|base| count.excess_over(&base).map(|more| base.shifted(more)));
     spell(sheet, axis, &count.constant().map(Term::number).or(simple).unwrap_or(count))
 }
 

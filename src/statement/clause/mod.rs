@@ -185,7 +185,7 @@ impl Lowering<'_> {
                     range,
                 })
             };
-            kin.filter_map(member).filter(|_| self.sheet.named(symbol).is_empty()).collect()
+            kin.filter_map(member).filter(|_| !self.sheet.has(symbol)).collect()
         };
         match term.symbols()[..] {
             [symbol] if !family(symbol).is_empty() && !matches!(term, Term::Call("sum", _)) => {

@@ -10,10 +10,18 @@ pub(super) struct Site<'a> {
     pub sheet: &'a Sheet,
     pub scope: &'a Scope,
     from: RowId,
-    /// Each running index, its axis, and the least and the greatest that is added to it.
-    letters: Vec<(String, Axis, i128, i128)>,
+    letters: Vec<Letter>,
     /// The rounds that the formula is about, if it is about one alone.
     pub rounds: Vec<(Axis, Term)>,
+}
+
+/// A running index.
+struct Letter {
+    name: String,
+    axis: Axis,
+    /// The least and the greatest that is added to it.
+    low: i128,
+    high: i128,
 }
 
 /// A variable, and a place on its innermost axes.
@@ -47,7 +55,7 @@ impl<'a> Site<'a> {
         let mut site = Self { sheet, scope, from, letters: Vec::new(), rounds: Vec::new() };
         let mut symbols = Vec::new();
         terms.iter().for_each(|term| outside_totals(term, &mut symbols));
-        let symbols = symbols.into_iter().filter(|symbol| !sheet.named(symbol).is_empty());
+        let symbols = symbols.into_iter().filter(|symbol| sheet.has(symbol));
         let references: Vec<Reference> =
             symbols.map(|it| site.reference(it, false)).collect::<Option<_>>()?;
         let mut places: Vec<&(Axis, Place)> = references.iter().flat_map(|it| &it.places).collect();
@@ -55,12 +63,12 @@ impl<'a> Site<'a> {
         for (axis, place) in &places {
             site.note(*axis, place)?;
         }
-        let is_whole = |(letter, axis, low, high): &(String, Axis, i128, i128)| {
-            let mut ranges = scope.ranges.iter().filter(|(it, ..)| it == letter);
+        let is_whole = |Letter { name, axis, low, high }: &Letter| {
+            let mut ranges = scope.ranges.iter().filter(|(it, ..)| it == name);
             ranges.all(|(_, first, last)| site.covers(*axis, (first, *low), (last, *high)))
         };
         let is_mixed =
-            site.rounds.iter().any(|(axis, _)| site.letters.iter().any(|it| it.1 == *axis));
+            site.rounds.iter().any(|(axis, _)| site.letters.iter().any(|it| it.axis == *axis));
         (site.letters.iter().all(is_whole) && !is_mixed).then_some(site)
     }
 
@@ -68,8 +76,8 @@ impl<'a> Site<'a> {
     pub fn in_round(sheet: &'a Sheet, scope: &'a Scope, from: RowId) -> Self {
         let repeat =
             sheet.repeats(from).next().filter(|_| sheet.find(&Symbol::plain("i"), from).is_none());
-        let letters =
-            repeat.map(|row| ("i".to_owned(), Axis::Rounds(row), 0, 0)).into_iter().collect();
+        let letter = |row| Letter { name: "i".into(), axis: Axis::Rounds(row), low: 0, high: 0 };
+        let letters = Vec::from_iter(repeat.map(letter));
         Self { sheet, scope, from, letters, rounds: Vec::new() }
     }
 
@@ -85,17 +93,17 @@ impl<'a> Site<'a> {
             }
             Place::Fixed(_) => Some(()),
             Place::Running(letter, shift) => {
-                if let Some((_, own, low, high)) =
-                    self.letters.iter_mut().find(|it| it.0 == *letter)
+                if let Some(Letter { axis: own, low, high, .. }) =
+                    self.letters.iter_mut().find(|it| it.name == *letter)
                 {
                     (*low, *high) = ((*low).min(*shift), (*high).max(*shift));
                     return (*own == axis || !is_rounds).then_some(());
                 }
                 // A clause has one index for all its arrays, and one for each repeat.
-                let is_taken = self.letters.iter().any(|(_, own, ..)| {
+                let is_taken = self.letters.iter().any(|Letter { axis: own, .. }| {
                     *own == axis || (!is_rounds && discriminant(own) == discriminant(&axis))
                 });
-                self.letters.push((letter.clone(), axis, *shift, *shift));
+                self.letters.push(Letter { name: letter.clone(), axis, low: *shift, high: *shift });
                 (!is_taken).then_some(())
             }
         }
@@ -107,18 +115,18 @@ impl<'a> Site<'a> {
             return first.0.constant().is_some_and(|it| it <= 1 - first.1);
         };
         // Going past an end, where there is no element, does no harm.
-        let is_ragged = |end: &Term| end.symbols().iter().any(|it| self.sheet.named(it).is_empty());
+        let is_ragged = |end: &Term| end.symbols().iter().any(|it| !self.sheet.has(it));
         (is_ragged(&start) || first.0.excess_over(&start).is_some_and(|it| it <= -first.1))
             && (is_ragged(&end) || last.0.excess_over(&end).is_some_and(|it| it >= -last.1))
     }
 
     /// The axis of a running index, and the greatest that is added to it.
     pub fn letter(&self, letter: &str) -> Option<(Axis, i128)> {
-        self.letters.iter().find(|it| it.0 == letter).map(|&(_, axis, _, high)| (axis, high))
+        self.letters.iter().find(|it| it.name == letter).map(|it| (it.axis, it.high))
     }
 
     pub fn is_shifted(&self, letter: &str) -> bool {
-        self.letters.iter().any(|(it, _, low, high)| it == letter && (*low, *high) != (0, 0))
+        self.letters.iter().any(|it| it.name == letter && (it.low, it.high) != (0, 0))
     }
 
     /// A total may be of a variable that is out of sight.

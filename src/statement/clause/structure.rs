@@ -77,8 +77,9 @@ impl Lowering<'_> {
                 && own.iter().zip(&other).skip(same).all(differs);
             Symbol { subscripts: own[same..].to_vec(), ..symbol.clone() }
         });
-        let blank = |term: &Term| term.map(&mut |symbol| Symbol::plain(&symbol.base));
-        (is_renamed && !left.symbols().is_empty() && blank(left) == blank(right)).then_some(term)
+
+        (is_renamed && !left.symbols().is_empty() && left.differs_only_in_subscripts(right))
+            .then_some(term)
     }
 }
 

@@ -19,8 +19,8 @@ struct Style {
 }
 
 pub(super) fn mark_formulas(document: &mut Document) {
-    let input = document.input.iter().map(|(Passage::Prose(it) | Passage::Format(it))| it);
-    if input.chain([&document.constraints]).any(|it| pattern!(r"(^|[^\\])\$[^$]+\$").is_match(it)) {
+    let marked = pattern!(r"(^|[^\\])\$[^$]+\$");
+    if document.input_texts().chain([&document.constraints]).any(|it| marked.is_match(it)) {
         // Some of its limits may have been pasted all the same.
         let pasted = pattern!(&format!("[≤<=⋅·×] ?{POWER}"));
         let is_flattened =
@@ -40,11 +40,11 @@ pub(super) fn mark_formulas(document: &mut Document) {
     let is_flat = !all.contains(['^', '_']);
     let style = Style { is_doubled, is_flat, names };
 
-    let mut limits = String::new();
+    let mut limits = document.constraints.clone();
     for text in [&mut document.legend, &mut document.output] {
         *text = style.mark(text);
     }
-    limits += &document.constraints;
+
     document.constraints = style.mark(&document.constraints);
     for passage in &mut document.input {
         match passage {
@@ -85,8 +85,11 @@ fn half(word: &str) -> Option<&str> {
     (first == second && !first.is_empty()).then_some(first)
 }
 
-/// A word between the punctuation around it. Brackets that match inside it are its own.
-fn parts(word: &str) -> (&str, &str, &str) {
+/// A word between the punctuation around it.
+type Word<'t> = (&'t str, &'t str, &'t str);
+
+/// Brackets that match inside a word are its own.
+fn parts(word: &str) -> Word<'_> {
     let mut core = word.trim_end_matches([',', ';', ':']);
     if !core.ends_with("...") {
         core = core.trim_end_matches('.');
@@ -121,34 +124,12 @@ impl Style {
         let (bullet, line) = line.split_at(if line.starts_with("- ") { 2 } else { 0 });
         let line = Vec::from_iter(line.split(' ').map(|word| self.single_bracket(word))).join(" ");
         let words = Vec::from_iter(line.split(' ').map(parts));
-        let is_sign = |it| RELATIONS.contains(it) || OPERATORS.contains(it);
-        let is_dots = |word: &str| matches!(word, "..." | "…") || word.ends_with("dots");
         let mut result = bullet.to_owned();
         let mut at = 0;
         while at < words.len() {
-            let mut end = at;
-            while let Some(&(before, next, _)) = words.get(end + 1) {
-                let (_, word, after) = words[end];
-                let is_number = |word: &str| word.ends_with(|it: char| it.is_ascii_digit());
-                let is_joined = match (after, before) {
-                    ("", "") => {
-                        (word.ends_with(is_sign) || word.starts_with('\\')) && !is_word(next)
-                            || (next.starts_with(is_sign) || next.starts_with('\\'))
-                                && !is_word(word)
-                            || is_number(word) && next.starts_with("000")
-                    }
-                    (",", "") => {
-                        is_dots(word)
-                            || is_dots(next)
-                            || self.is_name(word) && self.is_name(next) && next != "a"
-                    }
-                    _ => false,
-                };
-                if !is_joined {
-                    break;
-                }
-                end += 1;
-            }
+            let joined =
+                words[at..].windows(2).take_while(|pair| self.are_joined(pair[0], pair[1]));
+            let end = at + joined.count();
             let inner = words[at..end].iter().flat_map(|&(_, word, after)| [word, after, " "]);
             let formula = String::from_iter(inner.chain([words[end].1]));
             let formula = self.single(&formula);
@@ -175,6 +156,25 @@ impl Style {
             at = end + 1;
         }
         result.trim_end().to_owned()
+    }
+
+    /// Whether two words are of one formula.
+    fn are_joined(&self, (_, word, after): Word, (before, next, _): Word) -> bool {
+        let is_sign = |it| RELATIONS.contains(it) || OPERATORS.contains(it);
+        let is_dots = |word: &str| matches!(word, "..." | "…") || word.ends_with("dots");
+        match (after, before) {
+            ("", "") => {
+                (word.ends_with(is_sign) || word.starts_with('\\')) && !is_word(next)
+                    || (next.starts_with(is_sign) || next.starts_with('\\')) && !is_word(word)
+                    || word.ends_with(|it: char| it.is_ascii_digit()) && next.starts_with("000")
+            }
+            (",", "") => {
+                is_dots(word)
+                    || is_dots(next)
+                    || self.is_name(word) && self.is_name(next) && next != "a"
+            }
+            _ => false,
+        }
     }
 
     fn is_name(&self, word: &str) -> bool {

@@ -2,15 +2,6 @@
 //!
 //! Each format's reader gives a flat list of blocks, and `sections` sorts those by their headings.
 
-/// A regular expression that is compiled once.
-macro_rules! pattern {
-    ($pattern:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($pattern).unwrap());
-        &*PATTERN
-    }};
-}
-
 mod bare;
 mod copied;
 mod html;
@@ -23,6 +14,8 @@ mod tests;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+
+use crate::text::unix_lines;
 
 /// The largest file. A page that is saved with its styles and fonts can take megabytes.
 pub(crate) const MAX_BYTES: usize = 8 << 20;
@@ -82,7 +75,7 @@ enum Block {
 impl Document {
     pub fn read(text: &str) -> Result<Self> {
         ensure!(text.len() <= MAX_BYTES, "a statement may have at most {} MiB", MAX_BYTES >> 20);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = unix_lines(text);
         let mut document = sections::sort(blocks(&text)?)?;
         let length: usize = document.texts().map(|text| text.len()).sum();
         ensure!(
@@ -95,10 +88,19 @@ impl Document {
         Ok(document)
     }
 
+    pub fn input_texts(&self) -> impl Iterator<Item = &String> {
+        self.input.iter().map(|(Passage::Prose(it) | Passage::Format(it))| it)
+    }
+
     fn texts(&mut self) -> impl Iterator<Item = &mut String> {
         let input = self.input.iter_mut().map(|(Passage::Prose(it) | Passage::Format(it))| it);
         input.chain([&mut self.legend, &mut self.constraints, &mut self.output])
     }
+}
+
+/// The formulas of one of a document's texts.
+pub(super) fn formulas(text: &str) -> impl Iterator<Item = &str> {
+    text.split('$').skip(1).step_by(2)
 }
 
 fn blocks(text: &str) -> Result<Vec<Block>> {

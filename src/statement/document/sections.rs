@@ -116,9 +116,8 @@ pub(super) fn sort(blocks: Vec<Block>) -> Result<Document> {
         pattern!(r"(?i-u)is an interactive (problem|task)|(problem|task) is interactive")
             .is_match(&all);
     // Some archives have the whole statement in the description, and then its sections again.
-    let input = document.input.iter().map(|(Passage::Prose(it) | Passage::Format(it))| it);
     let repeated: HashSet<&str> =
-        input.chain([&document.output]).flat_map(|it| it.lines()).collect();
+        document.input_texts().chain([&document.output]).flat_map(|it| it.lines()).collect();
     let own = document.legend.lines().filter(|line| !repeated.contains(line));
     document.legend = Vec::from_iter(own).join("\n");
     // Otherwise nothing says which belong together.

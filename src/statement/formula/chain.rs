@@ -111,7 +111,7 @@ impl Cursor {
         let is_bracketed = self.eat("(");
         let modulus = self.expect("%").and_then(|()| self.power())?;
         let is_reduced = (0..modulus.constant().unwrap_or(1)).contains(&rest.constant()?);
-        (is_reduced && is_bracketed == (is_bracketed && self.eat(")")))
+        (is_reduced && (!is_bracketed || self.eat(")")))
             .then(|| left.remove(0).with('%', modulus).related('=', rest))
     }
 }

@@ -2,8 +2,8 @@
 
 use super::token::Token;
 
-/// Deeper brackets are not read.
-const NESTING: usize = 12;
+/// Of attempts. A bracket takes a few, and deeper ones are not read.
+const DEEPEST: usize = 48;
 /// How many tries one sentence gets. Going back after a wrong guess could otherwise take for ever.
 const STEPS: usize = 20_000;
 
@@ -31,7 +31,7 @@ impl Cursor {
     pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let start = self.at;
         (self.depth, self.steps) = (self.depth + 1, self.steps + 1);
-        let result = if self.depth > 4 * NESTING || self.steps > STEPS { None } else { read(self) };
+        let result = if self.depth > DEEPEST || self.steps > STEPS { None } else { read(self) };
         self.depth -= 1;
         if result.is_none() {
             self.at = start;

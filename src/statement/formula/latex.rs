@@ -1,8 +1,6 @@
 //! Brings a formula's many spellings down to one character for each sign.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::Captures;
 
 pub(super) const SET_OPEN: char = '⦃';
 pub(super) const SET_CLOSE: char = '⦄';
@@ -62,19 +60,16 @@ fn command(name: &str) -> &str {
 
 /// The formula without commands, styles or marks between thousands.
 pub(super) fn plain(latex: &str) -> String {
-    static PATTERNS: LazyLock<[Regex; 7]> = LazyLock::new(|| {
-        [
-            r"\\(?:hspace|phantom|textcolor|color)\*? *\{[^{}]*\}",
-            r"\\(?:texttt|mathtt|tt|t) *\{([^{}]*)\}",
-            r"\\(?:math(?:rm|it|bf|sf)|text(?:rm|it|bf)?|operatorname|boldsymbol|bm) *\{([^{}]*)\}|\{ *\\(?:rm|it|bf) ([^{}]*)\}",
-            r"\\([a-zA-Z]+|.)",
-            r"\.( ?\.)+|…( *…)+",
-            r"(^|[^0-9_^.])([0-9]{1,3}(?:(?: +|, ?|\{,\})[0-9]{3})+)([^0-9]|$)",
-            r"^ *\{([^{}]*)\} *$",
-        ]
-        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
-    });
-    let [spacing, typewriter, style, commands, dots, thousands, braced] = &*PATTERNS;
+    let spacing = pattern!(r"\\(?:hspace|phantom|textcolor|color)\*? *\{[^{}]*\}");
+    let typewriter = pattern!(r"\\(?:texttt|mathtt|tt|t) *\{([^{}]*)\}");
+    let style = pattern!(
+        r"\\(?:math(?:rm|it|bf|sf)|text(?:rm|it|bf)?|operatorname|boldsymbol|bm) *\{([^{}]*)\}|\{ *\\(?:rm|it|bf) ([^{}]*)\}"
+    );
+    let commands = pattern!(r"\\([a-zA-Z]+|.)");
+    let dots = pattern!(r"\.( ?\.)+|…( *…)+");
+    let thousands = pattern!(r"(^|[^0-9_^.])([0-9]{1,3}(?:(?: +|, ?|\{,\})[0-9]{3})+)([^0-9]|$)");
+    let braced = pattern!(r"^ *\{([^{}]*)\} *$");
+
     let text = latex.replace(char::is_whitespace, " ");
     let text = spacing.replace_all(&text, "");
     let text = typewriter.replace_all(&text, "`$1`");

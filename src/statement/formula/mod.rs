@@ -9,7 +9,7 @@ pub(super) mod token;
 pub(super) use chain::counting;
 pub(super) use cursor::{Cursor, has};
 use latex::{FRACTION, SET_CLOSE, SET_OPEN};
-pub(super) use term::{Condition, RUNNING, Symbol, Term, run_of};
+pub(super) use term::{Condition, RUNNING, Symbol, Term, run_around, run_of};
 use token::{IsName, Token};
 
 use super::layout::Indices;
@@ -143,15 +143,9 @@ impl Cursor {
 
 /// The list with one term for each `a_1, …, a_n` in it.
 pub(super) fn folded(mut terms: Vec<Term>) -> Vec<Term> {
-    while let Some(dots) = terms.iter().position(|term| *term == Term::Dots) {
-        let ends = || (dots + 1..terms.len().min(dots + 4)).rev();
-        let runs =
-            (dots.saturating_sub(4)..dots).flat_map(|start| ends().map(move |end| start..=end));
-        let Some((span, run)) =
-            runs.into_iter().find_map(|span| Some((span.clone(), run_of(&terms[span])?)))
-        else {
-            break;
-        };
+    while let Some(dots) = terms.iter().position(|term| *term == Term::Dots)
+        && let Some((span, run)) = run_around(&terms, dots)
+    {
         terms.splice(span, [run]);
     }
     terms

@@ -1,5 +1,7 @@
 //! What a formula says, in the statement's own names.
 
+use std::ops::RangeInclusive;
+
 use crate::statement::layout::Indices;
 
 /// The subscript that stands for the dots in `a_1, …, a_n`.
@@ -51,6 +53,14 @@ impl Term {
         Self::Binary(Box::new(self), operator, Box::new(right))
     }
 
+    /// With the sign that a person would write.
+    pub fn shifted(self, by: i128) -> Self {
+        match by {
+            0 => self,
+            _ => self.with(if by < 0 { '-' } else { '+' }, Self::number(by.unsigned_abs())),
+        }
+    }
+
     pub fn inside(self, function: &'static str) -> Self {
         Self::Call(function, vec![self])
     }
@@ -85,6 +95,11 @@ impl Term {
             Self::Binary(left, sign, right) => left.map(change).with(*sign, right.map(change)),
             other => other.clone(),
         }
+    }
+
+    pub fn differs_only_in_subscripts(&self, other: &Term) -> bool {
+        let bare = |term: &Term| term.map(&mut |symbol| Symbol::plain(&symbol.base));
+        bare(self) == bare(other)
     }
 
     fn replace(&mut self, name: &Term, value: &Term) {
@@ -146,7 +161,6 @@ impl Term {
 
     /// The term that runs from this one to `last`, from which it differs in one subscript.
     pub fn running_to(&self, last: &Term) -> Option<Term> {
-        let blank = |term: &Term| term.map(&mut |symbol| Symbol::plain(&symbol.base));
         let mut ends = last.symbols().into_iter();
         let mut changes = Vec::new();
         let term = self.map(&mut |symbol| {
@@ -163,7 +177,7 @@ impl Term {
             changes.push(count);
             symbol
         });
-        (blank(self) == blank(last) && changes.iter().max() == Some(&1)).then_some(term)
+        (self.differs_only_in_subscripts(last) && changes.iter().max() == Some(&1)).then_some(term)
     }
 }
 
@@ -192,6 +206,17 @@ pub(in crate::statement) fn run_of(terms: &[Term]) -> Option<Term> {
     };
     let is_run = terms.len() > 2 && terms.iter().enumerate().skip(1).all(is_in_step);
     first.running_to(last).filter(|_| is_run)
+}
+
+/// The longest run that the dots at this place are in, and the places that it takes.
+pub(in crate::statement) fn run_around(
+    terms: &[Term],
+    dots: usize,
+) -> Option<(RangeInclusive<usize>, Term)> {
+    let ends = || (dots + 1..terms.len().min(dots + 4)).rev();
+    let mut spans =
+        (dots.saturating_sub(4)..dots).flat_map(|start| ends().map(move |end| start..=end));
+    spans.find_map(|span| Some((span.clone(), run_of(&terms[span])?)))
 }
 
 impl Condition {

@@ -180,7 +180,7 @@ fn symbol<'a>(text: &'a str, run: &str, is_name: IsName) -> (Symbol, &'a str) {
             symbol.base.push('\'');
             rest = after;
         } else if let Some((inner, after)) = script(rest, '_').or(bracketed) {
-            symbol.subscripts.extend(parts(inner));
+            symbol.subscripts.extend(split_subscript(inner));
             // `p_{1..n}`
             if let Some(subscript) = symbol.subscripts.last_mut()
                 && let Some((first, last)) = subscript.split_once('…')
@@ -209,7 +209,8 @@ fn script(text: &str, mark: char) -> Option<(&str, &str)> {
     Some((&inner[..end], &inner[end + 1..]))
 }
 
-fn parts(subscript: &str) -> Vec<String> {
+/// At the commas that are not in braces.
+pub(in crate::statement) fn split_subscript(subscript: &str) -> Vec<String> {
     let mut depth = 0;
     let parts = subscript.split(|c| {
         depth += i32::from(c == '{') - i32::from(c == '}');

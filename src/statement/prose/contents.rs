@@ -124,6 +124,11 @@ impl<'a, 'b> LineReader<'a, 'b> {
         self.contents.line.sentences.push(sentence);
     }
 
+    /// Whether it can name another value of the line.
+    pub fn is_unused(&self, name: &Name) -> bool {
+        self.is_new(name) && self.is_new(&Name::plain(&name.base)) && !name.is_index()
+    }
+
     pub fn is_new(&self, name: &Name) -> bool {
         let name = name.spelled();
         let own = super::variables(&self.contents.line).map(|variable| &variable.name);

@@ -35,6 +35,16 @@ struct Announcement {
     gloss: Vec<String>,
 }
 
+/// The value that tells the last repeat's kinds of line apart.
+#[derive(Clone)]
+struct Selector {
+    name: String,
+    /// Those of its values that have no alternative yet.
+    untold: Vec<String>,
+    /// The formula that gives them.
+    source: String,
+}
+
 #[derive(Default)]
 struct Reader {
     layout: Layout,
@@ -49,8 +59,7 @@ struct Reader {
     is_unfinished: bool,
     /// The last line was spoken of without its contents.
     is_awaited: bool,
-    /// The values of the last repeat's selector that have no alternative yet.
-    untold: Option<(String, Vec<String>, String)>,
+    selector: Option<Selector>,
     /// How many kinds of query the statement speaks of, and where.
     kinds: Option<(usize, String)>,
     lengths: Vec<(String, String)>,
@@ -187,8 +196,7 @@ impl Reader {
                 line.sentences.iter_mut().for_each(|it| *it = names::replace(it, name, length));
             }
         });
-        let untold =
-            self.untold.filter(|(_, values, _)| !values.is_empty()).map(|(.., source)| source);
+        let untold = self.selector.filter(|it| !it.untold.is_empty()).map(|it| it.source);
         let miscounted =
             self.kinds.filter(|&(count, _)| tags > 0 && tags != count).map(|(_, source)| source);
         self.layout.unread.extend(untold.into_iter().chain(miscounted));

@@ -2,6 +2,8 @@
 
 use regex::Captures;
 
+use crate::statement::document::formulas;
+use crate::statement::formula::token::split_subscript;
 use crate::statement::layout::Indices;
 
 const NAME: &str = r"(?x)
@@ -44,7 +46,7 @@ pub(super) fn list(formula: &str) -> Option<Vec<Option<Name>>> {
 
 /// Every name in the text's formulas.
 pub(super) fn mentioned(text: &str) -> Vec<Name> {
-    let formulas = unstyled(&Vec::from_iter(text.split('$').skip(1).step_by(2)).join(" ; "));
+    let formulas = unstyled(&Vec::from_iter(formulas(text)).join(" ; "));
     let name = pattern!(&format!(r"{NAME}|\\[A-Za-z]+"));
     let names = name.captures_iter(&formulas).filter(|found| found.get(1).is_some());
     let is_function = |name: &Name| matches!(&*name.base, "min" | "max" | "gcd" | "mod");
@@ -69,13 +71,10 @@ impl Name {
         let subscript = (3..=5).find_map(|group| found.get(group)).map_or("", |it| it.as_str());
         let subscript =
             subscript.replace("][", ",").replace("\\,", "").replace([' ', '[', ']'], "");
-        let mut depth = 0;
-        let parts = subscript.split_terminator(|it| {
-            depth += i32::from(it == '{') - i32::from(it == '}');
-            it == ',' && depth == 0
-        });
+        let mut subscripts = split_subscript(&subscript);
+        subscripts.pop_if(|last| last.is_empty());
         let base = [&found[1], &found[2], &found[6]].concat();
-        Self { base, subscripts: parts.map(str::to_owned).collect() }
+        Self { base, subscripts }
     }
 
     pub fn is_index(&self) -> bool {

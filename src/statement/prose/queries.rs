@@ -2,7 +2,7 @@
 
 use super::sentence::Phrase;
 use super::subject::{self, Opening, Subject};
-use super::{Announcement, Reader, contents, names, variables};
+use super::{Announcement, Reader, Selector, contents, names, variables};
 use crate::statement::layout::{Indices, Item, Kind, Line, Node};
 
 impl Reader {
@@ -53,30 +53,28 @@ impl Reader {
     /// Reads "If $t = 1$, then two integers follow", after a repeated line that starts with `t`.
     fn conditional(&mut self, phrase: Phrase) -> Option<()> {
         let context = self.context(true);
-        let untold = self.untold.clone();
+        let earlier = self.selector.clone();
         let Some(Node::Repeat(_, body)) = self.nodes().last_mut() else { return None };
-        let (selector, mut values, source) = match &body[..] {
+        let mut selector = match &body[..] {
             [Node::Line(line)] if line.items.len() == 1 => {
-                let range = line
-                    .sentences
-                    .iter()
-                    .find_map(|it| range(it).map(|values| (values, it.clone())))?;
-                (variables(line).next()?.name.clone(), range.0, range.1)
+                let (untold, source) =
+                    line.sentences.iter().find_map(|it| Some((range(it)?, it.clone())))?;
+                Selector { name: variables(line).next()?.name.clone(), untold, source }
             }
-            [Node::Either(_)] => untold?,
+            [Node::Either(_)] => earlier?,
             _ => return None,
         };
-        let (told, rest) = conditional(phrase, &selector)?;
+        let (told, rest) = conditional(phrase, &selector.name)?;
         let line = contents::read(rest, &context)
             .filter(|_| rest.has(pattern!("^(a|an|one|N|integers?) ")))?
             .line;
         let mut others = Vec::new();
         if let [Node::Line(first)] = &mut body[..] {
-            others.extend(first.sentences.drain(..).filter(|it| *it != source));
+            others.extend(first.sentences.drain(..).filter(|it| *it != selector.source));
             body[0] = Node::Either(Vec::new());
         }
-        values.retain(|value| !told.contains(value));
-        self.untold = Some((selector, values, source));
+        selector.untold.retain(|value| !told.contains(value));
+        self.selector = Some(selector);
         for value in told {
             let items = [vec![Item::Literal(value)], line.items.clone()].concat();
             self.add_alternative(Line {

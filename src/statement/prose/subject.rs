@@ -25,7 +25,7 @@ pub(super) enum Subject<'a> {
     Line { is_first: bool, owner: Phrase<'a> },
     /// "The second and third lines".
     Pair,
-    /// "Each of the next $n$ lines". They may be `known` from the sentence before.
+    /// "Each of the next $n$ lines".
     Lines { count: Phrase<'a>, is_each: bool },
     /// "The $i$-th of them", "each query": one of those that were announced.
     Each { noun: Phrase<'a> },

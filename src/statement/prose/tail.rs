@@ -103,9 +103,7 @@ impl LineReader<'_, '_> {
         let name = rest
             .take(pattern!("^(?:: )?([VL] )"))
             .and_then(|[it]| names::list(&it.formula())?.remove(0));
-        let is_new = name.is_some_and(|name| {
-            self.is_new(&name) && self.is_new(&Name::plain(&name.base)) && !name.is_index()
-        });
+        let is_new = name.is_some_and(|name| self.is_unused(&name));
         is_typed
             && (is_sequel
                 || is_new && (self.gloss.is_empty() || rest.has(pattern!("^((, |and |[VL] )*)B "))))
@@ -123,11 +121,9 @@ impl LineReader<'_, '_> {
             rest.until(pattern!("^[B—] "));
         }
         let limited = rest.take(pattern!("^(B )")).map(|[it]| names::mentioned(it.source()));
-        let is_new = |name: &Name| {
-            self.is_new(name) && self.is_new(&Name::plain(&name.base)) && !name.is_index()
-        };
+
         !names.is_empty()
-            && names.iter().all(is_new)
+            && names.iter().all(|name| self.is_unused(name))
             && (is_bare
                 || self.missing > 0
                 || limited.is_some_and(|all| all.iter().any(|it| it.base == names[0].base)))

@@ -39,7 +39,7 @@ impl Reader<'_> {
 
     pub(super) fn letters(&mut self, subjects: &[Term]) -> Option<()> {
         let letters = self.maybe(Self::alphabet)?;
-        self.facts.extend(subjects.iter().map(|it| Fact::Alphabet(it.clone(), letters.clone())));
+        self.each(subjects, |it| Fact::Alphabet(it, letters.clone()));
         Some(())
     }
 
@@ -62,12 +62,11 @@ impl Reader<'_> {
             (letter.len() == 1).then_some(())
         };
         one(self)?;
-        while self.maybe(|this| this.expect(",_and|,|and").and_then(|()| one(this))).is_some() {}
+        self.repeatedly(|this| this.expect(",_and|,|and").and_then(|()| one(this)));
         // "A string containing exactly N `0`s and M `1`s" has nothing else either.
         if is_whole || (letters.len() > 1 && has(&self.tokens, "string containing exactly")) {
             (letters.len() > 1).then_some(())?;
-            self.facts
-                .extend(subjects.iter().map(|it| Fact::Alphabet(it.clone(), letters.clone())));
+            self.each(subjects, |it| Fact::Alphabet(it, letters.clone()));
         }
         Some(())
     }
@@ -79,15 +78,11 @@ impl Reader<'_> {
     /// "There is exactly one `S` in the grid."
     pub(super) fn occurrence(&mut self) -> Option<()> {
         self.expect("there is|are|will_be")?;
-        let start = self.at;
         let end =
-            (start..self.tokens.len()).find(|&at| self.tokens[at] == Token::Word("in".into()))?;
-        self.at = end + 1;
-        let subjects = self.subjects()?;
-        let after = std::mem::replace(&mut self.at, start);
-        self.counted_characters(&subjects, false).filter(|()| self.at == end)?;
-        self.at = after;
-        Some(())
+            (self.at..self.tokens.len()).find(|&at| self.tokens[at] == Token::Word("in".into()))?;
+        self.with_later_subjects(end, end + 1, |this, subjects| {
+            this.counted_characters(subjects, false)
+        })
     }
 
     /// "starts with `1`", "does not end with `0`"
@@ -108,8 +103,7 @@ impl Reader<'_> {
     pub(super) fn no_leading_zeros(&mut self, subjects: &[Term]) -> Option<()> {
         self.expect("has|have|contain|with? without|no|not have|contain? any|extra? leading zero")?;
         for subject in subjects {
-            let vars = self.sheet.named(subject.symbol()?);
-            if vars.iter().any(|&var| self.sheet.vars[var].is_text()) {
+            if self.sheet.has_text(subject.symbol()?) {
                 let first = Term::Call("at", vec![subject.clone(), Term::number(1)]);
                 self.holds(first.related('≠', Term::Quoted("0".into())));
             }

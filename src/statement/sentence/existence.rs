@@ -36,15 +36,10 @@ impl Reader<'_> {
     /// "None of them is 0."
     pub(super) fn none_of(&mut self) -> Option<()> {
         if self.eat("no character|letter except|other_than|but") {
-            let start = self.at;
-            let end = (start..self.tokens.len())
+            let end = (self.at..self.tokens.len())
                 .find(|&at| has(&self.tokens[at..=at], "occur|appear"))?;
-            self.at = end + 1;
-            let subjects = self.expect("in").and_then(|()| self.subjects())?;
-            let after = std::mem::replace(&mut self.at, start);
-            self.letters(&subjects).filter(|()| self.at == end)?;
-            self.at = after;
-            return Some(());
+            has(self.tokens.get(end + 1..=end + 1)?, "in").then_some(())?;
+            return self.with_later_subjects(end, end + 2, Self::letters);
         }
         let subjects = self.expect("none|neither of").and_then(|()| self.subjects())?;
         let value = self.expect("is|are equal_to?").and_then(|()| self.amount())?;
@@ -108,10 +103,9 @@ impl Reader<'_> {
             limit.clone()
         };
         let is_value = |it: &Term| it.clone().related(relation, value.clone());
-        let is_text =
-            |it: &Symbol| self.sheet.named(it).iter().any(|&var| self.sheet.vars[var].is_text());
+
         match &subjects[..] {
-            [string] if is_text(string.symbol()?) => {
+            [string] if self.sheet.has_text(string.symbol()?) => {
                 (relation == '=').then_some(())?;
                 self.bound(&[Term::Call("total", vec![string.clone(), value])], &limits);
             }

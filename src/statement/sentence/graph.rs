@@ -78,11 +78,7 @@ impl Reader<'_> {
             self.eat("network");
             self.eat("given|described? in|by input|each_test_case");
         }
-        let mut is_said = false;
-        while self.maybe(Self::graph_predicate).is_some() {
-            is_said = true;
-        }
-        is_said.then_some(())
+        self.repeatedly(Self::graph_predicate).then_some(())
     }
 
     fn graph_predicate(&mut self) -> Option<()> {
@@ -117,10 +113,7 @@ impl Reader<'_> {
             Some(())
         };
         one(self)?;
-        while self
-            .maybe(|this| this.expect(",? and|or|nor? no|any?").and_then(|()| one(this)))
-            .is_some()
-        {}
+        self.repeatedly(|this| this.expect(",? and|or|nor? no|any?").and_then(|()| one(this)));
         self.eat("in given|this? graph|input");
         Some(())
     }
@@ -148,57 +141,59 @@ impl Reader<'_> {
         let end = (0..rest.len())
             .find(|&at| is_end(&rest[at]) || starts_another(at))
             .unwrap_or(rest.len());
-        let words = &without(
-            &rest[..end],
-            &[
-                "one or more",
-                "directly or indirectly",
-                "only these|given|road|edge|by|via|along",
-                "( unordered )",
-            ],
-        );
-        let has = |phrase| has(words, phrase);
-        let is_plain = words.iter().all(|token| matches!(token, Token::Word(_)));
-        let is_negative = has("no|not|never|none");
-        let is_any_pair = has("any|every|each|all two|pair")
-            || has("any|every|each|all other|another")
-            || (has("from any|every|each") && has("to|reach any|every|each|all"))
-            || (has(
-                "any|every|each ~ is|can be? reachable|reached|accessible from any|every|each",
-            ));
-        let is_at_most_one = has("at_most_one|no_more_than_one|not_more_than_one|at_most_once");
-        let is_link = has("edge|road|connect|connected|connecting|between|linked");
-        let is_once = (is_at_most_one && has("pair|two") && !has("path|way|route|cycle"))
-            || (has("no two|pair") && has("same_pair|same_two|more_than_one|two_or_more"));
-        let found = if !is_plain {
-            return None;
-        } else if is_link && is_once {
-            Trait::NoMultipleEdges
-        } else if is_any_pair
-            && has("exactly_one|unique simple? path|way|route")
-            && !is_negative
-            && !has("if|shortest")
-        {
-            Trait::Tree
-        } else if (has("no edge|road|pair ~* more_than_once|twice") && !has("of"))
-            || has("each|every|same unordered? edge|road|pair ~* at_most_once|exactly_once")
-                && !has("every|each pair")
-        {
-            Trait::NoMultipleEdges
-        } else if has(TWISTS) || has("most") {
-            return None;
-        } else if is_negative && has("itself") && has("edge|road|connect|connecting|lead") {
-            Trait::NoLoops
-        } else if !is_negative
-            && is_any_pair
-            && has("reach|reached|reachable|get|travel|go|path|move|walk|sequence_of")
-        {
-            Trait::Reachable
-        } else {
-            return None;
-        };
+        let found = loose_trait(&rest[..end])?;
         self.cursor.at += end;
         self.facts.push(Fact::Graph(found));
         Some(())
     }
+}
+
+fn loose_trait(tokens: &[Token]) -> Option<Trait> {
+    let words = &without(
+        tokens,
+        &[
+            "one or more",
+            "directly or indirectly",
+            "only these|given|road|edge|by|via|along",
+            "( unordered )",
+        ],
+    );
+    let has = |phrase| has(words, phrase);
+    let is_plain = words.iter().all(|token| matches!(token, Token::Word(_)));
+    let is_negative = has("no|not|never|none");
+    let is_any_pair = has("any|every|each|all two|pair")
+        || has("any|every|each|all other|another")
+        || (has("from any|every|each") && has("to|reach any|every|each|all"))
+        || (has("any|every|each ~ is|can be? reachable|reached|accessible from any|every|each"));
+    let is_at_most_one = has("at_most_one|no_more_than_one|not_more_than_one|at_most_once");
+    let is_link = has("edge|road|connect|connected|connecting|between|linked");
+    let is_once = (is_at_most_one && has("pair|two") && !has("path|way|route|cycle"))
+        || (has("no two|pair") && has("same_pair|same_two|more_than_one|two_or_more"));
+    Some(if !is_plain {
+        return None;
+    } else if is_link && is_once {
+        Trait::NoMultipleEdges
+    } else if is_any_pair
+        && has("exactly_one|unique simple? path|way|route")
+        && !is_negative
+        && !has("if|shortest")
+    {
+        Trait::Tree
+    } else if (has("no edge|road|pair ~* more_than_once|twice") && !has("of"))
+        || has("each|every|same unordered? edge|road|pair ~* at_most_once|exactly_once")
+            && !has("every|each pair")
+    {
+        Trait::NoMultipleEdges
+    } else if has(TWISTS) || has("most") {
+        return None;
+    } else if is_negative && has("itself") && has("edge|road|connect|connecting|lead") {
+        Trait::NoLoops
+    } else if !is_negative
+        && is_any_pair
+        && has("reach|reached|reachable|get|travel|go|path|move|walk|sequence_of")
+    {
+        Trait::Reachable
+    } else {
+        return None;
+    })
 }

@@ -14,8 +14,7 @@ impl Reader<'_> {
         let mut subjects = self.list()?;
         subjects.extend(self.attempt(|it| it.eat("and").then(|| it.list())?).into_iter().flatten());
         self.attempt(|it| it.eat("=").then(|| it.term())?);
-        let is_input =
-            |term: &Term| term.symbol().is_some_and(|it| !self.sheet.named(it).is_empty());
+        let is_input = |term: &Term| term.symbol().is_some_and(|it| self.sheet.has(it));
         subjects.iter().all(is_input).then_some(())?;
         let end = self.at;
         // As many adjectives as can be read, with the name taken out of their way.
@@ -25,7 +24,7 @@ impl Reader<'_> {
                 this.at = start;
                 (this.sees("~") && !this.sees("of|is|are|has|have|with|between|from|at|contain"))
                     .then_some(())?;
-                while this.maybe(|this| this.linked_predicate(&subjects, false)).is_some() {}
+                this.repeatedly(|this| this.linked_predicate(&subjects, false));
                 let is_cut_short =
                     this.sees(",? and|or") && matches!(this.facts.last(), Some(Fact::Alphabet(..)));
                 (this.at >= at && !is_cut_short).then_some(())

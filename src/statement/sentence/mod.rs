@@ -14,6 +14,7 @@ mod subject;
 
 use std::ops::{Deref, DerefMut};
 
+use super::document::formulas;
 use super::formula::token::{self, Token};
 use super::formula::{Condition, Cursor, MOST_TOKENS, Term, has};
 use super::sheet::{RowId, Sheet};
@@ -91,7 +92,7 @@ pub(super) fn read_demand(text: &str, sheet: &Sheet, row: Option<RowId>) -> Opti
 pub(super) fn read_limits(text: &str, sheet: &Sheet, row: Option<RowId>) -> Vec<Claim> {
     let is_plain =
         !has(&tokens(text, sheet), "if|or|for|when|not|no|such|mean|otherwise|example|⇒");
-    let formulas = text.split('$').skip(1).step_by(2).filter(|_| is_plain).take(8);
+    let formulas = formulas(text).filter(|_| is_plain).take(8);
     let claims = formulas.filter_map(|formula| read_demand(&format!("${formula}$"), sheet, row));
     let is_limit =
         |it: &Claim| matches!(&it.fact, Fact::Holds(Condition::Chain(links, _)) if links.len() > 2);
@@ -154,8 +155,12 @@ impl DerefMut for Reader<'_> {
 impl<'a> Reader<'a> {
     fn new(text: &str, sheet: &'a Sheet, row: Option<RowId>) -> Option<Self> {
         let tokens = Some(tokens(text, sheet)).filter(|it| it.len() <= MOST_TOKENS)?;
+        Some(Self::of_tokens(tokens, sheet, row))
+    }
+
+    fn of_tokens(tokens: Vec<Token>, sheet: &'a Sheet, row: Option<RowId>) -> Self {
         let (cursor, scope) = (Cursor::new(tokens), Scope::default());
-        Some(Self { cursor, sheet, row, facts: Vec::new(), scope, last_subjects: Vec::new() })
+        Self { cursor, sheet, row, facts: Vec::new(), scope, last_subjects: Vec::new() }
     }
 
     /// Forgets what `read` found, if it fails.
@@ -167,6 +172,19 @@ impl<'a> Reader<'a> {
             (self.cursor.at, self.scope) = (before.0, before.2);
         }
         result
+    }
+
+    /// Reads the same thing as often as it comes. Says whether it came at all.
+    fn repeatedly(&mut self, mut read: impl FnMut(&mut Self) -> Option<()>) -> bool {
+        std::iter::from_fn(|| self.maybe(&mut read)).count() > 0
+    }
+
+    /// Takes all that is left as a remark, if it is one.
+    fn final_remark(&mut self) -> Option<()> {
+        let facts = self.remark(self.at)?;
+        self.facts.extend(facts);
+        self.at = self.tokens.len();
+        Some(())
     }
 
     fn holds(&mut self, condition: Condition) {
@@ -184,23 +202,16 @@ impl<'a> Reader<'a> {
         while !self.is_done() {
             if self.statement().is_none() {
                 // "They are distinct and denote the cities."
-                let mut facts = self.remark(self.at).filter(|_| self.at > first)?;
-                self.facts.append(&mut facts);
-                self.at = self.tokens.len();
+                (self.at > first).then(|| self.final_remark())??;
             }
-            let mut is_qualified = false;
-            while self.maybe(Self::qualifier).is_some() {
-                is_qualified = true;
-            }
-            while self.maybe(Self::aside).is_some() {}
+            let is_qualified = self.repeatedly(Self::qualifier);
+            self.repeatedly(Self::aside);
             while brackets > 0 && self.eat(")") {
                 brackets -= 1;
             }
             let has_facts = !self.facts.is_empty() || !claims.is_empty();
             if self.sees("—") {
-                let facts = self.remark(self.at)?;
-                self.facts.extend(facts);
-                self.at = self.tokens.len();
+                self.final_remark()?;
             } else if has_facts && self.sees(&format!(",? {RESTATEMENT}")) {
                 self.restatement();
             }
@@ -257,26 +268,31 @@ impl<'a> Reader<'a> {
     }
 
     fn statement(&mut self) -> Option<()> {
-        self.maybe(|this| {
-            this.eat("condition|inequality|constraint|satisfying");
-            let condition = this.condition()?;
-            this.eat("hold|is_guaranteed|is_satisfied|will_be_satisfied|is_true|is_met");
-            this.last_subjects.clear();
-            this.holds(condition);
-            Some(())
-        })
-        .or_else(|| self.maybe(Self::graph_statement))
-        .or_else(|| self.maybe(Self::either_or))
-        .or_else(|| self.maybe(Self::each_once))
-        .or_else(|| self.maybe(Self::description))
-        .or_else(|| self.maybe(Self::no_two_alike))
-        .or_else(|| self.maybe(Self::occurrence))
-        .or_else(|| self.maybe(Self::existence))
-        .or_else(|| self.maybe(Self::no_such_pair))
-        .or_else(|| self.maybe(Self::at_least_one))
-        .or_else(|| self.maybe(Self::none_of))
-        .or_else(|| self.maybe(Self::occurs))
-        .or_else(|| self.maybe(Self::likewise))
+        let forms = [
+            Self::formula,
+            Self::graph_statement,
+            Self::either_or,
+            Self::each_once,
+            Self::description,
+            Self::no_two_alike,
+            Self::occurrence,
+            Self::existence,
+            Self::no_such_pair,
+            Self::at_least_one,
+            Self::none_of,
+            Self::occurs,
+            Self::likewise,
+        ];
+        forms.into_iter().find_map(|read| self.maybe(read))
+    }
+
+    fn formula(&mut self) -> Option<()> {
+        self.eat("condition|inequality|constraint|satisfying");
+        let condition = self.condition()?;
+        self.eat("hold|is_guaranteed|is_satisfied|will_be_satisfied|is_true|is_met");
+        self.last_subjects.clear();
+        self.holds(condition);
+        Some(())
     }
 
     fn either_or(&mut self) -> Option<()> {

@@ -8,15 +8,18 @@ use crate::statement::formula::{Condition, Term, counting, has};
 const VERB: &str = "is|are|will|does|do|be|guaranteed_to|always|all|each|both|given_as|written_as|follow|go|can_be|can_only_be|given*";
 const DISTINCT: &str = "pairwise|pairwisely|mutually? distinct|different|unique from_each_other?";
 
-const PROPERTIES: [(&str, &str); 9] = [
+/// Each with its clause.
+pub(super) const ORDERS: [(&str, &str); 5] = [
+    ("strictly increasing|ascending", "increasing"),
+    ("non decreasing|descending", "sorted"),
+    ("strictly decreasing|descending", "decreasing"),
+    ("non increasing|ascending", "non_increasing"),
+    ("increasing|ascending", ASCENDING),
+];
+const PROPERTIES: [(&str, &str); 4] = [
     ("prime number|integer?", "prime"),
     ("power of two|2", "power_of_two"),
     ("regular|balanced|correct|valid bracket|parenthesis|parentheses sequence|string", "balanced"),
-    ("sorted|given|listed? in? strictly increasing|ascending order?", "increasing"),
-    ("sorted|given|listed? in? non decreasing|descending order?", "sorted"),
-    ("sorted|given|listed? in? strictly decreasing|descending order?", "decreasing"),
-    ("sorted|given|listed? in? non increasing|ascending order?", "non_increasing"),
-    ("sorted|given|listed? in? increasing|ascending order?", ASCENDING),
     ("symmetric", "symmetric"),
 ];
 
@@ -69,7 +72,7 @@ impl Reader<'_> {
             .or_else(|| self.maybe(|this| this.value(subjects)))
     }
 
-    fn each(&mut self, subjects: &[Term], fact: impl Fn(Term) -> Fact) {
+    pub(super) fn each(&mut self, subjects: &[Term], fact: impl Fn(Term) -> Fact) {
         self.facts.extend(subjects.iter().cloned().map(fact));
     }
 
@@ -150,7 +153,12 @@ impl Reader<'_> {
             }
             self.each(subjects, |it| Fact::Permutation(it, ends.clone()));
         } else {
-            let (_, name) = PROPERTIES.iter().find(|(phrase, _)| self.eat(phrase))?;
+            let property = PROPERTIES.iter().find(|(phrase, _)| self.eat(phrase));
+            let (_, name) = property.or_else(|| {
+                ORDERS
+                    .iter()
+                    .find(|(how, _)| self.eat(&format!("sorted|given|listed? in? {how} order?")))
+            })?;
             self.each(subjects, |it| Fact::Property(name, it));
         }
         Some(())

@@ -56,9 +56,8 @@ impl Reader<'_> {
         if self.maybe(Self::index_conditions).is_some() {
             return Some(());
         }
-        let is_letters = |this: &Self, term: &Term| {
-            term.symbols().iter().all(|it| this.sheet.named(it).is_empty())
-        };
+        let is_letters =
+            |this: &Self, term: &Term| term.symbols().iter().all(|it| !this.sheet.has(it));
         let mut letters = vec![self.term()?];
         while let Some(more) = self.maybe(|this| {
             this.eat(",")
@@ -69,7 +68,7 @@ impl Reader<'_> {
         }
         letters.extend(self.attempt(|it| it.eat("and").then(|| it.term())?));
         let symbols: Vec<_> = letters.iter().flat_map(Term::symbols).collect();
-        symbols.iter().all(|symbol| self.sheet.named(symbol).is_empty()).then_some(())?;
+        symbols.iter().all(|symbol| !self.sheet.has(symbol)).then_some(())?;
         if let ([letter], true) = (&symbols[..], self.eat("from")) {
             let first = self.term()?;
             let last = self.expect("to").and_then(|()| self.term())?;
@@ -158,7 +157,7 @@ impl Reader<'_> {
             this.note_indices(&condition)
         };
         one(self)?;
-        while self.maybe(|this| this.expect(",|;|and").and_then(|()| one(this))).is_some() {}
+        self.repeatedly(|this| this.expect(",|;|and").and_then(|()| one(this)));
         Some(())
     }
 

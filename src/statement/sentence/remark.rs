@@ -1,6 +1,7 @@
 //! Tells a sentence that only explains from one that may restrict the input.
 
-use super::{ASCENDING, Claim, Fact, Reader, Scope};
+use super::predicate::ORDERS;
+use super::{Claim, Fact, Reader};
 use crate::statement::formula::token::Token;
 use crate::statement::formula::{Cursor, has};
 use crate::statement::sheet::Var;
@@ -99,22 +100,7 @@ impl Reader<'_> {
     pub(super) fn remark(&self, start: usize) -> Option<Vec<Fact>> {
         let tokens = &self.tokens[start..];
         if tokens.first() == Some(&Token::Word("—".into())) {
-            let mut demand = Reader {
-                cursor: Cursor::new(tokens[1..].to_vec()),
-                facts: Vec::new(),
-                scope: Scope::default(),
-                last_subjects: Vec::new(),
-                ..*self
-            };
-            let is_demand = demand.sees("# is|are")
-                && demand.description().is_some()
-                && (demand.is_done() || demand.sees(","));
-            let rest =
-                [&tokens[..1], &demand.tokens[if is_demand { demand.at } else { 0 }..]].concat();
-            return Some(
-                [if is_demand { demand.facts } else { Vec::new() }, self.gloss_facts(&rest)?]
-                    .concat(),
-            );
+            return self.after_dash(tokens);
         }
         if has(tokens, "in|for hacks") {
             return Some(Vec::new());
@@ -144,22 +130,25 @@ impl Reader<'_> {
         is_idle.then(|| legend(tokens))
     }
 
+    /// A demand, as in "— $n$ is even", and then a gloss. The tokens start with the dash.
+    fn after_dash(&self, tokens: &[Token]) -> Option<Vec<Fact>> {
+        let mut demand = Reader::of_tokens(tokens[1..].to_vec(), self.sheet, self.row);
+        let is_demand = demand.sees("# is|are")
+            && demand.description().is_some()
+            && (demand.is_done() || demand.sees(","));
+        if !is_demand {
+            return self.gloss_facts(tokens);
+        }
+        let gloss = self.gloss_facts(&[&tokens[..1], &demand.tokens[demand.at..]].concat())?;
+        Some([demand.facts, gloss].concat())
+    }
+
     /// What follows a dash says what the values of a line mean.
     fn gloss_facts(&self, tokens: &[Token]) -> Option<Vec<Fact>> {
-        const ORDERS: [(&str, &str); 5] = [
-            ("in strictly increasing|ascending order", "increasing"),
-            ("in non decreasing|descending order", "sorted"),
-            ("in strictly decreasing|descending order", "decreasing"),
-            ("in non increasing|ascending order", "non_increasing"),
-            ("in increasing|ascending order", ASCENDING),
-        ];
         let mut facts = legend(tokens);
         let vars = self.line_vars();
-        let is_single = |var: &&Var| {
-            var.indices.is_none()
-                && !var.is_text()
-                && self.sheet.repeats(var.row).all(|it| self.sheet.is_tests(it))
-        };
+        let is_single =
+            |var: &&Var| var.indices.is_none() && !var.is_text() && !self.sheet.is_repeated(var);
         // "The length of the permutation" says nothing of the length.
         let is_size = vars.iter().all(is_single) && has(tokens, "length|size|number|amount of");
         let mut rest = tokens.to_vec();
@@ -170,9 +159,10 @@ impl Reader<'_> {
                 facts.push(Fact::Permutation(var.term(), None));
                 rest = without(&rest, &["permutation"]);
             }
-            if let Some((phrase, name)) = ORDERS.iter().find(|(phrase, _)| has(tokens, phrase)) {
+            let mut orders = ORDERS.iter().map(|(how, name)| (format!("in {how} order"), name));
+            if let Some((phrase, name)) = orders.find(|(phrase, _)| has(tokens, phrase)) {
                 facts.push(Fact::Property(name, var.term()));
-                rest = without(&rest, &["sorted", phrase]);
+                rest = without(&rest, &["sorted", &phrase]);
             }
         }
         let has_structure = has(&rest, STRUCTURES)

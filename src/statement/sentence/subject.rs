@@ -52,6 +52,21 @@ impl Reader<'_> {
         Some(subjects)
     }
 
+    /// Reads the words up to `end`, which are about the subjects at `later`, and goes on after those.
+    pub(super) fn with_later_subjects(
+        &mut self,
+        end: usize,
+        later: usize,
+        read: impl FnOnce(&mut Self, &[Term]) -> Option<()>,
+    ) -> Option<()> {
+        let start = std::mem::replace(&mut self.at, later);
+        let subjects = self.subjects()?;
+        let after = std::mem::replace(&mut self.at, start);
+        read(self, &subjects).filter(|()| self.at == end)?;
+        self.at = after;
+        Some(())
+    }
+
     /// The product of the two values that count a test's rows and columns.
     fn area(&self) -> Option<Term> {
         let row = self.sheet.repeats(self.sheet.rows.len() - 1).last()? + 1;
@@ -89,8 +104,7 @@ impl Reader<'_> {
         let strings = named
             .or_else(|| self.texts().filter(|_| !is_owned || self.eat("this|these|given? ~")))?;
         let pick = |string: Term| {
-            let is_any =
-                |place: &Term| place.symbol().is_some_and(|it| self.sheet.named(it).is_empty());
+            let is_any = |place: &Term| place.symbol().is_some_and(|it| !self.sheet.has(it));
             match place.clone().or(is_last.then(|| string.clone().inside("len"))) {
                 Some(place) if !is_any(&place) => Term::Call("at", vec![string, place]),
                 _ => string.inside("characters"),
@@ -193,8 +207,7 @@ impl Reader<'_> {
 
     /// What tells the rounds of a repeat apart: its one value, its two, or its `x` and `y`.
     pub(super) fn position(&self) -> Option<Vec<Term>> {
-        let is_listed =
-            |var: &&Var| self.sheet.repeats(var.row).any(|row| !self.sheet.is_tests(row));
+        let is_listed = |var: &&Var| self.sheet.is_repeated(var);
         let mut vars = self.line_vars();
         if self.row.is_none() {
             vars = self.sheet.vars.iter().filter(|var| var.is_array() || is_listed(var)).collect();
@@ -230,9 +243,7 @@ impl Reader<'_> {
         });
         let all: Vec<&Var> = self.sheet.vars.iter().filter(|var| var.is_text()).collect();
         let here: Vec<&Var> = all.iter().copied().filter(|var| Some(var.row) == self.row).collect();
-        let is_one_of_many = |var: &&Var| {
-            var.is_array() || self.sheet.repeats(var.row).any(|row| !self.sheet.is_tests(row))
-        };
+        let is_one_of_many = |var: &&Var| var.is_array() || self.sheet.is_repeated(var);
         let is_local =
             !here.is_empty() && (!is_plural || here.len() > 1 || here.iter().any(is_one_of_many));
         let vars = if is_local { here } else { all };

@@ -91,14 +91,10 @@ impl Writer<'_> {
         let spec =
             spec.filter(|spec| self.samples.iter().all(|it| spec.read(it.as_bytes()).is_ok()));
         let is_accepted = spec.as_ref().is_some_and(|spec| spec.try_out().is_ok());
-        self.refusals += if is_accepted {
-            0
-        } else if spec.is_some() {
-            BARREN
-        } else {
-            1
-        };
-        self.refused.extend((!is_accepted).then_some(text));
+        if !is_accepted {
+            self.refusals += if spec.is_some() { BARREN } else { 1 };
+            self.refused.push(text);
+        }
         is_accepted
     }
 

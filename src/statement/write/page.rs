@@ -1,11 +1,8 @@
-//! The text of a spec, with its clauses and marks in columns.
+//! The lines of a spec, each with its clauses.
 
-use crate::spec::GUESSED;
+use crate::draft::{PrintedLine, in_columns};
 use crate::statement::clause::{self, Aspect, Clause, Form};
 use crate::statement::sheet::{Axis, Cell, RowId, Shape, Sheet};
-
-const INDENT: usize = 4;
-const WIDEST_COLUMN: usize = 60;
 
 /// None if a count cannot be written. `guesses` get their mark, and so do all if `is_doubtful`.
 pub(super) fn page(
@@ -32,22 +29,10 @@ pub(super) fn page(
             )
         });
         let limits = Vec::from_iter(merged(own).iter().map(Form::to_string)).join("; ");
-        let is_guessed =
-            guesses.iter().any(|it| it.row == row) || (is_doubtful && !limits.is_empty());
-        lines.push((" ".repeat(depth * INDENT) + &items(sheet, row)?, limits, is_guessed));
+        let is_guessed = is_doubtful || guesses.iter().any(|it| it.row == row);
+        lines.push(PrintedLine { depth, items: items(sheet, row)?, clauses: limits, is_guessed });
     }
-    let limited = || lines.iter().filter(|(_, limits, _)| !limits.is_empty());
-    let left = limited().map(|it| it.0.len()).max().unwrap_or(0).min(WIDEST_COLUMN) + 2;
-    let right = limited().map(|it| it.1.len()).max().unwrap_or(0).min(WIDEST_COLUMN) + 2;
-    let line = |(items, limits, is_guessed): &(String, String, bool)| match (
-        limits.is_empty(),
-        is_guessed,
-    ) {
-        (true, _) => format!("{items}\n"),
-        (false, false) => format!("{items:left$} | {limits}\n"),
-        (false, true) => format!("{items:left$} | {limits:right$} {GUESSED}\n"),
-    };
-    Some(lines.iter().map(line).collect())
+    Some(in_columns(&lines))
 }
 
 fn is_one_line(sheet: &Sheet, case: RowId) -> bool {
