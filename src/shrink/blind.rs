@@ -39,7 +39,9 @@ fn keep_a_start(reduction: &mut Reduction) -> Step {
 /// Cuts ever shorter pieces out of each row, from its end, which less depends on.
 fn cut_rows(reduction: &mut Reduction) -> Step {
     let (mut nth, mut has_shrunk) = (0, false);
-    let mut piece = (usize::MAX, usize::MAX);
+    // The length of the next cut, and where it ends. Both are cut down to the row's length.
+    const WHOLE_ROW: (usize, usize) = (usize::MAX, usize::MAX);
+    let mut piece = WHOLE_ROW;
     loop {
         let input = reduction.best().to_vec();
         let outline = Outline::new(&input);
@@ -50,7 +52,7 @@ fn cut_rows(reduction: &mut Reduction) -> Step {
             let Some(row) = rows.get(nth) else { return Ok(has_shrunk) };
             let (length, end) = (piece.0.min(row.units.len()), piece.1.min(row.units.len()));
             if length == 0 || misses == MOST_MISSES {
-                (nth, piece, misses) = (nth + 1, (usize::MAX, usize::MAX), 0);
+                (nth, piece, misses) = (nth + 1, WHOLE_ROW, 0);
                 continue;
             }
             let start = end.saturating_sub(length);

@@ -1,10 +1,9 @@
 //! The one owner of a shrink's best input, its order, its verdicts and its budget.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::size::{InputSize, input_size};
+use crate::digest::quick_hash;
 use crate::program::Cancel;
 
 /// Runs candidates.
@@ -67,7 +66,7 @@ impl<'a> Reduction<'a> {
         cancel: &'a Cancel,
         effort: Effort,
     ) -> Self {
-        let verdicts = FxHashMap::from_iter([(key(&input), true)]);
+        let verdicts = FxHashMap::from_iter([(quick_hash(&input), true)]);
         Self { best_size: input_size(&input), best: input, verdicts, predicate, cancel, effort }
     }
 
@@ -113,7 +112,7 @@ impl<'a> Reduction<'a> {
     pub(super) fn first_failing_of_any_order(&mut self, inputs: &[&[u8]]) -> Step<Option<usize>> {
         self.check_cancel()?;
         let (mut unknown, mut asked, mut known_to_fail) = (Vec::new(), FxHashSet::default(), None);
-        for (at, key) in inputs.iter().map(|input| key(input)).enumerate() {
+        for (at, key) in inputs.iter().map(|input| quick_hash(input)).enumerate() {
             match self.verdicts.get(&key) {
                 Some(true) => {
                     known_to_fail = Some(at);
@@ -144,7 +143,7 @@ impl<'a> Reduction<'a> {
     }
 
     pub(super) fn has_run(&self, input: &[u8]) -> bool {
-        self.verdicts.contains_key(&key(input))
+        self.verdicts.contains_key(&quick_hash(input))
     }
 
     pub(super) fn check_cancel(&self) -> Step<()> {
@@ -159,10 +158,4 @@ impl<'a> Reduction<'a> {
 /// The order of inputs. Ties in size go by the bytes, so that there is one least input.
 pub(super) fn precedes(input: (InputSize, &[u8]), other: (InputSize, &[u8])) -> bool {
     input < other
-}
-
-fn key(input: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    input.hash(&mut hasher);
-    hasher.finish()
 }

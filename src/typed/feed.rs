@@ -2,78 +2,18 @@
 //! that is not yet known.
 
 use std::any::type_name;
-use std::fmt;
 
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
-use super::shape::{Form, Id, Node, Shape};
-use super::text::{bytes_of, char_of, string_of};
-use super::value::{Path, Value};
-
-/// Why a value was not taken.
-#[derive(Debug)]
-pub(super) struct Snag {
-    pub cause: Cause,
-    /// To the value at fault, from the inside out.
-    path: Path,
-}
-
-#[derive(Debug)]
-pub(super) enum Cause {
-    /// An unknown node turns out to be this one, of so many parts, and read by this visitor.
-    Asked(Id, Box<Node>, usize, &'static str),
-    /// The field is another name for the one before it.
-    Alias,
-    Refused(String),
-    /// No shape describes the type, for this reason.
-    Opaque(&'static str),
-}
+use super::shape::{Form, Node, Shape};
+use super::snag::{Cause, Snag};
+use super::value::Value;
 
 const ASKS_FOR_ANYTHING: &str = "it takes whatever the input holds (`deserialize_any`), as an enum \
     with `#[serde(untagged)]` or `#[serde(tag = …)]` does";
 const IS_FLATTENED: &str = "it has a field with `#[serde(flatten)]`";
 const VARIES: &str = "its type depends on another value, as with `#[serde(tag = …, content = …)]`";
-
-impl Snag {
-    pub fn path(&self) -> Path {
-        self.path.iter().rev().copied().collect()
-    }
-
-    fn inside(mut self, at: usize) -> Self {
-        self.path.push(at);
-        self
-    }
-}
-
-impl From<Cause> for Snag {
-    fn from(cause: Cause) -> Self {
-        Self { cause, path: Path::new() }
-    }
-}
-
-impl fmt::Display for Snag {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match &self.cause {
-            Cause::Asked(..) => "its type is not known",
-            Cause::Alias => "a field is given twice",
-            Cause::Refused(why) => why,
-            Cause::Opaque(why) => why,
-        })
-    }
-}
-
-impl std::error::Error for Snag {}
-
-impl de::Error for Snag {
-    fn custom<T: fmt::Display>(why: T) -> Self {
-        Cause::Refused(why.to_string()).into()
-    }
-
-    fn duplicate_field(_: &'static str) -> Self {
-        Cause::Alias.into()
-    }
-}
 
 type Fed<T> = Result<T, Snag>;
 type Labels = &'static [&'static str];
@@ -123,7 +63,7 @@ impl<'v> Feeder<'v> {
     fn visit_fields<'de, V: Visitor<'de>>(self, visitor: V) -> Fed<V::Value> {
         let mut fields = Parts { whole: self, next: 0 };
         visitor.visit_map(&mut fields).map_err(|snag| match snag.cause {
-            Cause::Alias if snag.path.is_empty() => snag.inside(fields.next),
+            Cause::Alias if snag.path().is_empty() => snag.inside(fields.next),
             _ => snag,
         })
     }
@@ -162,11 +102,11 @@ impl<'de> Deserializer<'de> for Feeder<'_> {
         deserialize_bool(Bool, 0) |it| visit_bool(it.value.word != 0);
         deserialize_f32(F32, 0) |it| visit_f32(it.value.real() as f32);
         deserialize_f64(F64, 0) |it| visit_f64(it.value.real());
-        deserialize_char(Char, 0) |it| visit_char(char_of(it.value));
-        deserialize_str(Text, 1) |it| visit_string(string_of(it.value));
-        deserialize_string(Text, 1) |it| visit_string(string_of(it.value));
-        deserialize_bytes(Bytes, 1) |it| visit_byte_buf(bytes_of(it.value));
-        deserialize_byte_buf(Bytes, 1) |it| visit_byte_buf(bytes_of(it.value));
+        deserialize_char(Char, 0) |it| visit_char(it.value.char());
+        deserialize_str(Text, 1) |it| visit_string(it.value.string());
+        deserialize_string(Text, 1) |it| visit_string(it.value.string());
+        deserialize_bytes(Bytes, 1) |it| visit_byte_buf(it.value.bytes());
+        deserialize_byte_buf(Bytes, 1) |it| visit_byte_buf(it.value.bytes());
         deserialize_unit(Unit, 0) |it| visit_unit();
         deserialize_seq(Seq, 1) |it| visit_seq(Parts { whole: it, next: 0 });
         deserialize_map(Map, 1) |it| visit_map(&mut Parts { whole: it, next: 0 });

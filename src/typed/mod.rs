@@ -13,6 +13,7 @@ mod recent;
 mod seed;
 mod shape;
 mod shaped;
+mod snag;
 mod span;
 #[cfg(feature = "proptest")]
 mod strategy;

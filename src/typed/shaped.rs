@@ -4,12 +4,13 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 
 use super::Made;
-use super::feed::{Cause, Feeder, Snag};
+use super::feed::Feeder;
 use super::generate::Generator;
 use super::read::Reader;
 use super::recent::Recent;
 use super::seed::{LARGEST_SIZE, TypedSeed};
 use super::shape::{ENDLESS, Form, ROOT, Shape};
+use super::snag::{Cause, Snag};
 use super::text::{Written, encode, options};
 use super::trace::complaint;
 use super::value::{Path, Value};

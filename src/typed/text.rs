@@ -42,18 +42,6 @@ pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
     Ok(text.into_bytes())
 }
 
-pub(super) fn char_of(value: &Value) -> char {
-    char::from_u32(value.word as u32).unwrap_or_default()
-}
-
-pub(super) fn string_of(value: &Value) -> String {
-    value.parts.iter().map(char_of).collect()
-}
-
-pub(super) fn bytes_of(value: &Value) -> Vec<u8> {
-    value.parts.iter().map(|byte| byte.word as u8).collect()
-}
-
 /// A value is written from its shape and not from its type, whose order may be a `HashMap`'s.
 #[derive(Clone, Copy)]
 pub(super) struct Written<'v>(pub &'v Shape, pub &'v Value);
@@ -100,9 +88,9 @@ impl Serialize for Written<'_> {
             Form::Int { .. } => out.serialize_u128(value.word as u128),
             Form::F32 => out.serialize_f32(value.real() as f32),
             Form::F64 => out.serialize_f64(value.real()),
-            Form::Char => out.serialize_char(char_of(value)),
-            Form::Text => out.serialize_str(&string_of(value)),
-            Form::Bytes => out.serialize_bytes(&bytes_of(value)),
+            Form::Char => out.serialize_char(value.char()),
+            Form::Text => out.serialize_str(&value.string()),
+            Form::Bytes => out.serialize_bytes(&value.bytes()),
             Form::Option => self.parts().next().serialize(out),
             Form::Seq => out.collect_seq(self.parts()),
             Form::Map => out.collect_map(self.parts().map(|pair| (pair.part(0), pair.part(1)))),

@@ -6,9 +6,9 @@
 use anyhow::{Result, anyhow, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::feed::{Cause, Snag};
 use super::generate::Generator;
 use super::shape::{ENDLESS, Form, Id, Node, ROOT, Shape};
+use super::snag::{Cause, Snag};
 use super::value::{Path, Value};
 use crate::spec::anatomy::RandomStream;
 

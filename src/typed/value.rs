@@ -27,6 +27,18 @@ impl Value {
         f64::from_bits(self.word as u64)
     }
 
+    pub fn char(&self) -> char {
+        char::from_u32(self.word as u32).unwrap_or_default()
+    }
+
+    pub fn string(&self) -> String {
+        self.parts.iter().map(Self::char).collect()
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.parts.iter().map(|byte| byte.word as u8).collect()
+    }
+
     pub fn at(&self, path: &[usize]) -> &Self {
         path.iter().fold(self, |value, &at| &value.parts[at])
     }

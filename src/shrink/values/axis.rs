@@ -27,6 +27,10 @@ impl Axis {
         free.map(|var| Axis::of(spec, var)).collect()
     }
 
+    pub fn counts(&self, block: BlockId) -> bool {
+        self.loops.iter().any(|&(own, _)| own == block)
+    }
+
     fn of(spec: &Spec, var: VarId) -> Axis {
         let (model, analysis, this) = (spec.model(), spec.analysis(), Expr::Var(var));
         let mut axis = Axis { var, loops: Vec::new(), pointers: Vec::new(), graphs: Vec::new() };
@@ -50,7 +54,7 @@ impl Axis {
             let is_on_axis = |expr: &Expr| {
                 *expr == this
                     || is_pointer(expr)
-                    || axis.loops.iter().any(|&(block, _)| *expr == Expr::Index(block))
+                    || matches!(*expr, Expr::Index(block) if axis.counts(block))
             };
             let solved = &analysis.vars[id];
             let is_plain = other.format == Format::Integer && !spec.profile().is_size(id);

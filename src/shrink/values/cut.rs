@@ -1,5 +1,6 @@
 //! Takes some indices out of an axis, and lets everything that depends on them follow.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
@@ -67,20 +68,14 @@ impl Axis {
     /// The ways that make a difference here, likeliest first.
     pub fn ways(&self, model: &Model) -> Vec<Orphans> {
         use Orphans::*;
-        let is_own = |pointer: &Pointer| {
-            self.loops.iter().any(|&(block, _)| block == model.vars[pointer.var].block)
-        };
+        let vars = || self.pointers.iter().map(|pointer| &model.vars[pointer.var]);
         if !self.graphs.is_empty() {
             vec![Contract { last: false }, Drop, Contract { last: true }]
-        } else if self.pointers.iter().any(|pointer| model.vars[pointer.var].permutation) {
+        } else if vars().any(|var| var.permutation) {
             vec![Rerank, Follow]
-        } else if self.pointers.iter().any(is_own) {
+        } else if vars().any(|var| self.counts(var.block)) {
             vec![Follow, Inward, Back, Stay]
-        } else if self
-            .pointers
-            .iter()
-            .any(|pointer| model.loop_around(model.vars[pointer.var].block).is_some())
-        {
+        } else if vars().any(|var| model.loop_around(var.block).is_some()) {
             vec![Inward, Drop, Back, Stay]
         } else if self.pointers.is_empty() {
             vec![Stay]
@@ -225,15 +220,10 @@ impl Surgery<'_> {
             }
         }
         while let Some((vertex, owner)) = queue.pop_front() {
-            if let std::collections::hash_map::Entry::Vacant(entry) = merged.entry(vertex) {
+            if let Entry::Vacant(entry) = merged.entry(vertex) {
                 entry.insert(owner);
-                queue.extend(
-                    neighbours
-                        .remove(&vertex)
-                        .unwrap_or_default()
-                        .into_iter()
-                        .map(|next| (next, owner)),
-                );
+                let onward = neighbours.remove(&vertex).unwrap_or_default();
+                queue.extend(onward.into_iter().map(|next| (next, owner)));
             }
         }
     }
@@ -244,8 +234,7 @@ impl Surgery<'_> {
         if orphans == Orphans::Rerank && model.vars[var].permutation {
             return self.rerank(var, pointer.base);
         }
-        let follows =
-            orphans == Orphans::Follow && self.axis.loops.iter().any(|&(own, _)| own == block);
+        let follows = orphans == Orphans::Follow && self.axis.counts(block);
         let mut followed = FxHashMap::default();
         for round in self.rounds(block) {
             let mut index = self.case.columns[var][round] - pointer.base;

@@ -157,7 +157,7 @@ impl ValueView<'_, '_> {
 
     /// Larger values can do the work of more values, as in an overflow.
     pub fn inflate_and_delete(&mut self) -> Step<()> {
-        let is_plain = |var: &VarId| self.spec.profile().vars[*var].role == VarRole::Value;
+        let is_plain = |var: &VarId| self.role(*var) == VarRole::Value;
         let plain: Vec<VarId> = (0..self.model.vars.len()).filter(is_plain).collect();
         let groups = std::iter::once(&plain[..]).chain(plain.chunks(1).filter(|_| plain.len() > 1));
         for vars in groups {

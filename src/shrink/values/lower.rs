@@ -12,6 +12,10 @@ const MOST_IN_PAIRS: usize = 24;
 /// One value of a case: its variable, and its place in the column.
 pub(super) type Cell = (VarId, usize);
 
+pub(super) fn cells(vars: &[VarId], case: &Values) -> Vec<Cell> {
+    vars.iter().flat_map(|&var| (0..case.columns[var].len()).map(move |at| (var, at))).collect()
+}
+
 pub(super) fn set(case: &mut Values, (var, at): Cell, value: i128) {
     if let Some(cell) = case.columns[var].get_mut(at) {
         *cell = value;
@@ -42,7 +46,7 @@ impl ValueView<'_, '_> {
 
     /// Sets of variables whose values may be compared with each other: all of one kind, then each alone.
     pub fn kin(&self) -> Vec<Vec<VarId>> {
-        let kind = |var: VarId| (self.spec.profile().vars[var].role, &self.model.vars[var].format);
+        let kind = |var: VarId| (self.role(var), &self.model.vars[var].format);
         let content = self.content();
         let mut sets: Vec<Vec<VarId>> = Vec::new();
         let whole = content.iter().map(|&var| {
@@ -106,8 +110,10 @@ impl ValueView<'_, '_> {
                 failing -= step;
                 while failing - passing > 1 {
                     let middle = passing + (failing - passing) / 2;
-                    *(if works(goal + sign * middle)? { &mut failing } else { &mut passing }) =
-                        middle;
+                    match works(goal + sign * middle)? {
+                        true => failing = middle,
+                        false => passing = middle,
+                    }
                 }
                 break;
             }
@@ -190,7 +196,7 @@ impl ValueView<'_, '_> {
         {
             let mut at = 0;
             while let Some(value) = self.value((var, at)) {
-                if self.spec.profile().vars[var].role == VarRole::Choice {
+                if self.role(var) == VarRole::Choice {
                     // Any other branch or word may be the shorter one.
                     for other in (0..=self.analysis.range(var).high).filter(|&other| other != value)
                     {
@@ -207,17 +213,11 @@ impl ValueView<'_, '_> {
         Ok(shrank)
     }
 
-    pub fn cells(&self, vars: &[VarId], case: &Values) -> Vec<Cell> {
-        vars.iter().flat_map(|&var| (0..case.columns[var].len()).map(move |at| (var, at))).collect()
-    }
-
     /// Lowers two values by the same amount, or lowers one and raises the other.
     pub fn lower_in_pairs(&mut self) -> Step {
-        let is_number = |var: &VarId| {
-            matches!(self.spec.profile().vars[*var].role, VarRole::Value | VarRole::Pointer)
-        };
+        let is_number = |var: &VarId| matches!(self.role(*var), VarRole::Value | VarRole::Pointer);
         let vars: Vec<VarId> = (0..self.model.vars.len()).filter(is_number).collect();
-        let cells = self.cells(&vars, &self.current.values);
+        let cells = cells(&vars, &self.current.values);
         if cells.len() > MOST_IN_PAIRS {
             return Ok(false);
         }
@@ -225,11 +225,11 @@ impl ValueView<'_, '_> {
         for (&first, &second) in
             cells.iter().flat_map(|first| cells.iter().map(move |second| (first, second)))
         {
-            let is_alike =
-                self.spec.profile().vars[first.0].role == self.spec.profile().vars[second.0].role;
-            for direction in [1, -1].into_iter().filter(|&direction| {
-                is_alike && first != second && (direction < 0 || first < second)
-            }) {
+            if first == second || self.role(first.0) != self.role(second.0) {
+                continue;
+            }
+            // To lower both is the same either way round.
+            for direction in [1, -1].into_iter().filter(|&it| it < 0 || first < second) {
                 let (Some(old), Some(other)) = (self.value(first), self.value(second)) else {
                     continue;
                 };

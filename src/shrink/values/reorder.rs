@@ -26,7 +26,7 @@ impl ValueView<'_, '_> {
             }
         }
         for vars in self.kin() {
-            if self.spec.profile().vars[vars[0]].role != VarRole::Value {
+            if self.role(vars[0]) != VarRole::Value {
                 shrank |= self.swap_labels(&vars)?;
             }
         }

@@ -3,6 +3,7 @@
 //! Each search is bounded by a count of cases and seeded by a constant, so it repeats exactly.
 
 use super::cut::Cut;
+use super::lower::cells;
 use super::view::{Candidate, ValueView};
 use crate::shrink::{Effort, Step};
 use crate::spec::Values;
@@ -134,7 +135,7 @@ impl ValueView<'_, '_> {
     }
 
     fn mutate(&self, case: &mut Values, draw: &mut RandomStream) {
-        let cells = self.cells(&self.content(), case);
+        let cells = cells(&self.content(), case);
         if cells.is_empty() {
             return;
         }

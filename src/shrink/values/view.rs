@@ -6,7 +6,7 @@ use super::axis::Axis;
 use crate::shrink::reduction::precedes;
 use crate::shrink::size::{InputSize, input_size};
 use crate::shrink::{Reduction, Step};
-use crate::spec::anatomy::{Analysis, Model, State, repair};
+use crate::spec::anatomy::{Analysis, Model, State, VarId, VarRole, repair};
 use crate::spec::{Spec, Values};
 
 #[derive(Clone)]
@@ -49,6 +49,10 @@ impl<'a, 'r> ValueView<'a, 'r> {
         reduction.offer(&[&current.input])?;
         let (axes, state) = (Axis::all(spec).into(), spec.state());
         Ok(Self { spec, model, analysis: spec.analysis(), axes, current, reduction, state })
+    }
+
+    pub fn role(&self, var: VarId) -> VarRole {
+        self.spec.profile().vars[var].role
     }
 
     /// Moves to the best input, if a search came by a smaller one than it took.

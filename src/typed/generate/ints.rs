@@ -111,7 +111,8 @@ impl Generator<'_, '_> {
     /// By the habits of this node.
     pub(super) fn int_in(&mut self, id: Id, span: Span) -> i128 {
         let span = span.within(self.cap);
-        let echo = (!self.ints.is_empty() && self.has_chance(self.echoes.0)).then(|| self.kin());
+        let echo =
+            (!self.ints.is_empty() && self.has_chance(self.echoes.scalar)).then(|| self.kin());
         let word = echo.filter(|&word| span.contains(word)).unwrap_or_else(|| {
             let spread = self.spread_of(id);
             span.wrap(self.spread_over(id, span, spread))

@@ -38,8 +38,7 @@ pub(crate) struct Generator<'s, 'b> {
     is_plain: bool,
     /// How long a collection inside another may be, however many of them there are.
     inner_size: u64,
-    /// The chances that a scalar, and that a larger value, is taken from an earlier one.
-    echoes: (i128, i128),
+    echoes: Echoes,
     /// What most nodes follow.
     spread: Spread,
     alphabet: Option<Alphabet>,
@@ -53,6 +52,13 @@ pub(crate) struct Generator<'s, 'b> {
     /// Once it has made so many, all else is as small as it can be.
     most_values: u64,
     depth: u32,
+}
+
+/// The chances that a value is taken from an earlier one.
+#[derive(Default)]
+struct Echoes {
+    scalar: i128,
+    compound: i128,
 }
 
 #[derive(Clone, Default)]
@@ -76,7 +82,10 @@ impl<'s, 'b> Generator<'s, 'b> {
                 .pick(&[2, 3, 4, 8, 8, 32])
                 .min(size)
                 .min((4096 / size.max(1)).max(2)),
-            echoes: (random.pick(&[0, 0, 1, 2, 4, 8]), random.pick(&[0, 0, 2, 5, 10])),
+            echoes: Echoes {
+                scalar: random.pick(&[0, 0, 1, 2, 4, 8]),
+                compound: random.pick(&[0, 0, 2, 5, 10]),
+            },
             spread: Spread::draw(&mut random, size),
             alphabet: None,
             habits: vec![Habit::default(); shape.nodes.len()],
@@ -100,7 +109,7 @@ impl<'s, 'b> Generator<'s, 'b> {
             Reach::SizeProbe => (self.cap, self.is_full) = (SMALL_NUMBER, true),
             // Plain cases find what needs many values that differ, and that takes room.
             Reach::Free if self.random.one_in(if self.size < ROOMY { 12 } else { 2 }) => {
-                (self.is_plain, self.echoes) = (true, (0, 0));
+                (self.is_plain, self.echoes) = (true, Echoes::default());
                 self.spread = self.random.pick(&[Spread::Uniform, Spread::Logarithmic]);
                 self.alphabet = self.random.one_in(2).then_some(Alphabet::Mixed);
                 if self.random.one_in(4) {
@@ -167,7 +176,7 @@ impl<'s, 'b> Generator<'s, 'b> {
     }
 
     fn remember(&mut self, value: &Value) {
-        if self.echoes.1 == 0 || self.depth == 0 || value.parts.is_empty() {
+        if self.echoes.compound == 0 || self.depth == 0 || value.parts.is_empty() {
             return;
         }
         let class = self.shape[value.node].class;
@@ -185,7 +194,7 @@ impl<'s, 'b> Generator<'s, 'b> {
         let node = &self.shape[id];
         let count = self.earlier.get(node.class).map(Vec::len).filter(|&count| count > 0)?;
         // Keys are mostly strings, and an operation's twin says less than its key's does.
-        if !self.has_chance(self.echoes.1 / if node.form.is_collection() { 1 } else { 3 }) {
+        if !self.has_chance(self.echoes.compound / if node.form.is_collection() { 1 } else { 3 }) {
             return None;
         }
         let mut value = self.earlier[node.class][self.random.index(count)].clone();

@@ -74,7 +74,7 @@ impl Generator<'_, '_> {
 
     fn unlimited_real(&mut self, id: Id) -> f64 {
         let node = &self.shape[id];
-        if !self.reals.is_empty() && self.has_chance(self.echoes.0) {
+        if !self.reals.is_empty() && self.has_chance(self.echoes.scalar) {
             let real = self.random.pick(&self.reals);
             return match self.random.below(4) {
                 0 | 1 => real,
