@@ -4,6 +4,7 @@
 //! name and then renamed, so it is whole and never changes. Whoever uses it holds a shared lock.
 //! One that no longer matches its seal is not found, and its next build replaces it.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -37,6 +38,15 @@ impl Key {
 
     pub fn with_path(self, path: &Path) -> Self {
         self.with(path.as_os_str().as_encoded_bytes())
+    }
+
+    pub fn with_paths(self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        paths.into_iter().fold(self, |key, path| key.with_path(path.as_ref()))
+    }
+
+    /// The values that these have in the environment.
+    pub fn with_variables(self, names: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.with_all(names.into_iter().map(|name| format!("{:?}", std::env::var_os(name))))
     }
 
     /// Changes when the tool is upgraded, without the cost of running it.
@@ -142,23 +152,33 @@ impl Cache {
         File::create(self.path(kind, key).with_extension("lock"))
     }
 
-    /// Finds the entry or has `fill` make it. Others who want it wait, and do not make it again.
+    /// Has `make` make what `find` does not find. Others who want it wait, and do not make it again.
+    pub fn once<T>(
+        &self,
+        (kind, key): (&str, &Key),
+        find: impl Fn() -> Option<T>,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(found) = find() {
+            return Ok(found);
+        }
+        let _making = self.maker_lock(kind, key).inspect(|lock| drop(lock.lock()));
+        find().map_or_else(make, Ok)
+    }
+
+    /// Finds the entry, or has `fill` make it once.
     pub fn find_or_make(
         &self,
         kind: &str,
         key: &Key,
         fill: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<CacheEntry> {
-        if let Some(entry) = self.find(kind, key) {
-            return Ok(entry);
-        }
-        let _making = self.maker_lock(kind, key).inspect(|lock| drop(lock.lock()));
-        if let Some(entry) = self.find(kind, key) {
-            return Ok(entry);
-        }
-        let draft = self.draft()?;
-        fill(draft.path())?;
-        self.publish(draft, kind, key)
+        let make = || {
+            let draft = self.draft()?;
+            fill(draft.path())?;
+            self.publish(draft, kind, key)
+        };
+        self.once((kind, key), || self.find(kind, key), make)
     }
 
     /// A folder that a tool keeps up by itself, with the lock that makes it ours for now.

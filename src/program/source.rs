@@ -1,13 +1,14 @@
 //! What the user named as a program: a source file, an executable or a command line.
 
 use std::ffi::OsString;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::staged::Staged;
-use super::toolchain::{Recipe, Toolchain, find_tool};
+use super::toolchain::{
+    Recipe, Toolchain, absolute_folder, find_tool, is_executable, names_its_interpreter,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ProgramSource {
@@ -50,8 +51,7 @@ pub(super) enum SourceKind {
 
 impl ProgramSource {
     pub fn parse(text: &str, base: &Path, toolchain: &Toolchain) -> Result<Self> {
-        let base = if base.as_os_str().is_empty() { Path::new(".") } else { base };
-        let base = std::path::absolute(base).context("cannot find the current folder")?;
+        let base = absolute_folder(base)?;
         let mut words = if base.join(text).is_file() {
             vec![text.to_owned()]
         } else {
@@ -72,7 +72,7 @@ impl ProgramSource {
     /// A file or a folder that is run as it is, until [`Self::aimed_at`] says more. Its arguments
     /// name no files.
     pub fn verbatim(name: &Path, words: Vec<String>, base: &Path) -> Result<Self> {
-        let base = std::path::absolute(Path::new(".").join(base))?;
+        let base = absolute_folder(base)?;
         let (file, named_paths) = (base.join(name).components().collect(), vec![None; words.len()]);
         let kind = SourceKind::Executable;
         Ok(Self { kind, file, words, named_paths, base, extras: Extras::default() })
@@ -170,11 +170,11 @@ fn locate(
     toolchain: &Toolchain,
 ) -> Result<(SourceKind, PathBuf)> {
     let file: PathBuf = base.join(name).components().collect();
-    if let Some(metadata) = file.metadata().ok().filter(|metadata| metadata.is_file()) {
+    if file.is_file() {
         if toolchain.is_source(&file) && !toolchain.runs_by_itself(&file) {
             return Ok((SourceKind::Code { interpreter }, file));
         }
-        if metadata.permissions().mode() & 0o111 == 0 {
+        if !is_executable(&file) {
             bail!(
                 "{name} is neither executable nor in a known language: run `chmod +x` on it, or \
                  add its language under [languages] in gainsay.toml"
@@ -192,7 +192,6 @@ fn locate(
 /// A bare word such as `tree` or `10` stays as it is, even if something has that name.
 fn named_path(word: &str, base: &Path) -> Option<PathBuf> {
     let path = base.join(word);
-    let is_script = || std::fs::read(&path).is_ok_and(|bytes| bytes.starts_with(b"#!"));
-    (if word.contains(['.', '/']) { path.exists() } else { path.is_file() && is_script() })
+    (if word.contains(['.', '/']) { path.exists() } else { names_its_interpreter(&path) })
         .then(|| path.components().collect())
 }

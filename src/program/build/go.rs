@@ -34,16 +34,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
         command.current_dir(folder).arg(verb);
         command
     };
-    let name = job.source.file.file_name().unwrap_or_default();
-    let is_ignored = |name: &str| name.starts_with(['_', '.']) || name.ends_with("_test.go");
-    ensure!(
-        !is_ignored(&name.to_string_lossy()),
-        "Go builds no file whose name starts with `_` or `.`, or ends in `_test.go`: rename {}",
-        name.display()
-    );
-    let beside = job.source.extras.companions.iter().filter(|it| it.parent() == Some(folder));
-    let names = [name].into_iter().chain(beside.filter_map(|it| it.file_name()));
-    let sources = Vec::from_iter(names.map(|name| Path::new(".").join(name)));
+    let sources = sources(job)?;
     let settings = run_tool(go("env").args(SETTINGS))?;
     // A new file in a package is part of it, so the list is asked for each time.
     let list = run_tool(go("list").args(&flags).args(["-deps", "-f", FILES]).args(&sources))
@@ -61,7 +52,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     // The module's file sets the version of the language, and with it the meaning of a loop.
     let module = settings.lines().last().map(PathBuf::from);
     let key = job.key(&compiler).with(&settings).with_contents(module.as_slice());
-    let key = includes.iter().fold(key, |key, file| key.with_path(file));
+    let key = key.with_paths(&includes);
     let (entry, record) = job.compile_once(&key, |into| {
         run_tool(go("build").arg("-o").arg(into.join(BINARY)).args(&flags).args(&sources))
             .with_context(|| job.does_not_compile())?;
@@ -72,4 +63,19 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
     built.launch.runtime = Runtime::Go;
     built.launch.environment.push(("ONLINE_JUDGE", "1".into()));
     Ok(built)
+}
+
+/// The files of the main package, as paths from their folder.
+fn sources(job: &Job<'_>) -> Result<Vec<PathBuf>> {
+    let name = job.source.file.file_name().unwrap_or_default();
+    let is_ignored = |name: &str| name.starts_with(['_', '.']) || name.ends_with("_test.go");
+    ensure!(
+        !is_ignored(&name.to_string_lossy()),
+        "Go builds no file whose name starts with `_` or `.`, or ends in `_test.go`: rename {}",
+        name.display()
+    );
+    let beside =
+        job.source.extras.companions.iter().filter(|it| it.parent() == Some(job.source.folder()));
+    let names = [name].into_iter().chain(beside.filter_map(|it| it.file_name()));
+    Ok(names.map(|name| Path::new(".").join(name)).collect())
 }

@@ -46,10 +46,9 @@ impl Inputs {
 
     /// Extends the key by the present state of it all. This opens no header, so it is quick.
     pub fn state(&self, key: Key, base: &Path) -> Key {
-        let values = self.variables.iter().map(|name| format!("{:?}", std::env::var_os(name)));
-        let key = key.with_all(values);
+        let key = key.with_variables(&self.variables);
         let key = self.files.iter().fold(key, |key, file| stamp(key, &base.join(file)));
-        self.candidates(base).iter().fold(key, |key, it| key.with_path(it))
+        key.with_paths(self.candidates(base))
     }
 
     /// Each of the names in each of the folders, where that is a file.
@@ -98,6 +97,11 @@ fn stamp(key: Key, file: &Path) -> Key {
 pub(super) fn paths_in(flags: &[String], base: &Path) -> Vec<PathBuf> {
     let words = flags.iter().flat_map(|flag| flag.split(['=', ',', '@', ':']).chain([&**flag]));
     words.filter(|word| !word.is_empty() && base.join(word).exists()).map(Into::into).collect()
+}
+
+/// The files among those.
+pub(super) fn files_in(flags: &[String], base: &Path) -> impl Iterator<Item = PathBuf> {
+    paths_in(flags, base).into_iter().filter(move |path| base.join(path).is_file())
 }
 
 /// The prerequisites of the first rule in a compiler's dependency file, less the source itself.

@@ -16,6 +16,9 @@ use crate::program::source::{Extras, ProgramSource};
 use crate::program::toolchain::Language;
 
 const RECORD: &str = "record.json";
+/// The kinds of what is cached: a build, and the record of the last build of some text.
+const PROGRAM: &str = "program";
+const LATEST: &str = "includes";
 
 /// What a recipe works from.
 #[derive(Clone)]
@@ -47,8 +50,8 @@ impl Job<'_> {
     /// A key for all that is known before compiling.
     pub fn key(&self, compiler: &Path) -> Key {
         let Extras { include_folders, companions, .. } = &self.source.extras;
-        (include_folders.iter().chain(companions))
-            .fold(Key::default(), |key, path| key.with_path(path))
+        Key::default()
+            .with_paths(include_folders.iter().chain(companions))
             .with(env!("CARGO_PKG_VERSION"))
             .with_tool(compiler)
             .with_all(&self.flags)
@@ -63,31 +66,36 @@ impl Job<'_> {
         key: &Key,
         compile: impl FnOnce(&Path) -> Result<BuildRecord>,
     ) -> Result<(CacheEntry, BuildRecord)> {
-        // Only the last build of this text knows which files to look at.
-        let latest = self.cache.path("includes", key);
-        let base = &self.source.base;
-        let full_key = |record: &BuildRecord| {
-            let includes = self.absolute(&record.includes);
-            let key = key.clone().with_contents(&includes);
-            let key = key.with_all(includes.iter().map(|file| [u8::from(file.exists())]));
-            Some(record.inputs.as_ref()?.state(key, base))
-        };
+        let find = || self.find_build(key);
+        self.cache.once((LATEST, key), find, || self.make_build(key, compile))
+    }
+
+    fn find_build(&self, key: &Key) -> Option<(CacheEntry, BuildRecord)> {
         let read = |path: &Path| serde_json::from_slice::<BuildRecord>(&fs::read(path).ok()?).ok();
-        let find = || {
-            let entry = self.cache.find("program", &full_key(&read(&latest)?)?)?;
-            read(&entry.path.join(RECORD)).map(|record| (entry, record))
-        };
-        if let Some(found) = find() {
-            return Ok(found);
-        }
-        let _making = self.cache.maker_lock("includes", key).inspect(|lock| drop(lock.lock()));
-        if let Some(found) = find() {
-            return Ok(found);
-        }
+        // Only the last build of this text knows which files to look at.
+        let latest = read(&self.cache.path(LATEST, key))?;
+        let entry = self.cache.find(PROGRAM, &self.full_key(key, &latest)?)?;
+        read(&entry.path.join(RECORD)).map(|record| (entry, record))
+    }
+
+    /// Extends the key by the present state of all that went into a build, if that is known.
+    fn full_key(&self, key: &Key, record: &BuildRecord) -> Option<Key> {
+        let includes = self.absolute(&record.includes);
+        let key = key.clone().with_contents(&includes);
+        let key = key.with_all(includes.iter().map(|file| [u8::from(file.exists())]));
+        Some(record.inputs.as_ref()?.state(key, &self.source.base))
+    }
+
+    fn make_build(
+        &self,
+        key: &Key,
+        compile: impl FnOnce(&Path) -> Result<BuildRecord>,
+    ) -> Result<(CacheEntry, BuildRecord)> {
+        let base = &self.source.base;
         let draft = self.cache.draft()?;
         let started = draft.path().metadata()?.modified()?;
         let record = compile(draft.path())?;
-        let key = full_key(&record);
+        let full_key = self.full_key(key, &record);
 
         // If a file was saved meanwhile, we cannot tell which version went in.
         let was_saved = self.source.read()? != self.text
@@ -95,12 +103,12 @@ impl Job<'_> {
             || record.inputs.as_ref().is_some_and(|inputs| inputs.changed_since(started, base));
         // A path that is not Unicode cannot be written down.
         let json = serde_json::to_vec(&record).ok();
-        let Some((key, json)) = key.filter(|_| !was_saved).zip(json) else {
+        let Some((full_key, json)) = full_key.filter(|_| !was_saved).zip(json) else {
             return Ok((self.cache.keep_for_now(draft)?, record));
         };
         fs::write(draft.path().join(RECORD), &json)?;
-        let entry = self.cache.publish(draft, "program", &key)?;
-        fs::write(latest, json)?;
+        let entry = self.cache.publish(draft, PROGRAM, &full_key)?;
+        fs::write(self.cache.path(LATEST, key), json)?;
         Ok((entry, record))
     }
 

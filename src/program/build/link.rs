@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::shim::{Addition, Shim};
 use super::{
@@ -61,54 +61,58 @@ impl Linker<'_> {
     /// Tries the links from the one that allows the fastest mode to the plainest.
     fn link_with_runtime(&self, object: &Path, shim: &Result<Shim>) -> Result<BuildRecord> {
         let (job, mut record) = (self.job, BuildRecord::default());
+        let plainly = || self.attempt(object, &[], BINARY);
         let shim = match shim {
             Ok(shim) => shim,
             Err(error) => {
                 record.notes.push(format!("no fast path: {error}"));
-                return self.attempt(object, &[], BINARY).map(|()| record);
+                return plainly().map(|()| record);
             }
         };
         if job.options.debug {
             // A linker's error is clearest without our arguments.
             let linked = self.attempt(object, &[&shim.fixed_streams()], BINARY);
-            return linked.or_else(|_| self.attempt(object, &[], BINARY)).map(|()| record);
+            return linked.or_else(|_| plainly()).map(|()| record);
         }
-        let seeded = if job.options.generator { shim.seeded_entropy() } else { Vec::new() };
-        let linkers = [quick_linker(job), Vec::new()];
-        let link_with = |object: &Path, server: &[_]| {
-            let mut linkers = linkers.iter().skip(linkers[0].is_empty().into());
-            // Of two weak definitions of `time`, the first is taken.
-            linkers.any(|linker| self.attempt(object, &[&seeded, server, linker], BINARY).is_ok())
-        };
-        let is_harsh = wants_plain(job);
         // Only the rewinder's runtime makes up for what a static link hides.
-        if HAS_SERVERS && !job.options.sanitize && (shim.can_rewind() || !is_harsh) {
-            let addition = if is_harsh { Addition::Junk } else { Addition::Nothing };
-            let mut server = shim.static_server(job, addition);
-            if ["thread", "future", "mutex"].iter().any(|word| job.mentions(word)) {
-                server.push(WHOLE_THREAD_LIBRARY.into());
-            }
-            let harsh = is_harsh.then(|| junk::prepare(job, object));
-            record.can_fork = match &harsh {
-                None => link_with(object, &server),
-                Some(Ok((object, stubs))) => {
-                    link_with(object, &[&server[..], &[stubs.into()]].concat())
+        if HAS_SERVERS && !job.options.sanitize && (shim.can_rewind() || !wants_plain(job)) {
+            match self.link_statically(object, shim) {
+                Ok(()) => {
+                    let can_rewind = shim.can_rewind();
+                    return Ok(BuildRecord { can_fork: true, can_rewind, ..record });
                 }
-                Some(Err(_)) => false,
-            };
-            record.can_rewind = record.can_fork && shim.can_rewind();
-            match harsh {
-                Some(Err(error)) => record.notes.push(format!("cannot rewind: {error:#}")),
-                _ if record.can_fork => {}
-                _ => record.notes.push("cannot rewind: it does not link statically".into()),
+                Err(error) => record.notes.push(format!("cannot rewind: {error:#}")),
             }
         }
-        record.can_fork = record.can_fork || link_with(object, &shim.fork_server());
+        record.can_fork = self.links_with(object, shim, &shim.fork_server());
         if !record.can_fork {
-            self.attempt(object, &[], BINARY)?;
+            plainly()?;
             record.notes.push("no fast path: our runtime does not link".into());
         }
         Ok(record)
+    }
+
+    fn link_statically(&self, object: &Path, shim: &Shim) -> Result<()> {
+        let job = self.job;
+        let (object, mut server) = if wants_plain(job) {
+            let (object, stubs) = junk::prepare(job, object)?;
+            (object, [shim.static_server(job, Addition::Junk), vec![stubs.into()]].concat())
+        } else {
+            (object.to_owned(), shim.static_server(job, Addition::Nothing))
+        };
+        if ["thread", "future", "mutex"].iter().any(|word| job.mentions(word)) {
+            server.push(WHOLE_THREAD_LIBRARY.into());
+        }
+        ensure!(self.links_with(&object, shim, &server), "it does not link statically");
+        Ok(())
+    }
+
+    /// Tries a quick linker, and then the default one.
+    fn links_with(&self, object: &Path, shim: &Shim, server: &[OsString]) -> bool {
+        let seeded = if self.job.options.generator { shim.seeded_entropy() } else { Vec::new() };
+        // Of two weak definitions of `time`, the first is taken.
+        let links = |linker: &[_]| self.attempt(object, &[&seeded, server, linker], BINARY).is_ok();
+        quick_linker(self.job).is_some_and(|linker| links(&[linker])) || links(&[])
     }
 
     fn attempt(&self, object: &Path, extra: &[&[OsString]], name: &str) -> Result<()> {
@@ -131,8 +135,8 @@ impl Linker<'_> {
 }
 
 /// These link in less than half the time of the default one.
-fn quick_linker(job: &Job<'_>) -> Vec<OsString> {
+fn quick_linker(job: &Job<'_>) -> Option<OsString> {
     let is_installed = |name: &&str| find_tool(&format!("ld.{name}"), &job.source.base).is_some();
     let linker = ["gold", "lld"].into_iter().find(is_installed).filter(|_| HAS_SERVERS);
-    linker.map(|name| format!("-fuse-ld={name}").into()).into_iter().collect()
+    linker.map(|name| format!("-fuse-ld={name}").into())
 }

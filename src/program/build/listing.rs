@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use super::inputs::{Inputs, paths_in, prerequisites};
+use super::inputs::{Inputs, files_in, prerequisites};
 use super::{Job, output_of};
 
 /// These change where the tools look.
@@ -65,7 +65,7 @@ pub(super) fn complete(inputs: &mut Inputs, job: &Job<'_>, includes: &[PathBuf])
         inputs.names.extend(names.map(Into::into));
     }
     let (flags, base) = (&job.flags, &job.source.base);
-    inputs.files.extend(paths_in(flags, base).into_iter().filter(|it| base.join(it).is_file()));
+    inputs.files.extend(files_in(flags, base));
     for (at, flag) in flags.iter().enumerate() {
         let folder =
             if flag == "-L" { flags.get(at + 1).map(|it| &**it) } else { flag.strip_prefix("-L") };

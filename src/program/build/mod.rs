@@ -40,7 +40,7 @@ use super::cache::{Cache, CacheEntry, Key};
 use super::execution::ExecutionMode;
 use super::launch::Launch;
 use super::source::{ProgramSource, SourceKind};
-use super::toolchain::{Recipe, Toolchain};
+use super::toolchain::{Language, Recipe, Toolchain};
 use job::{BuildRecord, Job};
 
 /// The name of the executable in a cache entry.
@@ -95,57 +95,78 @@ pub(super) fn build(
 ) -> Result<Built> {
     options.input_file.iter().chain(&options.output_file).try_for_each(|name| check_name(name))?;
     let options = &BuildOptions { fresh: options.fresh || options.debug, ..options.clone() };
-    let mut fingerprint = Key::default().with_all(&source.words);
-    let mut built = match toolchain.language_for(source) {
+    let language = toolchain.language_for(source);
+    let mut built = match language {
         Some(language) => {
-            fingerprint = fingerprint.with_all(language.typed_flags());
             let (text, flags) = (source.read()?, language.flags(&source.base));
-            let job = Job { source, text, language, flags, options, cache: Cache::open()? };
-            let mut built = match &language.recipe {
-                Recipe::C | Recipe::Cpp => native::build(&job),
-                Recipe::Rust => rust::build(&job),
-                Recipe::Go => go::build(&job),
-                Recipe::Python => python::build(&job),
-                Recipe::Python2 => python2::build(&job),
-                Recipe::Java => java::build(&job),
-                Recipe::Kotlin => kotlin::build(&job),
-                Recipe::JavaScript => javascript::build(&job),
-                Recipe::Templates { compile, run } => {
-                    let compile_words = compile.iter().flat_map(|it| &it.typed);
-                    fingerprint = fingerprint.with_all(compile_words).with_all(&run.typed);
-                    templates::build(&job, compile.as_ref(), run)
-                }
-            }?;
-            if options.debug {
-                debug::prepare(&job, &mut built.launch);
-            }
-            built
+            follow_recipe(&Job { source, text, language, flags, options, cache: Cache::open()? })?
         }
         None => Built {
             launch: Launch { fresh: vec![source.file.clone().into()], ..Launch::default() },
             ..Built::default()
         },
     };
-    if source.kind == SourceKind::Tool {
-        fingerprint =
-            fingerprint.with(source.file.file_name().unwrap_or_default().as_encoded_bytes());
-    } else {
-        built.dependencies.insert(0, source.file.clone());
-    }
-    built.dependencies.extend(source.named_files().map(Path::to_owned));
-    for companion in &source.extras.companions {
-        let is_new = !built.dependencies.contains(companion);
-        built.dependencies.extend(is_new.then(|| companion.clone()));
-    }
-    for (name, bytes) in &source.extras.working_files {
-        fingerprint = fingerprint.with(name).with(bytes);
-    }
-    built.fingerprint = fingerprint.with_contents(&built.dependencies).hex();
+    add_own_files(&mut built.dependencies, source);
+    built.fingerprint = fingerprint(source, language, &built.dependencies);
     if options.fresh || !HAS_SERVERS {
         built.fast_modes.clear();
         built.notes.clear();
     }
-    let launch = &mut built.launch;
+    complete_launch(&mut built.launch, source, options);
+    Ok(built)
+}
+
+fn follow_recipe(job: &Job<'_>) -> Result<Built> {
+    let mut built = match &job.language.recipe {
+        Recipe::C | Recipe::Cpp => native::build(job),
+        Recipe::Rust => rust::build(job),
+        Recipe::Go => go::build(job),
+        Recipe::Python => python::build(job),
+        Recipe::Python2 => python2::build(job),
+        Recipe::Java => java::build(job),
+        Recipe::Kotlin => kotlin::build(job),
+        Recipe::JavaScript => javascript::build(job),
+        Recipe::Templates { compile, run } => templates::build(job, compile.as_ref(), run),
+    }?;
+    if job.options.debug {
+        debug::prepare(job, &mut built.launch);
+    }
+    Ok(built)
+}
+
+/// A recipe lists only the files that it has found by itself.
+fn add_own_files(dependencies: &mut Vec<PathBuf>, source: &ProgramSource) {
+    if source.kind != SourceKind::Tool {
+        dependencies.insert(0, source.file.clone());
+    }
+    dependencies.extend(source.named_files().map(Path::to_owned));
+    for companion in &source.extras.companions {
+        if !dependencies.contains(companion) {
+            dependencies.push(companion.clone());
+        }
+    }
+}
+
+/// Run states hold this, so what goes into it, and in which order, must stay.
+fn fingerprint(source: &ProgramSource, language: Option<&Language>, files: &[PathBuf]) -> String {
+    let mut key = Key::default().with_all(&source.words);
+    if let Some(language) = language {
+        key = key.with_all(language.typed_flags());
+        if let Recipe::Templates { compile, run } = &language.recipe {
+            key = key.with_all(compile.iter().flat_map(|it| &it.typed)).with_all(&run.typed);
+        }
+    }
+    if source.kind == SourceKind::Tool {
+        key = key.with(source.file.file_name().unwrap_or_default().as_encoded_bytes());
+    }
+    for (name, bytes) in &source.extras.working_files {
+        key = key.with(name).with(bytes);
+    }
+    key.with_contents(files).hex()
+}
+
+/// Adds what is the same for every recipe.
+fn complete_launch(launch: &mut Launch, source: &ProgramSource, options: &BuildOptions) {
     launch.arguments = source.arguments();
     if options.arguments_last {
         launch.trailing = launch.arguments.split_off(source.words_that_start_it());
@@ -157,7 +178,6 @@ pub(super) fn build(
     launch.input_file = options.input_file.clone().or(launch.input_file.take());
     launch.output_file = options.output_file.clone().or(launch.output_file.take());
     launch.environment.push(("PYTHONHASHSEED", "0".into()));
-    Ok(built)
 }
 
 /// Workers would overwrite each other's file if it were outside their own folders.

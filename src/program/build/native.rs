@@ -45,7 +45,7 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
         key = key.with_path(&job.source.file);
     }
     let grader = grader::beside(job);
-    key = grader.iter().fold(key, |key, grader| key.with_path(grader.short_path()));
+    key = key.with_paths(grader.iter().map(ProgramSource::short_path));
     let (entry, record) = job.compile_once(&key, |folder| {
         make(job, &compiler, &flags, grader.as_ref(), folder).map_err(|error| {
             let advice =
@@ -74,12 +74,10 @@ fn make(
         let shim = scope.spawn(|| Shim::build(&job.cache, compiler));
         let (mut includes, mut inputs) = compile_in_some_standard(job, compiler, flags, folder)?;
         let (mut whole, object) = (job.clone(), folder.join(OBJECT));
-        let companions = job.source.extras.companions.iter();
-        let mut parts = Vec::from_iter(companions.map(|it| job.source.with_file(it.clone())));
-        if parts.is_empty() {
-            parts.extend(
-                grader.filter(|_| grader::is_needed(job, compiler, flags, &object)).cloned(),
-            );
+        let mut parts = companions(job);
+        if parts.is_empty() && grader.is_some() && grader::is_needed(job, compiler, flags, &object)
+        {
+            parts.extend(grader.cloned());
         }
         for source in &parts {
             let part = Job { source, text: source.read()?, ..job.clone() };
@@ -97,6 +95,10 @@ fn make(
         inputs.iter_mut().for_each(|inputs| listing::add_libraries(inputs, &libraries));
         Ok(BuildRecord { includes, inputs, ..record })
     })
+}
+
+fn companions(job: &Job<'_>) -> Vec<ProgramSource> {
+    job.source.extras.companions.iter().map(|it| job.source.with_file(it.clone())).collect()
 }
 
 fn flags(job: &Job<'_>, compiler: &Path) -> Vec<String> {

@@ -38,8 +38,8 @@ impl PrecompiledHeader {
         if !is_gcc || has_forced_include {
             return None;
         }
-        let paths = listing::VARIABLES.map(|name| format!("{:?}", std::env::var_os(name)));
-        let key = Key::default().with_tool(compiler).with_all(flags).with_all(paths);
+        let key =
+            Key::default().with_tool(compiler).with_all(flags).with_variables(listing::VARIABLES);
         let found =
             job.cache.find(KIND, &key).filter(|it| is_sound(&it.path) && is_current(job, &it.path));
         if found.is_none() {

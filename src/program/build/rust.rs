@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::cargo::{self, Project};
-use super::inputs::{Inputs, paths_in, prerequisites};
+use super::inputs::{Inputs, files_in, prerequisites};
 use super::shim::{self, Addition, Shim};
 use super::{BINARY, BuildRecord, Built, HAS_SERVERS, Job, advised, run_tool};
 use crate::program::cache::Key;
@@ -126,7 +126,6 @@ fn inputs(job: &Job<'_>, rules: &str, includes: &[PathBuf]) -> Option<Inputs> {
     if rules.is_empty() || searches_for_libraries(flags) {
         return None;
     }
-    let named = paths_in(flags, base).into_iter().filter(|path| base.join(path).is_file());
     // A module is `a.rs` or `a/mod.rs`, and never both.
     let rival = |module: &Path| match module.parent().filter(|_| module.ends_with("mod.rs")) {
         Some(folder) => folder.with_extension("rs"),
@@ -135,7 +134,7 @@ fn inputs(job: &Job<'_>, rules: &str, includes: &[PathBuf]) -> Option<Inputs> {
     let variables =
         rules.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
     Some(Inputs {
-        files: named.chain(includes.iter().map(|it| rival(it))).collect(),
+        files: files_in(flags, base).chain(includes.iter().map(|it| rival(it))).collect(),
         variables: variables.map(Into::into).collect(),
         ..Inputs::default()
     })

@@ -9,49 +9,30 @@ use anyhow::{Context, Result};
 use super::{HAS_SERVERS, Job, key_of, run_tool, unpack};
 use crate::program::cache::{Cache, CacheEntry, Key};
 
-const FILES: [(&str, &str); 22] = embed!["c":
+type Files = &'static [(&'static str, &'static str)];
+
+const HEADERS: Files = &embed!["c": "channel.h", "files.h", "kernel.h", "rewind.h"];
+const FORK_SERVER: Files = &embed!["c": "channel.c", "fork_server.c"];
+const REWINDER: Files = &embed!["c":
     "blocks.c",
-    "channel.h",
-    "channel.c",
     "clocks.c",
     "descriptors.c",
     "dialogue.c",
-    "entropy.c",
-    "files.h",
     "files.c",
-    "fork_server.c",
-    "junk.c",
-    "kernel.h",
     "memory.c",
-    "rewind.h",
     "rewind.c",
-    "rust.c",
     "set_up.c",
     "shortcuts.c",
     "snapshot.c",
-    "streams.c",
     "switch.c",
     "system_calls.c"
 ];
-const FORK_SERVER: [&str; 2] = ["channel", "fork_server"];
-const JUNK: &str = "junk";
-const RUST: &str = "rust";
-const REWINDER: [&str; 12] = [
-    "blocks",
-    "clocks",
-    "descriptors",
-    "dialogue",
-    "files",
-    "memory",
-    "rewind",
-    "set_up",
-    "shortcuts",
-    "snapshot",
-    "switch",
-    "system_calls",
-];
-const ENTROPY: &str = "entropy";
-const STREAMS: &str = "streams";
+const JUNK: Files = &embed!["c": "junk.c"];
+const RUST: Files = &embed!["c": "rust.c"];
+const ENTROPY: Files = &embed!["c": "entropy.c"];
+const STREAMS: Files = &embed!["c": "streams.c"];
+const ALL: [Files; 7] = [HEADERS, FORK_SERVER, REWINDER, JUNK, RUST, ENTROPY, STREAMS];
+
 /// The C library's functions that `shortcuts.c`, `blocks.c` and `clocks.c` stand in for.
 const SHORTCUTS: [&str; 15] = [
     "read",
@@ -94,7 +75,7 @@ pub(super) enum Addition {
 }
 
 pub(super) fn key() -> Key {
-    key_of(&FILES)
+    key_of(&ALL.concat())
 }
 
 pub(super) struct Shim(CacheEntry);
@@ -102,24 +83,24 @@ pub(super) struct Shim(CacheEntry);
 impl Shim {
     pub fn build(cache: &Cache, compiler: &Path) -> Result<Self> {
         let entry = cache.find_or_make("shim", &key().with_tool(compiler), |folder| {
-            unpack(&FILES, folder)?;
-            let compile = |units: &[&str]| {
+            unpack(&ALL.concat(), folder)?;
+            let compile = |parts: &[Files]| {
                 let mut command = Command::new(compiler);
                 command.current_dir(folder).args(["-std=gnu11", "-O2", "-fPIE", "-c"]);
                 command.args(["-pipe", "-fno-stack-protector", "-U_FORTIFY_SOURCE"]);
-                for unit in units {
+                for (name, _) in parts.concat() {
                     // g++ takes a .c file for C++ unless it comes straight after -x.
-                    command.args(["-x", "c", &format!("{unit}.c")]);
+                    command.args(["-x", "c", name]);
                 }
                 run_tool(&mut command)
             };
             compile(&[ENTROPY, STREAMS])?;
             if HAS_SERVERS {
-                compile(&FORK_SERVER)?;
+                compile(&[FORK_SERVER])?;
             }
             if HAS_REWINDER {
                 // Without it there is still the fork server.
-                let _ = compile(&[JUNK, RUST]).and_then(|_| compile(&REWINDER));
+                let _ = compile(&[JUNK, RUST]).and_then(|_| compile(&[REWINDER]));
             }
             Ok(())
         });
@@ -127,12 +108,12 @@ impl Shim {
     }
 
     pub fn can_rewind(&self) -> bool {
-        self.objects(&REWINDER).iter().all(|object| Path::new(object).exists())
+        self.objects(REWINDER).iter().all(|object| Path::new(object).exists())
     }
 
     /// Linker arguments for the fork server alone.
     pub fn fork_server(&self) -> Vec<OsString> {
-        self.objects(if HAS_SERVERS { &FORK_SERVER } else { &[] })
+        self.objects(if HAS_SERVERS { FORK_SERVER } else { &[] })
     }
 
     /// Linker arguments for a static executable, with the rewinder if there is one.
@@ -140,12 +121,12 @@ impl Shim {
         let mut arguments = self.fork_server();
         arguments.push("-static".into());
         if self.can_rewind() {
-            let (units, wrapped): (&[_], &[_]) = match addition {
+            let (files, wrapped): (Files, &[_]) = match addition {
                 Addition::Nothing => (&[], &[]),
-                Addition::Junk => (&[JUNK], &["malloc"]),
-                Addition::Rust => (&[RUST], &RUST_START),
+                Addition::Junk => (JUNK, &["malloc"]),
+                Addition::Rust => (RUST, &RUST_START),
             };
-            arguments.extend(self.objects(&[&REWINDER, units].concat()));
+            arguments.extend([REWINDER, files].into_iter().flat_map(|it| self.objects(it)));
             arguments.extend(SHORTCUTS.iter().chain(wrapped).copied().map(wrap));
             let hints = HINTS.iter().filter(|(_, words)| words.iter().any(|it| job.mentions(it)));
             arguments.extend(hints.map(|(symbol, _)| format!("-Wl,--defsym={symbol}=1").into()));
@@ -155,7 +136,7 @@ impl Shim {
 
     /// Linker arguments that derive a generator's clock and entropy from its seed.
     pub fn seeded_entropy(&self) -> Vec<OsString> {
-        let mut arguments = self.objects(&[ENTROPY]);
+        let mut arguments = self.objects(ENTROPY);
         if !cfg!(target_vendor = "apple") {
             arguments.extend(RANDOM_DEVICE.map(wrap));
         }
@@ -167,11 +148,11 @@ impl Shim {
         if cfg!(target_vendor = "apple") {
             return Vec::new();
         }
-        [self.objects(&[STREAMS]), vec![wrap("freopen")]].concat()
+        [self.objects(STREAMS), vec![wrap("freopen")]].concat()
     }
 
-    fn objects(&self, units: &[&str]) -> Vec<OsString> {
-        units.iter().map(|unit| self.0.path.join(format!("{unit}.o")).into()).collect()
+    fn objects(&self, files: Files) -> Vec<OsString> {
+        files.iter().map(|(name, _)| self.0.path.join(name).with_extension("o").into()).collect()
     }
 }
 

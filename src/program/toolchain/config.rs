@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::words::Words;
-use super::{Language, Recipe};
+use super::{Language, Recipe, absolute_folder};
 
 /// One `[languages.NAME]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -35,7 +35,7 @@ struct Setting<T> {
 impl LanguageConfig {
     /// Has its relative paths start from the folder of the file that it was read in.
     pub fn read_in(mut self, folder: &Path) -> Self {
-        let folder = std::path::absolute(Path::new(".").join(folder)).ok();
+        let folder = absolute_folder(folder).ok();
         let texts = [&mut self.compiler, &mut self.compile, &mut self.run].into_iter().flatten();
         let folders = texts.map(|it| &mut it.folder);
         for own in folders.chain(self.flags.as_mut().map(|it| &mut it.folder)) {

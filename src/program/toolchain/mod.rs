@@ -98,8 +98,8 @@ impl Toolchain {
     /// An executable script in those languages names its own interpreter.
     pub(super) fn runs_by_itself(&self, path: &Path) -> bool {
         self.language_of(path).is_some_and(|it| it.gives_way)
-            && path.metadata().is_ok_and(|it| it.permissions().mode() & 0o111 != 0)
-            && std::fs::read(path).is_ok_and(|bytes| bytes.starts_with(b"#!"))
+            && is_executable(path)
+            && names_its_interpreter(path)
     }
 
     pub fn language_name(&self, path: &Path) -> Option<&str> {
@@ -159,6 +159,20 @@ impl Language {
 /// Looks a name up on `PATH`, or a path up from `base`.
 pub(super) fn find_tool(name: &str, base: &Path) -> Option<PathBuf> {
     which::which_in(name, std::env::var_os("PATH"), base).ok()
+}
+
+pub(super) fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|it| it.permissions().mode() & 0o111 != 0)
+}
+
+pub(super) fn names_its_interpreter(file: &Path) -> bool {
+    file.is_file() && std::fs::read(file).is_ok_and(|bytes| bytes.starts_with(b"#!"))
+}
+
+/// An empty path is the current folder.
+pub(super) fn absolute_folder(folder: &Path) -> Result<PathBuf> {
+    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    std::path::absolute(folder).context("cannot find the current folder")
 }
 
 fn built_in_languages() -> Vec<Language> {
