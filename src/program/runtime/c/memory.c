@@ -10,11 +10,18 @@
 
 /* Kept pages pile up, and zeroing them comes to cost more than faulting in the few that are used. */
 enum { OPENINGS_BETWEEN_SWEEPS = 1024 };
+/* Closing a page and opening it again takes long, so a table that a set-up built and the program
+ * frees at its end is closed only this far. */
+enum { MOST_CLOSED_OF_SET_UP = 16 * PAGE };
 
 /* The linker defines this if the program calls sync_with_stdio, whose buffers make the heap grow in
  * every execution. Opening and closing that much would cost more than a small case does. */
 extern const char gainsay_unsyncs_streams[] __attribute__((weak));
 enum { GROWTH_FOR_STREAMS = 41 * PAGE };
+
+static uintptr_t larger(uintptr_t a, uintptr_t b) { return a > b ? a : b; }
+
+static uintptr_t smaller(uintptr_t a, uintptr_t b) { return a < b ? a : b; }
 
 static bool closes_blocks(void) { return gainsay_leave_first_junk; }
 
@@ -29,8 +36,14 @@ static bool open_pages(uintptr_t start, uintptr_t end) {
     return kernel(SYS_mprotect, start, end - start, BLOCK_ACCESS) == 0 && gainsay_zero(start, end);
 }
 
-static long close_pages(uintptr_t start, uintptr_t end) {
-    return start == end ? 0 : kernel(SYS_mprotect, start, end - start, PROT_NONE);
+static void close_pages(uintptr_t start, uintptr_t end) {
+    if (start < end) kernel(SYS_mprotect, start, end - start, PROT_NONE);
+}
+
+/* Those below `set_up_end` are the set-up's. */
+static void close_freed_pages(uintptr_t start, uintptr_t end, uintptr_t set_up_end) {
+    close_pages(start, smaller(smaller(end, set_up_end), start + MOST_CLOSED_OF_SET_UP));
+    close_pages(larger(start, set_up_end), end);
 }
 
 static long reserve(uintptr_t start, uintptr_t size, int flags) {
@@ -54,8 +67,6 @@ void gainsay_prepare_memory(uintptr_t first_break) {
         gainsay_add_region(rewinder->snapshot, BLOCKS_START, BLOCKS_START + KEPT_SIZE);
     }
 }
-
-static uintptr_t larger(uintptr_t a, uintptr_t b) { return a > b ? a : b; }
 
 /* Where the accessible pages end, when the program's break is here. */
 static uintptr_t open_end(uintptr_t address) { return page_up(larger(address, gainsay_rewinder->least_break)); }
@@ -86,8 +97,8 @@ static long set_break(uintptr_t wanted) {
     if (wanted > rewinder->real_break) rewinder->real_break = kernel(SYS_brk, wanted);
     if (wanted > rewinder->real_break) return rewinder->programs_break;
     if (end < old_end) {
-        close_pages(end, old_end);
-    } else if (!open_pages(old_end, end < kept_end ? end : kept_end)) {
+        close_freed_pages(end, old_end, open_end(rewinder->at_snapshot.programs_break));
+    } else if (!open_pages(old_end, smaller(end, kept_end))) {
         return UNSUPPORTED;
     }
     rewinder->programs_break = wanted;
@@ -132,11 +143,11 @@ static bool must_stay(const struct mapping *mapping) {
 }
 
 static long unmap(struct mapping *mapping) {
-    uintptr_t start = mapping->start, size = mapping->size;
+    uintptr_t start = mapping->start, end = page_up(start + mapping->size);
     if (!must_stay(mapping)) {
-        kernel(SYS_munmap, start, size);
+        kernel(SYS_munmap, start, end - start);
     } else if (closes_blocks()) {
-        close_pages(start, page_up(start + size));
+        close_freed_pages(start, end, is_of_set_up(mapping) ? end : start);
     }
     mapping->is_closed = true;
     if (!is_of_set_up(mapping)) *mapping = gainsay_rewinder->mappings[--gainsay_rewinder->mapping_count];
@@ -152,7 +163,7 @@ static long remap(struct mapping *mapping, const long a[6]) {
     }
     long start = gainsay_add_mapping((long[6]){0, a[2], BLOCK_ACCESS, BLOCK_FLAGS, -1});
     if (start < 0) return start;
-    memcpy((void *)start, (void *)mapping->start, a[1] < a[2] ? a[1] : a[2]);
+    memcpy((void *)start, (void *)mapping->start, smaller(a[1], a[2]));
     unmap(mapping);
     return start;
 }
