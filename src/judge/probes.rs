@@ -12,7 +12,7 @@ use crate::cases::{self, Case, CaseSource, Drawn, Stream};
 use crate::digest::quick_hash;
 use crate::program::{Cancel, End, Execution};
 use crate::spec::Spec;
-use crate::task::{Actor, Fault, Pace, Task};
+use crate::task::{Actor, Pace, Task};
 
 const CASES_FOR_VALIDATOR: usize = 2000;
 /// A validator must accept one in this many of the cases that are more than so far above the least size.
@@ -119,12 +119,11 @@ fn blame_validator(
 ) -> Result<()> {
     let refusal = Judge::new(task, cancel.clone()).refusal(case)?;
     let Some((complaint, refusal)) = complaint.zip(refusal) else { return Ok(()) };
-    let what = format!(
+    let words = format!(
         "{complaint} could be reported: put the validator's rules into the spec, or use a generator. \
-         Here is one: {}",
-        refusal.what
+         Here is one:"
     );
-    Err(Fault { what, ..refusal }.on(&case.origin, &case.input))
+    Err(refusal.after(&words).on(&case.origin, &case.input))
 }
 
 /// An oracle that never prints agrees with any solution that never does, and with no other.

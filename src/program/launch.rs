@@ -9,6 +9,7 @@ use rustix::process::{Resource, getrlimit};
 
 use super::execution::{Call, Limits};
 use super::start_up::StartUp;
+use crate::text::mebibytes;
 
 const SEED_PLACEHOLDER: &str = "{seed}";
 /// The JVM refuses to start with a larger stack.
@@ -134,7 +135,7 @@ impl Launch {
             }
             _ => (getrlimit(Resource::Stack).maximum?, "`ulimit -Hs` allows no more"),
         };
-        let [given, asked] = [most, limits.stack].map(|bytes| bytes as f64 / f64::from(1 << 20));
+        let [given, asked] = [most, limits.stack].map(mebibytes);
         (most < limits.stack)
             .then(|| format!("the stack is only {given:.0} MiB, not {asked:.0} MiB, as {why}"))
     }
