@@ -1,5 +1,6 @@
 /* Both sides of a dialogue. The interactor's file names a habit for each, and it tells the solution. */
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,7 @@ void *idle(void *nothing) { return nothing; }
 
 int interact(char **files) {
     if (fscanf(fopen(files[1], "r"), "%31s", habit) != 1) return 3;
+    if (signal(SIGPIPE, SIG_IGN) != SIG_DFL) return 4;
     SAY("%s\n", habit);
     for (int reply; turns < 5; turns++) {
         SAY("%d\n", turns);
