@@ -80,6 +80,23 @@ pub(crate) trait Cursor {
     ) -> Result<Vec<Drawn>>;
 }
 
+/// Makes the cases of the first indices, until they are a batch.
+fn draw_each(indices: Range<u64>, mut at: impl FnMut(u64) -> Result<Drawn>) -> Result<Vec<Drawn>> {
+    /// Small enough to stay in the processor's cache.
+    const BATCH_BYTES: usize = 1 << 18;
+    let (mut drawn, mut bytes) = (Vec::with_capacity(indices.size_hint().0), 0);
+    for index in indices {
+        drawn.push(at(index)?);
+        if let Some(Drawn::Case(case)) = drawn.last() {
+            bytes += case.input.len();
+        }
+        if bytes >= BATCH_BYTES {
+            break;
+        }
+    }
+    Ok(drawn)
+}
+
 /// Whether any case of a cell's lane and size is worth making, given whether it is a probe.
 pub(crate) type IsWanted<'a> = &'a dyn Fn(Cell, bool) -> bool;
 
@@ -98,6 +115,12 @@ pub(crate) enum Drawn {
 impl Drawn {
     pub fn into_case(self) -> Option<Case> {
         if let Self::Case(case) = self { Some(case) } else { None }
+    }
+}
+
+impl From<Option<Case>> for Drawn {
+    fn from(case: Option<Case>) -> Self {
+        case.map_or(Self::NotYet, Self::Case)
     }
 }
 

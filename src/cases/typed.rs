@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail};
 
-use super::sampled::{BATCH_BYTES, TRAITS};
-use super::{Case, CaseSource, Cell, Cursor, Drawn, IsWanted, Stream, Traits};
+use super::sampled::TRAITS;
+use super::{Case, CaseSource, Cell, Cursor, Drawn, IsWanted, Stream, Traits, draw_each};
 use crate::program::Cancel;
 use crate::shrink::{self, Reduction, Step};
 use crate::spec::anatomy::{RandomStream, Reach};
@@ -135,16 +135,6 @@ impl CaseSource for Typed<'_> {
 
 impl Cursor for &Typed<'_> {
     fn draw(&mut self, indices: Range<u64>, is_wanted: IsWanted, _: &Cancel) -> Result<Vec<Drawn>> {
-        let (mut drawn, mut bytes) = (Vec::new(), 0);
-        for index in indices {
-            drawn.push(self.at(index, is_wanted)?);
-            if let Some(Drawn::Case(case)) = drawn.last() {
-                bytes += case.input.len();
-            }
-            if bytes >= BATCH_BYTES {
-                break;
-            }
-        }
-        Ok(drawn)
+        draw_each(indices, |index| self.at(index, is_wanted))
     }
 }

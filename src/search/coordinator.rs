@@ -188,14 +188,16 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                 if !self.open.contains(&true) {
                     return Ok(Some(Ending::Failure));
                 }
-                let saves = self.session.is_save_due();
-                self.write_down(saves);
-                self.session.tick();
-                if saves {
-                    self.session.save()?;
-                }
+                self.show_and_save()?;
             }
         }
+    }
+
+    fn show_and_save(&mut self) -> Result<()> {
+        let saves = self.session.is_save_due();
+        self.write_down(saves);
+        self.session.tick();
+        if saves { self.session.save() } else { Ok(()) }
     }
 
     /// Counts a chunk's results. It stops short if the search ends, or is interrupted.
@@ -218,22 +220,16 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
                 *least = result.size.min(*least);
             }
             while let Some((_, anomaly)) = anomalies.next_if(|(place, _)| *place == at) {
+                // It is only another point of the edge that is known.
+                let is_old_news = matches!(anomaly, Anomaly::OracleTimeout(_))
+                    && had_turned_slow
+                    && self.ladder.gate().is_closed(result.cell);
                 // A solution that fails on a repeat, and did not before, is flaky.
                 let is_flaky = matches!(&anomaly, Anomaly::Suspect(it)
                     if result.fate == Fate::Repeat && !self.session.log().has_failed(it.solution));
-                match anomaly {
-                    _ if !counts && !is_flaky => {}
-                    Anomaly::Fault(error) => return Err(error),
-                    // It is only another point of the edge that is known.
-                    Anomaly::OracleTimeout(_)
-                        if had_turned_slow && self.ladder.gate().is_closed(result.cell) => {}
-                    Anomaly::OracleTimeout(case) => {
-                        self.note_unanswered(*case, result, chunk.worked)?
-                    }
-                    Anomaly::Unfinished(solution, case) => self.shares.put_off(solution, *case),
-                    Anomaly::OracleCrash(case) => self.judge_main_solution(&case)?,
-                    Anomaly::Suspect(suspect) if self.pursue(&suspect, chunk.worked, queue)? => {}
-                    Anomaly::Suspect(_) => return Ok(None),
+                let matters = (counts && !is_old_news) || is_flaky;
+                if matters && !self.settle(anomaly, result, chunk.worked, queue)? {
+                    return Ok(None);
                 }
             }
             repeats += u64::from(result.fate == Fate::Repeat);

@@ -8,14 +8,31 @@ use super::coordinator::Coordinator;
 use super::queue::Queue;
 use crate::cases::{Case, CaseResult};
 use crate::failure::{self, ConfirmedFailure, Shrinking};
-use crate::judge::{Finding, Policy, Prior, Reference, Suspect, probes};
+use crate::judge::{Anomaly, Finding, Policy, Prior, Reference, Suspect, probes};
 use crate::vocabulary::Verdict;
 
 const MOST_UNANSWERED_SHOWN: usize = 3;
 
 impl Coordinator<'_, '_, '_> {
-    /// Says whether the suspicion was settled; if not, a resumed run meets it again.
-    pub fn pursue(&mut self, suspect: &Suspect, took: Duration, queue: &Queue) -> Result<bool> {
+    /// Says whether it was settled; if not, a resumed run meets it again.
+    pub fn settle(
+        &mut self,
+        anomaly: Anomaly,
+        result: &CaseResult,
+        took: Duration,
+        queue: &Queue,
+    ) -> Result<bool> {
+        match anomaly {
+            Anomaly::Fault(error) => return Err(error),
+            Anomaly::Suspect(suspect) => return self.pursue(&suspect, took, queue),
+            Anomaly::OracleTimeout(case) => self.note_unanswered(*case, result, took)?,
+            Anomaly::Unfinished(solution, case) => self.shares.put_off(solution, *case),
+            Anomaly::OracleCrash(case) => self.judge_main_solution(&case)?,
+        }
+        Ok(true)
+    }
+
+    fn pursue(&mut self, suspect: &Suspect, took: Duration, queue: &Queue) -> Result<bool> {
         let solution = suspect.solution;
         let is_old_news = |verdict| failure::count_if_known(self.session, solution, verdict);
         if !self.open[solution] || suspect.attempt.verdict().is_some_and(is_old_news) {
@@ -71,12 +88,7 @@ impl Coordinator<'_, '_, '_> {
         self.session.in_overtime(|session| failure::keep(session, confirmed))
     }
 
-    pub fn note_unanswered(
-        &mut self,
-        case: Case,
-        result: &CaseResult,
-        took: Duration,
-    ) -> Result<()> {
+    fn note_unanswered(&mut self, case: Case, result: &CaseResult, took: Duration) -> Result<()> {
         if self.task.main_solution().is_some() {
             if self.unanswered.len() < MOST_UNANSWERED_SHOWN {
                 self.judge_main_solution(&case)?;
@@ -94,7 +106,7 @@ impl Coordinator<'_, '_, '_> {
     }
 
     /// An oracle that is a solution too fails where it crashes or breaks a limit.
-    pub fn judge_main_solution(&mut self, case: &Case) -> Result<()> {
+    fn judge_main_solution(&mut self, case: &Case) -> Result<()> {
         let task = self.task;
         let Some(main) = task.main_solution().filter(|&at| self.open[at]) else { return Ok(()) };
         let policy = Policy { reference: Reference::Nothing, ..Policy::of(task) };

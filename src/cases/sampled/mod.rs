@@ -26,7 +26,6 @@ use crate::task::{Pace, Task};
 use crate::vocabulary::Seed;
 use listing::Listing;
 use rounds::Rounds;
-pub(super) use sampler::BATCH_BYTES;
 use sampler::Sampler;
 pub(crate) use wheel::PRELUDE;
 use wheel::{Strand, Wheel};

@@ -8,13 +8,10 @@ use super::Sampled;
 use super::pool::Pool;
 use super::seeds::SHORT;
 use super::wheel::Strand;
-use crate::cases::{Case, Cell, Cursor, Drawn, IsWanted};
+use crate::cases::{Case, Cell, Cursor, Drawn, IsWanted, draw_each};
 use crate::program::Cancel;
 use crate::spec::{CaseSeed, Generator, Held, Mutator, Values};
 use crate::vocabulary::{Origin, Seed};
-
-/// Small enough to stay in the processor's cache.
-pub(crate) const BATCH_BYTES: usize = 1 << 18;
 
 pub(super) struct Sampler<'s> {
     source: &'s Sampled<'s>,
@@ -148,12 +145,6 @@ fn cell_of(seed: CaseSeed) -> Cell {
     Cell { held: seed.held(), ..Cell::of_size(seed.size) }
 }
 
-impl From<Option<Case>> for Drawn {
-    fn from(case: Option<Case>) -> Self {
-        case.map_or(Self::NotYet, Self::Case)
-    }
-}
-
 impl Cursor for Sampler<'_> {
     fn draw(
         &mut self,
@@ -161,18 +152,7 @@ impl Cursor for Sampler<'_> {
         is_wanted: IsWanted,
         cancel: &Cancel,
     ) -> Result<Vec<Drawn>> {
-        let (mut drawn, mut bytes) = (Vec::with_capacity(indices.size_hint().0), 0);
         let rounds = self.source.rounds.open();
-        for index in indices {
-            let one = self.at(index, rounds.pool_at(index), is_wanted, cancel);
-            if let Drawn::Case(case) = &one {
-                bytes += case.input.len();
-            }
-            drawn.push(one);
-            if bytes >= BATCH_BYTES {
-                break;
-            }
-        }
-        Ok(drawn)
+        draw_each(indices, |index| Ok(self.at(index, rounds.pool_at(index), is_wanted, cancel)))
     }
 }

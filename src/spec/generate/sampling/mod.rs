@@ -18,6 +18,7 @@ mod reuse;
 mod sampler;
 mod shape;
 mod sizes;
+mod source;
 mod steering;
 mod weight;
 
