@@ -128,10 +128,10 @@ final class ClassFile {
         return null;
     }
 
-    /** The key of a member's attribute, or null. */
-    Integer attribute(Member member, String name) {
-        for (Integer key : member.attributes.keySet()) {
-            if (text(key).equals(name)) return key;
+    /** Null if the member has none of this name. */
+    Map.Entry<Integer, byte[]> attribute(Member member, String name) {
+        for (Map.Entry<Integer, byte[]> attribute : member.attributes.entrySet()) {
+            if (text(attribute.getKey()).equals(name)) return attribute;
         }
         return null;
     }
@@ -188,14 +188,17 @@ final class ClassFile {
     private static void writeMembers(DataOutputStream out, List<Member> members) throws IOException {
         out.writeChar(members.size());
         for (Member member : members) {
-            for (int part : new int[] {member.flags, member.name, member.type, member.attributes.size()}) {
-                out.writeChar(part);
-            }
-            for (Map.Entry<Integer, byte[]> attribute : member.attributes.entrySet()) {
-                out.writeChar(attribute.getKey());
-                out.writeInt(attribute.getValue().length);
-                out.write(attribute.getValue());
-            }
+            for (int part : new int[] {member.flags, member.name, member.type}) out.writeChar(part);
+            writeAttributes(out, member.attributes);
+        }
+    }
+
+    static void writeAttributes(DataOutputStream out, Map<Integer, byte[]> attributes) throws IOException {
+        out.writeChar(attributes.size());
+        for (Map.Entry<Integer, byte[]> attribute : attributes.entrySet()) {
+            out.writeChar(attribute.getKey());
+            out.writeInt(attribute.getValue().length);
+            out.write(attribute.getValue());
         }
     }
 }

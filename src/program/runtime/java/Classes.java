@@ -50,7 +50,7 @@ final class Classes {
         }
         for (ClassFile file : files.values()) {
             redirect(file);
-            for (ClassFile.Member method : file.methods) watchLimits(file, method);
+            for (Code code : Code.allOf(file)) watchLimits(file, code);
         }
     }
 
@@ -100,10 +100,7 @@ final class Classes {
         }
     }
 
-    private static void watchLimits(ClassFile file, ClassFile.Member method) throws IOException {
-        Integer key = file.attribute(method, "Code");
-        if (key == null) return;
-        Code code = new Code(file, method.attributes.get(key));
+    private static void watchLimits(ClassFile file, Code code) throws IOException {
         List<Integer> watched = new ArrayList<>();
         for (Code.Handler handler : code.handlers) {
             boolean isWide = handler.type != 0 && WIDE_NETS.contains(file.nameOf(handler.type));
@@ -116,7 +113,7 @@ final class Classes {
                 code.insertCall(at, new byte[0], file.hook("stackFor", "(J)J"));
             }
         }
-        method.attributes.put(key, code.toBytes());
+        code.save();
     }
 
     /** The classes as they are now, for a Loader. */

@@ -6,13 +6,16 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A method's Code attribute, into which instructions can be inserted. */
 final class Code {
     static final int SIPUSH = 17, DUP = 89, GETSTATIC = 178, PUTSTATIC = 179, INVOKESPECIAL = 183;
     static final int INVOKESTATIC = 184, NEW = 187;
     private static final int IINC = 132, TABLESWITCH = 170, LOOKUPSWITCH = 171, WIDE = 196;
+    private static final String FRAMES = "StackMapTable", LINES = "LineNumberTable";
     /** The length of each instruction by its opcode, or 0 where it varies. */
     private static final String LENGTHS = "11111111111111112323322222111111111111111111111111"
             + "11112222211111111111111111111111111111111111111111"
@@ -30,15 +33,30 @@ final class Code {
     final List<Handler> handlers = new ArrayList<>();
     private final int stackSize, localCount;
     private final ByteBuffer code;
-    private int framesName;
-    private byte[] frames;
+    private final ClassFile file;
+    private final Map.Entry<Integer, byte[]> attribute;
+    /** By the index of each one's name. */
+    private final Map<Integer, byte[]> tables = new HashMap<>();
     /** What goes before the instruction at each offset. */
     private final byte[][] inserted;
     /** Where a jump to each old offset now goes. */
     private final int[] moved;
+    private boolean hasChanged;
 
-    Code(ClassFile file, byte[] attribute) {
-        ByteBuffer in = ByteBuffer.wrap(attribute);
+    /** Of each method that has any. */
+    static List<Code> allOf(ClassFile file) {
+        List<Code> all = new ArrayList<>();
+        for (ClassFile.Member method : file.methods) {
+            Map.Entry<Integer, byte[]> attribute = file.attribute(method, "Code");
+            if (attribute != null) all.add(new Code(file, attribute));
+        }
+        return all;
+    }
+
+    private Code(ClassFile file, Map.Entry<Integer, byte[]> attribute) {
+        this.file = file;
+        this.attribute = attribute;
+        ByteBuffer in = ByteBuffer.wrap(attribute.getValue());
         stackSize = in.getChar();
         localCount = in.getChar();
         code = ByteBuffer.wrap(ClassFile.take(in, in.getInt()));
@@ -50,13 +68,11 @@ final class Code {
             handler.type = in.getChar();
             handlers.add(handler);
         }
-        // The other attributes serve debuggers and stack traces, which a fresh JVM gives.
+        // The other attributes serve only debuggers.
         for (int count = in.getChar(); count > 0; count--) {
             int name = in.getChar();
             byte[] body = ClassFile.take(in, in.getInt());
-            if (!file.text(name).equals("StackMapTable")) continue;
-            framesName = name;
-            frames = body;
+            if (file.text(name).equals(FRAMES) || file.text(name).equals(LINES)) tables.put(name, body);
         }
         for (int at = 0; at < code.capacity(); at += length(at)) instructions.add(at);
         inserted = new byte[code.capacity() + 1][0];
@@ -86,9 +102,12 @@ final class Code {
         // It is filled up with `nop`, as a switch's table must stay on a multiple of four.
         ByteBuffer bytes = ByteBuffer.allocate(inserted[at].length + (push.length + 6 & ~3));
         inserted[at] = bytes.put(inserted[at]).put(push).put(ClassFile.constant(INVOKESTATIC, method)).array();
+        hasChanged = true;
     }
 
-    byte[] toBytes() throws IOException {
+    /** Puts the changed code into its class. */
+    void save() throws IOException {
+        if (!hasChanged) return;
         for (int at = 1; at < moved.length; at++) moved[at] = own(at - 1) + 1;
         ByteBuffer result = ByteBuffer.allocate(fit(moved[code.capacity()], 0xffff));
         for (int at : instructions) {
@@ -106,14 +125,12 @@ final class Code {
             for (int at : new int[] {handler.start, handler.end, handler.target}) out.writeChar(moved[at]);
             out.writeChar(handler.type);
         }
-        out.writeChar(frames == null ? 0 : 1);
-        if (frames != null) {
-            byte[] movedFrames = moveFrames();
-            out.writeChar(framesName);
-            out.writeInt(movedFrames.length);
-            out.write(movedFrames);
+        for (Map.Entry<Integer, byte[]> table : tables.entrySet()) {
+            ByteBuffer old = ByteBuffer.wrap(table.getValue());
+            table.setValue(file.text(table.getKey()).equals(FRAMES) ? moveFrames(old) : moveLines(old));
         }
-        return bytes.toByteArray();
+        ClassFile.writeAttributes(out, tables);
+        attribute.setValue(bytes.toByteArray());
     }
 
     /** Where the instruction itself now is. */
@@ -143,9 +160,14 @@ final class Code {
         result.putInt(own(at) + offset, moved[at + code.getInt(at + offset)] - own(at));
     }
 
+    private byte[] moveLines(ByteBuffer lines) {
+        for (int at = 2; at < lines.capacity(); at += 4) lines.putChar(at, (char) moved[lines.getChar(at)]);
+        return lines.array();
+    }
+
     /** Writes each frame in its long form, which holds any distance from the one before. */
-    private byte[] moveFrames() {
-        ByteBuffer in = ByteBuffer.wrap(frames), out = ByteBuffer.allocate(3 * frames.length);
+    private byte[] moveFrames(ByteBuffer in) {
+        ByteBuffer out = ByteBuffer.allocate(3 * in.capacity());
         out.putChar(in.getChar());
         for (int at = -1, last = -1; in.hasRemaining(); last = moved[at]) {
             int kind = in.get() & 0xff;

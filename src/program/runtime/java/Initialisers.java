@@ -69,7 +69,7 @@ final class Initialisers {
 
     void makeRepeatable() throws IOException {
         for (ClassFile file : files.values()) {
-            for (ClassFile.Member method : file.methods) insertCalls(file, method);
+            for (Code code : Code.allOf(file)) insertCalls(file, code);
         }
         for (ClassFile file : files.values()) {
             ClassFile.Member initialiser = file.find(STATIC_INITIALISER);
@@ -82,17 +82,14 @@ final class Initialisers {
         }
     }
 
-    private void insertCalls(ClassFile file, ClassFile.Member method) throws IOException {
-        Integer key = file.attribute(method, "Code");
-        if (key == null) return;
-        Code code = new Code(file, method.attributes.get(key));
+    private void insertCalls(ClassFile file, Code code) throws IOException {
         for (int at : code.instructions) {
             ClassFile used = initialisedBy(file, code, at);
             if (!mayBeUninitialised(used, file)) continue;
             byte[] push = ClassFile.constant(Code.SIPUSH, names.indexOf(used.name));
             code.insertCall(at, push, file.hook("initialise", "(I)V"));
         }
-        method.attributes.put(key, code.toBytes());
+        code.save();
     }
 
     private ClassFile initialisedBy(ClassFile file, Code code, int at) {

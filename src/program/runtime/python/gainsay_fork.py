@@ -9,7 +9,7 @@ from time import monotonic_ns
 
 from gainsay_channel import MEMORY_LIMIT, NEXT_REQUEST, STARTED_AT, TIME_LIMIT, UNDECIDED, Channel
 from gainsay_imports import Imports
-from gainsay_script import Script, freeze_objects
+from gainsay_script import Script
 from gainsay_trial import clean_up_after_refusal, has_children
 
 TYPE_CHECKING = False
@@ -84,7 +84,6 @@ class Server:
         else:
             channel.finish_call(UNDECIDED, 0, usage)
         imports.grant_wish(channel.words[MEMORY_LIMIT])
-        freeze_objects()
         self.nanoseconds_importing += monotonic_ns() - started
         self.library_bytes = resident_file_bytes()
 

@@ -112,8 +112,8 @@ class Imports:
             return self.take(bundle, spec)
         if self.making:
             return self.load_into(self.making, spec) if is_sharable else refuse()
-        is_alone = getpid() == self.child and not has_children()
-        if is_sharable and not bundle and self.may_wish and is_alone:
+        may_wish = self.may_wish and getpid() == self.child
+        if is_sharable and not bundle and may_wish and not has_children():
             self.wish.set((name, context()))
             os._exit(0)
         return self.load_as_usual(spec)

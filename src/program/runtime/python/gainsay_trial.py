@@ -11,6 +11,7 @@ from posix import getpid
 from time import monotonic_ns, sleep
 
 from gainsay_channel import STDERR, STDIN, STDOUT, empty
+from gainsay_script import freeze_objects
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Trial:
         before, started = Surroundings(), own_clock()
         self.import_within_limits(name)
         self.nanoseconds = own_clock() - started
+        freeze_objects()  # which also closes the files that PyPy has left to its collector
         if not before.are_unchanged() or has_children() or keeps_threads():
             refuse()
         self.variables = changes(context[0], environment())
@@ -93,8 +95,7 @@ class Surroundings:
         for stream in (sys.stdout, sys.stderr):
             stream.flush()
         return [
-            [os.lseek(stream, 0, os.SEEK_CUR) for stream in (STDIN, STDOUT, STDERR)],
-            [os.fstat(stream).st_size for stream in (STDOUT, STDERR)],
+            [os.lseek(STDIN, 0, os.SEEK_CUR), os.fstat(STDOUT).st_size, os.fstat(STDERR).st_size],
             [getpid(), os.getcwd(), os.listdir(), os.listdir("/proc/self/fd")],
             [sys.path[:], sys.getrecursionlimit()],
             [random_state(name) for name in self.sources],
@@ -131,10 +132,13 @@ def keeps_threads() -> bool:
 
 def has_children() -> bool:
     try:
-        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-    except ChildProcessError:
+        if hasattr(os, "waitid"):
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+            return True
+        with open("/proc/thread-self/children", "rb") as children:  # for PyPy
+            return bool(children.read())
+    except OSError:
         return False
-    return True
 
 
 def own_clock() -> int:
