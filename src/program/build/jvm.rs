@@ -34,7 +34,7 @@ pub(super) const JAVAC_FLAGS: [&str; 7] = [
     "-encoding",
     "UTF-8",
     "-nowarn",
-    "-XDstringConcat=inline", // the default makes new classes at run time, for every execution
+    "-XDstringConcat=inline", // the default makes classes at run time, which is slow
 ];
 const JVM_FLAGS: [&str; 6] = [
     "-XX:+UseSerialGC",

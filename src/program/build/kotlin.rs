@@ -14,7 +14,7 @@ use crate::program::seal::files_under;
 const COMPILER_FLAGS: [&str; 4] = [
     "-J-XX:TieredStopAtLevel=1",
     "-nowarn",
-    // The defaults make new classes at run time, for every execution.
+    // The defaults make classes at run time, which is slow.
     "-Xlambdas=class",
     "-Xstring-concat=inline",
 ];

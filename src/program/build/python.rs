@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Built, Job, key_of, run_tool, unpack};
+use crate::program::cache::CacheEntry;
 use crate::program::execution::ExecutionMode;
 use crate::program::launch::{Launch, Runtime};
 use crate::program::source::SourceKind;
@@ -28,39 +29,21 @@ const FILES: [(&str, &str); 13] = embed!["python":
     "gainsay_trial.py"
 ];
 
+/// What the interpreter tells of itself and of the script.
+struct Facts {
+    interpreter: PathBuf,
+    /// Such as `cpython`, or `old` before Python 3.7.
+    implementation: String,
+    /// The modules beside the script that it imports.
+    local_files: Vec<PathBuf>,
+}
+
 pub(super) fn build(job: &Job<'_>) -> Result<Built> {
-    let base = &job.source.base;
-    let named = match &job.source.kind {
-        SourceKind::Code { interpreter: Some(name) } => {
-            find_tool(name, base).with_context(|| format!("`{name}` was not found: install it"))?
-        }
-        _ => job.language.find_compiler(base)?,
-    };
-    let sources = job.cache.find_or_make("python", &key_of(&FILES), |it| unpack(&FILES, it))?;
-
-    let mut inspect = job.command(&named);
-    inspect.arg(sources.path.join("gainsay_inspect.py")).arg(job.source.short_path());
-    let facts = run_tool(&mut inspect).with_context(|| job.does_not_compile())?;
-    let mut facts = facts.split_terminator('\0');
-    let (Some(interpreter), Some(implementation)) = (facts.next(), facts.next()) else {
-        bail!("{} is not a Python 3 interpreter", named.display());
-    };
-    // A version manager's shim takes many times longer to start than the interpreter behind it.
-    let interpreter = Some(Path::new(interpreter)).filter(|it| it.is_file()).unwrap_or(&named);
-
+    let Facts { interpreter, implementation, local_files } = inspect(job)?;
+    let runtime = compiled_runtime(job, &interpreter)?;
     let mut start: Vec<OsString> = vec![interpreter.into()];
     start.extend(job.flags.iter().map(Into::into));
     let start_up = StartUp::of([&start[..], &["-c".into(), "".into()]].concat());
-    // The bytecode is made here, so that the entry's seal covers it.
-    let key = key_of(&FILES).with_tool(interpreter).with_all(&job.flags);
-    let runtime = job.cache.find_or_make("bytecode", &key, |folder| {
-        unpack(&FILES, folder)?;
-        let mut compile = job.command(interpreter);
-        compile.args(&job.flags).args(["-I", "-m", "compileall", "-q"]).arg(folder);
-        // Without it, a server only starts more slowly.
-        let _ = run_tool(&mut compile);
-        Ok(())
-    })?;
     let script = OsString::from(&job.source.file);
     let through_runtime = [runtime.path.join("gainsay_main.py").into(), script.clone()];
     let server = [&start[..], &through_runtime].concat();
@@ -92,8 +75,47 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built> {
             .chain(rewind)
             .collect(),
         notes: Vec::from_iter((!is_supported).then(|| "no fast path before Python 3.7".into())),
-        dependencies: job.absolute(&facts.map(PathBuf::from).collect::<Vec<_>>()),
+        dependencies: job.absolute(&local_files),
         _entries: vec![runtime],
         ..Built::default()
+    })
+}
+
+/// Also checks the script's syntax.
+fn inspect(job: &Job<'_>) -> Result<Facts> {
+    let base = &job.source.base;
+    let named = match &job.source.kind {
+        SourceKind::Code { interpreter: Some(name) } => {
+            find_tool(name, base).with_context(|| format!("`{name}` was not found: install it"))?
+        }
+        _ => job.language.find_compiler(base)?,
+    };
+    let sources = job.cache.find_or_make("python", &key_of(&FILES), |it| unpack(&FILES, it))?;
+
+    let mut command = job.command(&named);
+    command.arg(sources.path.join("gainsay_inspect.py")).arg(job.source.short_path());
+    let facts = run_tool(&mut command).with_context(|| job.does_not_compile())?;
+    let mut facts = facts.split_terminator('\0');
+    let (Some(interpreter), Some(implementation)) = (facts.next(), facts.next()) else {
+        bail!("{} is not a Python 3 interpreter", named.display());
+    };
+    Ok(Facts {
+        // A version manager's shim takes many times longer to start than the interpreter behind it.
+        interpreter: Some(PathBuf::from(interpreter)).filter(|it| it.is_file()).unwrap_or(named),
+        implementation: implementation.into(),
+        local_files: facts.map(PathBuf::from).collect(),
+    })
+}
+
+/// The bytecode is made here, so that the entry's seal covers it.
+fn compiled_runtime(job: &Job<'_>, interpreter: &Path) -> Result<CacheEntry> {
+    let key = key_of(&FILES).with_tool(interpreter).with_all(&job.flags);
+    job.cache.find_or_make("bytecode", &key, |folder| {
+        unpack(&FILES, folder)?;
+        let mut compile = job.command(interpreter);
+        compile.args(&job.flags).args(["-I", "-m", "compileall", "-q"]).arg(folder);
+        // Without it, a server only starts more slowly.
+        let _ = run_tool(&mut compile);
+        Ok(())
     })
 }

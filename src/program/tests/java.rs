@@ -9,6 +9,14 @@ fn habits() -> (Task, Program) {
     (task, program)
 }
 
+/// Each input must give its status and output, in a fresh JVM and in a warm one.
+#[track_caller]
+fn assert_exits(program: &Program, cases: &[(&str, i32, &str)]) {
+    let calls = Vec::from_iter(cases.iter().map(|(input, ..)| feed(input)));
+    let expected = cases.iter().map(|(_, status, out)| (End::Exited(*status), out.to_string()));
+    assert_eq!(assert_agrees(program, &calls, ExecutionMode::WarmJvm), Vec::from_iter(expected));
+}
+
 #[test]
 fn the_habits_of_java_programs_survive_the_warm_jvm() {
     requires!("javac");
@@ -25,9 +33,7 @@ fn the_habits_of_java_programs_survive_the_warm_jvm() {
         ("unflushed", 0, ""),
         ("throw", 1, ""),
     ];
-    let results =
-        assert_agrees(&program, &cases.map(|(input, ..)| feed(input)), ExecutionMode::WarmJvm);
-    assert_eq!(results, cases.map(|(_, status, output)| (End::Exited(status), output.to_string())));
+    assert_exits(&program, &cases);
 }
 
 /// Whether the program, which prints its class's identity, has the same class in each execution.
@@ -49,9 +55,7 @@ fn java_classes_that_stay_loaded_are_initialised_when_a_fresh_jvm_would() {
         ("leave counts", 7, "leaving "),
         ("broken", 0, "first again "),
     ];
-    let results =
-        assert_agrees(&program, &cases.map(|(input, ..)| feed(input)), ExecutionMode::WarmJvm);
-    assert_eq!(results, cases.map(|(_, status, output)| (End::Exited(status), output.to_string())));
+    assert_exits(&program, &cases);
 
     let mut executor = program.executor();
     for (input, _, output) in cases[..5].repeat(2) {

@@ -20,7 +20,7 @@ class Entropy:
         import random
 
         self.state = self.nanoseconds = self.process_id = 0
-        # Gets a call with the same effect as each use, and whether that only looks at the clock.
+        # Gets a call with the same effect as each use, and whether it reads just a time or an id.
         self.on_use: Callable[[Callable[[], object], bool], None] = lambda *_: None
         seed_as_usual = random.Random.seed
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from resource import struct_rusage
     from typing import NoReturn
 
-# A module may keep what it saw of the clock or entropy, so a server that has imported any retires:
+# A module may keep what it saw of the clock or entropy, so a server that has imported one ends:
 # after this many executions, and this many times as long as its imports took.
 LEAST_EXECUTIONS, LEAST_LIFE = 256, 50
 RETIRED = 75

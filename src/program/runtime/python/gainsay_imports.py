@@ -14,7 +14,15 @@ import os
 import sys
 from posix import getpid  # a generator's `os.getpid` derives from its seed
 
-from gainsay_trial import Trial, environment, has_children, refuse, set_variables
+from gainsay_trial import (
+    NUMPY_RANDOM,
+    RandomStates,
+    Trial,
+    environment,
+    has_children,
+    refuse,
+    set_variables,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +60,8 @@ class Bundle:
         self.origins: dict[str, str | None] = {}
         # Where importing bound a module in a package that is not of this bundle.
         self.bindings: list[tuple[dict[str, Any], str, Any]] = []
-        self.effects: list[Callable[[], object]] = []
+        # In order: the earlier bundles that it used, and its uses of the clock and entropy.
+        self.effects: list[Need | Callable[[], object]] = []
         self.variables: dict[bytes, bytes | None] = {}
         self.nanoseconds = 0
 
@@ -71,14 +80,19 @@ class Bundle:
         for namespace, name, module in self.bindings:
             namespace[name] = module
         set_variables(self.variables)
-        for effect in self.effects:
-            effect()
 
     def hide(self) -> None:
         for name in self.modules:
             sys.modules.pop(name, None)
         for namespace, name, _ in self.bindings:
             namespace.pop(name, None)
+
+
+class Need:
+    """One import's use of a module that an earlier one brought."""
+
+    def __init__(self, bundle: Bundle, name: str) -> None:
+        self.bundle, self.name = bundle, name
 
 
 class Imports:
@@ -92,6 +106,8 @@ class Imports:
         self.refused: set[str] = set()
         self.bundles: dict[str, Bundle] = {}
         self.uncovered: set[Bundle] = set()
+        self.random_states = RandomStates()
+        # The bundle that the server is making, and the modules whose code is running for it.
         self.making: Bundle | None = None
         self.loading: list[ModuleSpec] = []
         # The process that runs the script, and whether it may end itself to make a wish.
@@ -126,7 +142,7 @@ class Imports:
     def take(self, bundle: Bundle, spec: ModuleSpec) -> Any:
         name = spec.name
         if self.making:
-            self.making.effects.append(lambda: self.uncover(bundle, name))
+            self.making.effects.append(Need(bundle, name))
         elif bundle.context != context() or bundle.origins.get(name, spec.origin) != spec.origin:
             os.abort()  # which asks gainsay to decide in a fresh process
         self.uncover(bundle, name)
@@ -137,12 +153,15 @@ class Imports:
             return
         self.uncovered.add(bundle)
         self.nanoseconds_saved.set(self.nanoseconds_saved.get() + bundle.nanoseconds)
-        making, self.making = self.making, None  # its effects are not those of the new bundle
+        bundle.uncover()
         entropy = self.script.entropy
         state = entropy and entropy.state
-        bundle.uncover()
-        self.making = making
-        if entropy and entropy.state != state and wanted != bundle.name and self.child:
+        for effect in bundle.effects:
+            if isinstance(effect, Need):
+                self.uncover(effect.bundle, effect.name)
+            elif self.child:
+                effect()
+        if entropy and entropy.state != state and wanted != bundle.name:
             os.abort()  # that module alone may have drawn less
 
     def grant_wish(self, memory_limit: int) -> None:
@@ -150,9 +169,10 @@ class Imports:
         name, wished_context = self.wish.get()
         bundle = self.making = Bundle(name, wished_context)
         known = set(sys.modules)
+        self.random_states.take_as_they_are()
         trial = Trial(name, wished_context, memory_limit)
         bundle.hold(sys.modules.keys() - known - self.bundles.keys())
-        if name not in bundle.modules:
+        if name not in bundle.modules or not self.random_states.are_unchanged():
             refuse()
         bundle.nanoseconds, bundle.variables = trial.nanoseconds, trial.variables
         self.bundles.update(dict.fromkeys(bundle.modules, bundle))
@@ -170,14 +190,16 @@ class Imports:
             module = self.load_as_usual(spec)
         finally:
             self.loading.pop()
-        # `random` seeds itself anew after a fork. A number is the quickest seed, but a generator
-        # must draw what the import did.
-        if spec.name == "numpy.random.mtrand":
-            entropy = self.script.entropy
-            bundle.effects.append(lambda: module.seed(None if entropy else os_random_word()))
+        self.random_states.offer(spec.name, module)
+        if spec.name == NUMPY_RANDOM:  # `random` seeds itself anew after a fork
+            bundle.effects.append(lambda: self.seed_numpy(module))
         return module
 
-    def note_entropy(self, use_again: Callable[[], object], is_clock: bool) -> None:
+    def seed_numpy(self, module: Any) -> None:
+        """A number is the quickest seed, but a generator must draw what the import did."""
+        module.seed(None if self.script.entropy else int.from_bytes(os.urandom(4), "big"))
+
+    def note_entropy(self, use_again: Callable[[], object], is_time_or_id: bool) -> None:
         """A generator's module has looked at the clock or entropy, which each seed must change."""
         if not self.making or not self.loading:
             return
@@ -185,7 +207,7 @@ class Imports:
         is_installed = "-packages" in (spec.origin or "")
         is_standard = not is_installed and (spec.origin or "").startswith(STANDARD_LIBRARY)
         # These only keep a record, as `logging` does of its start. Others may make a seed of it.
-        if is_standard or (is_installed and is_clock):
+        if is_standard or (is_installed and is_time_or_id):
             self.making.effects.append(use_again)
         elif not spec.name.startswith("numpy.random"):
             refuse()
@@ -193,7 +215,3 @@ class Imports:
 
 def context() -> Context:
     return environment(), [entry for entry in sys.path if type(entry) is str]
-
-
-def os_random_word() -> int:
-    return int.from_bytes(os.urandom(4), "big")

@@ -16,6 +16,7 @@ from gainsay_script import freeze_objects
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from types import ModuleType
     from typing import NoReturn
 
     # The environment and the module search path.
@@ -25,9 +26,12 @@ if TYPE_CHECKING:
 MOST_NANOSECONDS = 10**10
 # An empty working folder hides the files of the present call, and shows any that are made.
 SCRATCH = ".gainsay-import"
+NUMPY_RANDOM = "numpy.random.mtrand"
 
 
 class Trial:
+    """An import that was made: its own time, and the variables that it set."""
+
     def __init__(self, name: str, context: Context, memory_limit: int) -> None:
         self.memory_limit, self.deadline = memory_limit, monotonic_ns() + MOST_NANOSECONDS
         usual = environment(), sys.path[:]
@@ -87,7 +91,6 @@ class Surroundings:
 
     def __init__(self) -> None:
         self.namespaces = [(vars(module), vars(module).copy()) for module in (sys, builtins)]
-        self.sources = [name for name in ("random", "numpy.random") if name in sys.modules]
         self.references = sys.getrefcount(sys.argv) if hasattr(sys, "getrefcount") else None
         self.facts = self.look()
 
@@ -98,25 +101,40 @@ class Surroundings:
             [os.lseek(STDIN, 0, os.SEEK_CUR), os.fstat(STDOUT).st_size, os.fstat(STDERR).st_size],
             [getpid(), os.getcwd(), os.listdir(), os.listdir("/proc/self/fd")],
             [sys.path[:], sys.getrecursionlimit()],
-            [random_state(name) for name in self.sources],
         ]
 
     def are_unchanged(self) -> bool:
-        is_kept = self.references and sys.getrefcount(sys.argv) != self.references
-        return (
-            not is_kept
-            and self.look() == self.facts
-            and all(
-                live.keys() == saved.keys() and all(live[name] is saved[name] for name in saved)
-                for live, saved in self.namespaces
-            )
+        if self.references and sys.getrefcount(sys.argv) != self.references:
+            return False  # a module has kept our stand-in
+        return self.look() == self.facts and all(
+            live.keys() == saved.keys() and all(live[name] is saved[name] for name in saved)
+            for live, saved in self.namespaces
         )
 
 
-def random_state(name: str) -> object:
-    if name == "random":
-        return sys.modules[name].getstate()
-    _, words, *rest = sys.modules[name].get_state()
+class RandomStates:
+    """An import must not seed, or draw from, a source that each execution seeds anew."""
+
+    def __init__(self) -> None:
+        self.watched: dict[ModuleType, object] = {}
+        for name, module in list(sys.modules.items()):
+            self.offer(name, module)
+
+    def offer(self, name: str, module: ModuleType) -> None:
+        if name in ("random", NUMPY_RANDOM):
+            self.watched[module] = random_state(module)
+
+    def take_as_they_are(self) -> None:
+        self.watched = {module: random_state(module) for module in self.watched}
+
+    def are_unchanged(self) -> bool:
+        return all(random_state(module) == state for module, state in self.watched.items())
+
+
+def random_state(module: ModuleType) -> object:
+    if module.__name__ != NUMPY_RANDOM:
+        return module.getstate()
+    _, words, *rest = module.get_state()
     return words.tobytes(), rest
 
 
