@@ -96,13 +96,16 @@ impl Launch {
     pub fn command(&self, start: &[OsString], call: &Call<'_>, limits: &Limits) -> Command {
         use std::os::unix::ffi::OsStrExt;
 
+        let is_server = start == self.server;
         let mut start = start.iter();
         let mut command = Command::new(start.next().cloned().unwrap_or_default());
         match self.runtime {
             Runtime::Jvm => {
                 // The JVM refuses to start outside these ranges.
                 let heap = limits.memory.clamp(8 << 20, 1 << 40) >> 20;
-                let stack = limits.stack.clamp(256 << 10, JVM_MOST_STACK) >> 10;
+                let stack = limits.stack.min(JVM_MOST_STACK) >> 10;
+                // Compiled frames are smaller. `Hooks.stackFor` does the same for other threads.
+                let stack = if is_server { 112 + stack / 16 } else { stack }.max(256);
                 command.args([format!("-Xmx{heap}m"), format!("-Xss{stack}k")]);
             }
             Runtime::Node => {

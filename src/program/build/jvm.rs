@@ -44,9 +44,7 @@ const JVM_FLAGS: [&str; 6] = [
     "-Dstdout.encoding=UTF-8",
     "-DONLINE_JUDGE=true",
 ];
-const SERVER_FLAGS: [&str; 3] = [
-    // Compiled frames are smaller, so a thread must overflow here if it would in a fresh JVM.
-    "-Xss512k",
+const SERVER_FLAGS: [&str; 2] = [
     // A validator's verdict is read from its exception's trace.
     "-XX:-OmitStackTraceInFastThrow",
     // Else Java 17 makes a class for each method that the server calls by reflection.

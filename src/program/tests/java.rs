@@ -127,6 +127,12 @@ fn java_is_held_to_its_limits_and_carries_on() {
     assert_eq!(run_all(&mut *executor, &[feed("loop")], &brief)[0].end, End::Timeout);
     assert_eq!(run_all(&mut *executor, &[feed("statics")], &small)[0].end, End::Exited(0));
     assert_eq!(program.notes(), [""; 0]);
+
+    // The first fits a fresh JVM's stack, and not a warm one's.
+    let shallow = Limits { stack: 32 << 20, ..patient() };
+    let ends = [shallow, Limits { stack: 1 << 20, ..shallow }]
+        .map(|limits| run_all(&mut *executor, &[feed("deep")], &limits)[0].end);
+    assert_eq!((ends, program.mode()), ([0, 1].map(End::Exited), ExecutionMode::WarmJvm));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 package gainsay;
 
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Properties;
@@ -13,9 +12,10 @@ public final class Server implements Runnable {
     private final Channel channel;
     private final Streams streams;
     private final Program program;
-    private final long mainStack = Hooks.stackFor(stackLimit());
     /** A program that cannot tell one main thread from another runs on the thread that serves. */
-    private final boolean seesThreads, seesSettings;
+    private final boolean seesThreads;
+    /** Whether it may change the system properties, the locale or the time zone. */
+    private final boolean seesSettings;
     private final Properties properties = (Properties) System.getProperties().clone();
     private final Locale locale = Locale.getDefault();
 
@@ -25,7 +25,7 @@ public final class Server implements Runnable {
         try {
             Server server = new Server(channel, new Classes(new File(arguments[0])), arguments[1]);
             if (server.seesThreads) server.run();
-            else server.newMainThread(server).start();
+            else newMainThread(server).start();
         } catch (UnsupportedOperationException refusal) {
             channel.object(refusal.getMessage());
         }
@@ -42,18 +42,8 @@ public final class Server implements Runnable {
         program = new Program(classes, mainClass);
     }
 
-    /** From the first -Xss. A later one is for the threads that ask for no size. */
-    private static long stackLimit() throws IOException {
-        byte[] bytes = new byte[8192];
-        try (FileInputStream in = new FileInputStream("/proc/self/cmdline")) {
-            String command = new String(bytes, 0, in.read(bytes), "ISO-8859-1");
-            int start = command.indexOf("\0-Xss") + 5;
-            return Long.parseLong(command.substring(start, command.indexOf('k', start))) << 10;
-        }
-    }
-
-    private Thread newMainThread(Runnable work) {
-        return new Thread(Execution.THREADS, work, "main", mainStack);
+    private static Thread newMainThread(Runnable work) {
+        return new Thread(Execution.THREADS, work, "main");
     }
 
     @Override
