@@ -129,9 +129,9 @@ threading.Thread(target=lambda: (jobs.get(), jobs.task_done()), daemon=True).sta
 #[test]
 fn a_solution_is_charged_for_its_imports_as_in_a_fresh_process() {
     requires!("python3");
-    let task = with_library(&[("slow", "time.sleep(0.4)")]);
-    let limits = Limits { time: Duration::from_millis(600), ..patient() };
-    let calls = [snippet(&"import slow; time.sleep(0.3)")];
+    let task = with_library(&[("slow", "time.sleep(1.5)")]);
+    let limits = Limits { time: Duration::from_millis(300), ..patient() };
+    let calls = [snippet(&"import slow")];
     for (lenient, end) in [(false, End::Timeout), (true, End::Exited(0))] {
         let options = BuildOptions { lenient, ..Default::default() };
         let mut executor = task.try_build("sol.py", &options).unwrap().executor();

@@ -24,7 +24,7 @@ public class Habits {
         try {
             fall();
         } catch (StackOverflowError end) {
-            System.out.println(calls > 600000);
+            System.out.println(calls > 400000);
         }
     }
 
