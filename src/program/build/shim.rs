@@ -11,7 +11,8 @@ use crate::program::cache::{Cache, CacheEntry, Key};
 
 type Files = &'static [(&'static str, &'static str)];
 
-const HEADERS: Files = &embed!["c": "channel.h", "files.h", "kernel.h", "rewind.h"];
+const HEADERS: Files =
+    &embed!["c": "channel.h", "files.h", "fork_server.h", "kernel.h", "rewind.h"];
 const FORK_SERVER: Files = &embed!["c": "channel.c", "fork_server.c"];
 const REWINDER: Files = &embed!["c":
     "blocks.c",
@@ -19,6 +20,7 @@ const REWINDER: Files = &embed!["c":
     "descriptors.c",
     "dialogue.c",
     "files.c",
+    "frees.c",
     "memory.c",
     "rewind.c",
     "set_up.c",
@@ -33,8 +35,8 @@ const ENTROPY: Files = &embed!["c": "entropy.c"];
 const STREAMS: Files = &embed!["c": "streams.c"];
 const ALL: [Files; 7] = [HEADERS, FORK_SERVER, REWINDER, JUNK, RUST, ENTROPY, STREAMS];
 
-/// The C library's functions that `shortcuts.c`, `blocks.c` and `clocks.c` stand in for.
-const SHORTCUTS: [&str; 15] = [
+/// The C library's functions that the rewinder stands in for.
+const STOOD_IN_FOR: [&str; 16] = [
     "read",
     "__read",
     "write",
@@ -48,6 +50,7 @@ const SHORTCUTS: [&str; 15] = [
     "__brk",
     "__mmap",
     "__munmap",
+    "free",
     "clock_gettime",
     "_exit",
 ];
@@ -127,7 +130,7 @@ impl Shim {
                 Addition::Rust => (RUST, &RUST_START),
             };
             arguments.extend([REWINDER, files].into_iter().flat_map(|it| self.objects(it)));
-            arguments.extend(SHORTCUTS.iter().chain(wrapped).copied().map(wrap));
+            arguments.extend(STOOD_IN_FOR.iter().chain(wrapped).copied().map(wrap));
             let hints = HINTS.iter().filter(|(_, words)| words.iter().any(|it| job.mentions(it)));
             arguments.extend(hints.map(|(symbol, _)| format!("-Wl,--defsym={symbol}=1").into()));
         }

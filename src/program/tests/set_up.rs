@@ -35,11 +35,12 @@ fn each_execution_finds_what_the_set_up_left_and_ends_as_a_plain_build_does() {
     let task = Task::with(&[("sol.cpp", SET_UP)]);
     build_plainly(&task, "g++ -O2 sol.cpp");
     let inputs = "table table huge huge free grow grow trim trim table deep deep many free map \
-                  dangle table abort status huge";
+                  dangle table overrun abort status huge";
     let inputs = Vec::from_iter(inputs.split_whitespace());
     let expected = plain_results(&task, &inputs);
     assert_eq!(expected[0], (End::Exited(0), "flushed buffered clean\n".into()));
     assert_eq!(expected[15], (End::Signalled(libc::SIGSEGV), "flushed ".into()));
+    assert_eq!(expected[17].0, End::Signalled(libc::SIGABRT));
     for (mode, executions) in in_every_mode(&task, "sol.cpp", &inputs) {
         assert_eq!(results(&executions), expected, "in {mode}");
     }
@@ -96,6 +97,17 @@ fn a_costly_set_up_runs_once_outlasts_crashes_and_is_charged_to_each_execution()
     assert!(run_all(&mut *executor, &[feed(""); 3], &patient()).iter().all(|it| it.time > least));
     let brief = Limits { time: least, ..patient() };
     assert_eq!(run_all(&mut *executor, &[feed("")], &brief)[0].end, End::Timeout);
+}
+
+#[test]
+fn a_table_that_every_case_rewrites_is_not_held() {
+    let (_task, program) = build(
+        r#"static volatile char table[100 << 20]; unsigned ticks = UNSEEN_TICKS(); SPIN(4); getchar();
+        for (int at = 0; at < sizeof table; at += 4096) table[at] = 1;
+        printf("%u", ticks);"#,
+    );
+    let seen = outputs(&program, &[feed(""); 5]);
+    assert!(seen[0] == seen[1] && distinct(&seen[1..]) == 4, "{seen:?}");
 }
 
 #[test]

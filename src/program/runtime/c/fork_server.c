@@ -1,6 +1,6 @@
 /* Stops the program just before its first constructor, and forks it from there for each call.
  * With the rewinder, a child executes call after call, and is replaced only when it ends. */
-#include "channel.h"
+#include "fork_server.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -15,6 +15,7 @@ __attribute__((weak)) void gainsay_rewind(void);
 /* In rust.c, where that is linked. */
 extern const bool gainsay_lacks_fault_handler __attribute__((weak));
 
+bool gainsay_may_hold = true;
 static int argument_count;
 static char **arguments, **environment;
 
@@ -48,13 +49,15 @@ static void object_to_system_call(long number) {
     }
 }
 
-void gainsay_await_child(pid_t child) {
+bool gainsay_await_child(pid_t child) {
     struct channel *channel = gainsay_channel;
     struct rusage usage;
     int status;
     if (kernel(SYS_wait4, child, &status, 0, &usage) != child) quit(1);
-    if (!channel->started_at) {
-        /* A rewinder retires between calls. */
+    bool has_retired = !channel->started_at;
+    if (has_retired && WIFEXITED(status) && WEXITSTATUS(status) == HOLDING_DOES_NOT_PAY) {
+        gainsay_may_hold = false;
+    } else if (has_retired) {
         if (status != 0) gainsay_object("its memory could not be restored");
     } else if (WIFSIGNALED(status)) {
         bool is_fault = WTERMSIG(status) == SIGSEGV || WTERMSIG(status) == SIGBUS;
@@ -68,6 +71,7 @@ void gainsay_await_child(pid_t child) {
     channel->unsupported_call = 0;
     /* Orphans come to us. They could write into the next output, so have the group killed. */
     if (kernel(SYS_wait4, -1, NULL, WNOHANG, NULL) != -ECHILD) quit(0);
+    return has_retired;
 }
 
 /* Returns only in a process that is to run the program. */

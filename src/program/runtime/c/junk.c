@@ -51,6 +51,7 @@ __asm__(".pushsection .text\n"
  * upper halves would read as zeros. */
 void *__real_malloc(size_t);
 void *__wrap_malloc(size_t size) {
+    gainsay_frees_in_a_row = 0;
     uint64_t *words = __real_malloc(size);
     for (size_t at = 0; words && at < 4 && at * sizeof *words < size && words[at]; at++) {
         if (words[at] >> 32 == 0) words[at] |= 0x5555ULL << 32;

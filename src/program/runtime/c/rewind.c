@@ -76,23 +76,20 @@ __attribute__((noreturn)) static void start_execution(void) {
     gainsay_resume();
 }
 
-void gainsay_start_over(long page_faults) {
-    struct rewinder *rewinder = gainsay_rewinder;
-    struct span unused = {rewinder->blocks_end, BLOCKS_START + KEPT_SIZE - rewinder->blocks_end};
-    gainsay_undo_system_calls();
-    if (!gainsay_restore(rewinder->snapshot, page_faults, unused)) quit(0);
-    gainsay_await_call();
-    start_execution();
-}
-
 static long finish_and_restart(long ending, long code, long unused, long also_unused) {
     (void)unused, (void)also_unused;
+    struct rewinder *rewinder = gainsay_rewinder;
     struct rusage usage;
     kernel(SYS_getrusage, RUSAGE_THREAD, &usage);
     gainsay_finish_call(ending, code, &usage);
     /* The peak never falls, so it would be held against every later execution. */
-    if (is_over_memory_limit(&usage) || gainsay_rewinder->must_retire) quit(0);
-    gainsay_start_over(usage.ru_minflt + usage.ru_majflt);
+    if (is_over_memory_limit(&usage) || rewinder->must_retire) quit(0);
+    struct span spare_blocks = {rewinder->blocks_end, BLOCKS_START + KEPT_SIZE - rewinder->blocks_end};
+    gainsay_undo_system_calls();
+    long page_faults = usage.ru_minflt + usage.ru_majflt;
+    if (!gainsay_restore(rewinder->snapshot, page_faults, spare_blocks)) quit(0);
+    gainsay_await_call();
+    start_execution();
 }
 
 void gainsay_end_execution(enum ending ending, int code) {
@@ -163,8 +160,6 @@ void gainsay_rewind(void) {
     rewinder->snapshot = snapshot;
     rewinder->stack_top = side_stack + SIDE_STACK_SIZE;
     rewinder->lower_stack_top = side_stack + SIDE_STACK_SIZE / 2;
-    /* Once with its page faults, and once without. */
-    rewinder->set_ups_to_time = 2;
     for (int stream = 0; stream < 3; stream++) {
         kernel(SYS_fstat, stream, &rewinder->stream_status[stream]);
     }

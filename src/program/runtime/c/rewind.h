@@ -40,7 +40,7 @@ struct rewinder {
     char *stack_top, *lower_stack_top;
 
     struct set_up *set_up; /* NULL where executions start from the program's start */
-    int set_ups_to_time;
+    int set_ups_timed;
     bool is_timing_set_up, has_read_entropy, has_read_clock;
     uint64_t set_up_began;
 
@@ -65,14 +65,8 @@ static inline bool is_over_memory_limit(const struct rusage *usage) {
     return (uint64_t)usage->ru_maxrss * 1024 > gainsay_channel->memory_limit;
 }
 
-/* fork_server.c */
-/* Waits for a child to end, and finishes the call that it was executing. */
-void gainsay_await_child(pid_t child);
-
 /* rewind.c */
 __attribute__((noreturn)) void gainsay_end_execution(enum ending ending, int code);
-/* Puts the snapshot back, and executes the next call. */
-__attribute__((noreturn)) void gainsay_start_over(long page_faults);
 /* For a child that was forked where this set-up ended. */
 __attribute__((noreturn)) void gainsay_rewind_to(struct set_up *);
 void *gainsay_reserve(size_t size);
@@ -87,6 +81,9 @@ void gainsay_follow_set_up(long number, const long arguments[6]);
 
 /* clocks.c */
 void gainsay_hold_clocks_back(uint64_t nanoseconds);
+
+/* frees.c */
+extern unsigned gainsay_frees_in_a_row;
 
 /* shortcuts.c */
 /* Gives what mmap would, or UNSUPPORTED. */
@@ -134,7 +131,6 @@ __attribute__((weak)) void gainsay_leave_first_junk(char *stack_pointer);
 __attribute__((weak)) void gainsay_start_rust(void);
 
 /* snapshot.c */
-enum { UNKNOWN_FAULTS = -1 };
 struct snapshot *gainsay_survey_memory(void);
 void gainsay_add_region(struct snapshot *, uintptr_t start, uintptr_t end);
 bool gainsay_take_snapshot(struct snapshot *);

@@ -4,9 +4,9 @@
  * most often a read. There this process forks. It then only holds that state, while a child rewinds
  * to it, and is replaced as a child of the fork server is. Each execution is charged the set-up's
  * time, and starts with what it printed. */
+#include "fork_server.h"
 #include "rewind.h"
 
-#include <fcntl.h>
 #include <linux/futex.h>
 #include <signal.h>
 #include <string.h>
@@ -20,6 +20,8 @@ enum { EXECUTIONS_IF_VARIED = 64 };
 /* Any other may have done so unseen. It runs again once it has served this many, and is this many
  * times as old as it is costly. */
 enum { LEAST_EXECUTIONS = 1000, LEAST_AGE = 32 };
+/* With fewer, its children are not worth their forks. */
+enum { EXECUTIONS_FOR_EACH_CHILD = 2 };
 enum { MOST_OUTPUT = 1 << 20 };
 
 /* The linker defines this if the source names rdtsc or its like, which we cannot see being used. */
@@ -29,7 +31,7 @@ extern const char gainsay_asks_processor[] __attribute__((weak));
 struct set_up {
     uint64_t duration, processor_time, ended_at, executions;
     bool is_varied;
-    size_t size, arguments_size, output_size, frames_size;
+    size_t arguments_size, output_size, frames_size;
     /* `frames` is our own stack, on which the call that ended the set-up is being answered. */
     char *arguments, *output, *frames;
     char bytes[];
@@ -41,7 +43,11 @@ static uint64_t processor_time(void) {
     return (uint64_t)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
-static struct set_up *record_set_up(uint64_t used, bool is_varied) {
+static uint64_t time_so_far(void) { return processor_time() - gainsay_rewinder->set_up_began; }
+
+static bool is_varied(void) { return gainsay_rewinder->has_read_entropy || gainsay_asks_processor; }
+
+static struct set_up *record_set_up(void) {
     const struct request *request = current_request();
     const struct reply *reply = current_reply();
     size_t frames_size = gainsay_rewinder->stack_top - gainsay_parked_stack();
@@ -49,14 +55,13 @@ static struct set_up *record_set_up(uint64_t used, bool is_varied) {
     long start = kernel(SYS_mmap, 0, size, BLOCK_ACCESS, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (start < 0) return NULL;
     struct set_up *set_up = (struct set_up *)start;
-    uint64_t now = gainsay_now();
+    uint64_t now = gainsay_now(), used = time_so_far();
     *set_up = (struct set_up){
         /* Wall time includes waiting for a core, but a clock that was read must not go back. */
-        .duration = is_varied ? now - gainsay_channel->started_at : used,
+        .duration = is_varied() ? now - gainsay_channel->started_at : used,
         .processor_time = used,
         .ended_at = now,
-        .is_varied = is_varied,
-        .size = size,
+        .is_varied = is_varied(),
         .arguments_size = request->arguments_size,
         .output_size = reply->output_size,
         .frames_size = frames_size,
@@ -93,44 +98,36 @@ void gainsay_skip_set_up(struct set_up *set_up) {
     channel->processor_time -= set_up->processor_time;
 }
 
-/* Returns once the set-up must run again, with a call waiting. */
-static void serve_from(struct set_up *set_up) {
-    /* Opened here, it lets a child read our memory with no permission to trace us. */
-    if (!gainsay_open_as("/proc/self/mem", HOLDER_FD)) return;
-    kernel(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1);
-    for (; suits_the_call(set_up) && !is_stale(set_up); gainsay_await_call()) {
+/* Gives the status to exit with, once the set-up must run again. */
+static int serve_from(struct set_up *set_up) {
+    for (uint64_t retirements = 0; !is_stale(set_up) && !gainsay_channel->objection[0]; gainsay_await_call()) {
+        /* Where the arguments change no set-up would last, and copying a page costs more than making it. */
+        bool dirties_too_much = retirements > 1 && set_up->executions < EXECUTIONS_FOR_EACH_CHILD * retirements;
+        if (!suits_the_call(set_up) || dirties_too_much) return HOLDING_DOES_NOT_PAY;
         gainsay_channel->processor_time = 0;
         /* The C library's fork would change the program's memory. */
         long child = kernel(SYS_clone, SIGCHLD);
-        if (child < 0) return;
+        if (child < 0) return HOLDING_DOES_NOT_PAY;
         if (child == 0) gainsay_rewind_to(set_up);
-        gainsay_await_child(child);
-        if (gainsay_channel->objection[0]) quit(0);
+        retirements += gainsay_await_child(child);
     }
-    /* Where the arguments change, no set-up would last. */
-    gainsay_rewinder->set_ups_to_time = suits_the_call(set_up);
+    return 0;
 }
 
-static bool is_varied(void) { return gainsay_rewinder->has_read_entropy || gainsay_asks_processor; }
-
 static void hold(void) {
-    struct set_up *set_up = record_set_up(processor_time() - gainsay_rewinder->set_up_began, is_varied());
-    if (!set_up) return;
+    struct set_up *set_up = record_set_up();
+    /* Opened here, this lets a child read our memory with no permission to trace us. */
+    if (!set_up || !gainsay_open_as("/proc/self/mem", HOLDER_FD)) return;
+    kernel(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1);
     /* This call starts again in the child. */
     __atomic_store_n(&gainsay_channel->started_at, 0, __ATOMIC_RELEASE);
-    gainsay_rewinder->set_ups_to_time = 0;
-    serve_from(set_up);
-    kernel(SYS_munmap, set_up, set_up->size);
-    gainsay_channel->processor_time = processor_time();
-    gainsay_start_over(UNKNOWN_FAULTS);
+    quit(serve_from(set_up));
 }
 
 static bool is_worth_holding(void) {
-    const struct rewinder *rewinder = gainsay_rewinder;
     /* A first execution is slow for its page faults. */
-    bool must_repay_soon = rewinder->set_ups_to_time > 0 || is_varied();
-    uint64_t used = processor_time() - rewinder->set_up_began;
-    if (used < (must_repay_soon ? COST_OF_HOLDING : LEAST_DURATION)) return false;
+    bool must_repay_soon = gainsay_rewinder->set_ups_timed == 1 || is_varied();
+    if (time_so_far() < (must_repay_soon ? COST_OF_HOLDING : LEAST_DURATION)) return false;
     /* A child would not have this peak. */
     struct rusage usage;
     kernel(SYS_getrusage, RUSAGE_THREAD, &usage);
@@ -158,9 +155,10 @@ static bool belongs_to_set_up(long number, const long a[6]) {
 
 void gainsay_time_set_up(void) {
     struct rewinder *rewinder = gainsay_rewinder;
-    rewinder->is_timing_set_up = rewinder->set_ups_to_time > 0 && !current_request()->has_seed;
+    /* Once with its page faults, and once without. */
+    rewinder->is_timing_set_up = rewinder->set_ups_timed < 2 && gainsay_may_hold && !current_request()->has_seed;
     if (!rewinder->is_timing_set_up) return;
-    rewinder->set_ups_to_time--;
+    rewinder->set_ups_timed++;
     rewinder->has_read_entropy = rewinder->has_read_clock = false;
     rewinder->set_up_began = processor_time();
 }

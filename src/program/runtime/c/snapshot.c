@@ -193,7 +193,7 @@ static bool start_snapshot(struct snapshot *snapshot) {
         copies += region->end - region->start;
         contents += (region->end - region->start) / PAGE;
     }
-    snapshot->page_faults = UNKNOWN_FAULTS;
+    snapshot->page_faults = -1;
     snapshot->surplus = 0;
     return gainsay_open_as("/proc/self/pagemap", PAGEMAP_FD);
 }
@@ -212,7 +212,7 @@ bool gainsay_borrow_snapshot(struct snapshot *snapshot) {
 
 bool gainsay_restore(struct snapshot *snapshot, long page_faults, struct span unused) {
     if (snapshot->surplus > COST_OF_A_PROCESS + COST_OF_A_FAULT * snapshot->dirty_pages) return false;
-    if (page_faults != snapshot->page_faults || page_faults == UNKNOWN_FAULTS) {
+    if (page_faults != snapshot->page_faults) {
         snapshot->page_faults = page_faults;
         follow_stack_down(snapshot->stack);
         if (!list_dirty_pages(snapshot)) return false;

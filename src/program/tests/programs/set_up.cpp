@@ -11,8 +11,9 @@
 #include <vector>
 using namespace std;
 
-enum { SIZE = 3000000, PIECES = 40, PIECE = 100000 };
+enum { SIZE = 3000000, PIECES = 40, PIECE = 100000, ROWS = 3000 };
 int table[SIZE];
+vector<vector<long>> rows(ROWS, vector<long>(3));
 
 __attribute__((noinline)) int descend(int depth) {
     volatile char frame[100] = {};
@@ -60,6 +61,7 @@ int main(int count, char **arguments) {
     if (part == "map") is_clean &= *(char *)mmap(0, 1, PROT_READ, MAP_PRIVATE, 0, 0) == 'm';
     if (part == "signals") is_clean &= signal(SIGUSR1, SIG_IGN) == SIG_DFL && spoil(huge.data(), 1, 1);
     if (part == "hog") is_clean &= spoil((char *)calloc(40 << 20, 1), 40 << 20, 0);
+    if (part == "overrun") rows[ROWS / 2].data()[-1] = 1;
     if (part == "abort") abort();
     if (part == "status") exit(3);
     while (part == "loop") spoil(table, 1, 0);
