@@ -1,9 +1,10 @@
 //! What a property, a step or a checker returns.
 
-use std::any::{Any, type_name};
+use std::any::type_name;
 use std::fmt::Debug;
 
 use crate::program::catch_panic;
+use crate::text::string_in;
 
 /// What a property, a step or a checker may return. It cannot be implemented outside this crate.
 ///
@@ -55,10 +56,7 @@ impl Verify for bool {
 impl<T: Verify, E: Debug + 'static> Verify for Result<T, E> {
     fn verify(self) -> Result<(), Objection> {
         self.map_err(|error| {
-            let any: &dyn Any = &error;
-            let text = any.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(any.downcast_ref::<&str>().copied());
-            let why = text.map_or_else(|| format!("{error:?}"), str::to_owned);
+            let why = string_in(&error).map_or_else(|| format!("{error:?}"), str::to_owned);
             // By its name, since a test may use proptest without this crate's feature.
             if type_name::<E>().ends_with("::TestCaseError") && why.starts_with("Reject(") {
                 Objection::SetUp("`prop_assume!` cannot refuse a case here: call `assume`".into())

@@ -6,6 +6,7 @@ mod time;
 mod trace;
 mod words;
 
+use std::any::Any;
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -29,6 +30,11 @@ pub(crate) fn unix_lines(text: &str) -> String {
 pub(crate) fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
     Encoding::for_bom(bytes)
         .map_or(bytes.into(), |_| decode(bytes).into_owned().into_bytes().into())
+}
+
+/// The text in a panic's payload or in an error, if it is a string of either kind.
+pub(crate) fn string_in(value: &dyn Any) -> Option<&str> {
+    value.downcast_ref::<String>().map(String::as_str).or(value.downcast_ref::<&str>().copied())
 }
 
 /// The line and column, both from 1, of a byte.

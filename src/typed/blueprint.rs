@@ -13,6 +13,7 @@ use super::limits::{Bounds, Limit, Scalar};
 use super::shape::Shape;
 use super::value::Value;
 use super::{Domain, Shaped, Supply, decode, trace};
+use crate::text::string_in;
 
 const ADVICE: &str = "give a proptest strategy, or test a plainer type and convert it";
 
@@ -119,8 +120,7 @@ impl<T: DeserializeOwned + 'static> Blueprint<T> {
 /// Runs the user's code where no function's thread contains a panic.
 pub(super) fn guarded<R>(run: impl FnOnce() -> R) -> Result<R> {
     catch_unwind(AssertUnwindSafe(run)).map_err(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        let text = string_in(&*panic).unwrap_or("no message");
         anyhow!("`assume`, the strategy or the type's `Deserialize` panicked ({text})")
     })
 }

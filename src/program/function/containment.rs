@@ -22,6 +22,7 @@ use std::sync::{Once, OnceLock};
 
 use super::overflow::{self, Escort};
 use super::{allocator, backtrace, signals};
+use crate::text::string_in;
 
 const SIGNALS: [c_int; 5] =
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGTRAP];
@@ -74,9 +75,7 @@ pub(crate) fn catch_panic<T>(body: impl FnOnce() -> T) -> Result<T, String> {
     panic::catch_unwind(AssertUnwindSafe(body)).map_err(|payload| {
         // Our hook has not seen it if it was replaced, or if another thread panicked first.
         LAST_PANIC.take().unwrap_or_else(|| {
-            let text = payload.downcast_ref::<String>().map(String::as_str);
-            let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
-            format!("panicked: {}\n", text.unwrap_or("no message"))
+            format!("panicked: {}\n", string_in(&*payload).unwrap_or("no message"))
         })
     })
 }
