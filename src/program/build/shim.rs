@@ -36,13 +36,14 @@ const STREAMS: Files = &embed!["c": "streams.c"];
 const ALL: [Files; 7] = [HEADERS, FORK_SERVER, REWINDER, JUNK, RUST, ENTROPY, STREAMS];
 
 /// The C library's functions that the rewinder stands in for.
-const STOOD_IN_FOR: [&str; 16] = [
+const STOOD_IN_FOR: [&str; 17] = [
     "read",
     "__read",
     "write",
     "__write",
     "writev",
     "__fstat64",
+    "lseek64",
     "__lseek64",
     "__open",
     "__close_nocancel",
