@@ -272,7 +272,7 @@ def possible_rows(options: argparse.Namespace) -> list[str]:
 
 def main() -> None:
     parser = parser_for([*LANGUAGES, *KINDS, *OTHERS], __doc__)
-    parser.add_argument("--seconds", type=float, default=5, help="for each run of gainsay")
+    parser.add_argument("--seconds", type=float, default=10, help="for each run of gainsay")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     gainsay = options.gainsay.resolve() if options.gainsay else release_binary()
