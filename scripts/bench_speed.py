@@ -41,6 +41,8 @@ KINDS = {
     "sieve": "C++ that sieves before it reads",
     "scipy": "Python that imports scipy.optimize",
 }
+# Each of these gets the programs that it lacks from another folder.
+BASES = {"checker": "cpp", "testlib": "cpp", "sieve": "cpp", "scipy": "python"}
 WITH_CHECKER = ("checker", "testlib")
 BUNDLED = ["move-to-front", "--where", "n, m <= 20"]
 OTHERS = ("in-process", "workers", "edit")
@@ -76,9 +78,10 @@ class Bench:
 
 
 def prepare(scratch: Path, python: str, testlib: Path | None) -> None:
-    shutil.copytree(ROOT / "scripts" / "speed", scratch, dirs_exist_ok=True)
-    for name in WITH_CHECKER:
-        shutil.copytree(scratch / "cpp", scratch / name, dirs_exist_ok=True)
+    programs = ROOT / "scripts" / "speed"
+    for name, base in BASES.items():
+        shutil.copytree(programs / base, scratch / name)
+    shutil.copytree(programs, scratch, dirs_exist_ok=True)
     (scratch / "in-process").mkdir()
     if testlib:
         shutil.copy(testlib, scratch / "testlib" / "testlib.h")
