@@ -67,7 +67,14 @@ impl Conversation {
             Some(pair) => pair,
             none => {
                 parts.iter().for_each(|part| part.program.modes.keep_only(ExecutionMode::Rewind));
-                none.insert(Pair::start(parts, cancel).ok()?)
+                match Pair::start(parts, cancel) {
+                    Ok(pair) => none.insert(pair),
+                    Err(_) if cancel.is_due() => return None,
+                    Err(error) => {
+                        parts[0].program.demote(ExecutionMode::Rewind, &format!("{error:#}"));
+                        return None;
+                    }
+                }
             }
         };
         let patience = Instant::now() + PATIENCE;
