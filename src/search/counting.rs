@@ -41,7 +41,11 @@ impl Coordinator<'_, '_, '_> {
         match result.fate {
             Fate::Compared => self.tally.count(result),
             Fate::Repeat => self.tally.stale += 1,
-            Fate::Thinned => self.has_gaps |= self.has_an_end(),
+            Fate::Thinned => {
+                // It may have been new, so the repeats around it do not show that none is left.
+                self.tally.stale = 0;
+                self.has_gaps |= self.has_an_end();
+            }
             _ => {
                 self.tally.skip(result);
                 self.has_gaps |= !is_settled;

@@ -14,7 +14,7 @@ pub(super) struct Tally {
     /// Since the run was last resumed.
     pub largest_declined: u64,
     pub distinct: Distinct,
-    /// Cases tried since the last new input was compared.
+    /// Cases tried since a new input was last compared, or a case was put off.
     pub stale: u64,
     /// How many of the cases had an input that was counted before, as long as that is known.
     pub repeats: Option<u64>,

@@ -26,6 +26,8 @@ struct Counting {
     end: u64,
     /// Each number comes for this many more indices.
     repeats: u64,
+    /// Every other index gives 0.
+    has_zeros: bool,
     traits: Traits,
     learnt: Mutex<Vec<(u64, u64)>>,
 }
@@ -49,6 +51,7 @@ impl Cursor for &Counting {
         let case = |at| Case::sized(format!("{at}\n").into(), Origin::Enumerated(at), at);
         let last = (indices.end > self.end).then_some(Drawn::End);
         Ok((indices.start..indices.end.min(self.end))
+            .map(|index| if self.has_zeros && index % 2 == 0 { 0 } else { index })
             .map(|index| case(index / (self.repeats + 1)))
             .map(Drawn::Case)
             .chain(last)
@@ -105,6 +108,20 @@ fn a_generators_repeats_are_skipped_once_it_has_shown_many_inputs_unless_cases_a
     };
     assert_eq!([counts(1, None), counts(3, None)], [(21_999, 12_000); 2]);
     assert_eq!(counts(3, Some(23_000)), (23_000, 11_500));
+}
+
+#[test]
+fn a_search_does_not_end_for_lack_of_new_inputs_while_it_puts_off_the_costly_ones() {
+    let traits = Traits { is_sampled: true, patience: Some(1), ..Traits::default() };
+    let source = Counting { has_zeros: true, traits, ..below(u64::MAX) };
+    let log = search(&source, &Plan { cases: Some(6), ..plan(1) }, |task| {
+        task.oracle = Some(actor(Role::Oracle, |cue: Cue| {
+            let time = Duration::from_millis(if cue.number == 0 { 0 } else { 300 });
+            thread::sleep(time);
+            Execution { time, ..prints(cue.number) }
+        }));
+    });
+    assert_eq!((log.cases(), log.tasks[0].summary.ending), (6, Some(Ending::Cases)));
 }
 
 #[test]
