@@ -161,6 +161,8 @@ pub(crate) enum Fate {
     Declined,
     /// Its cell is costly, and has had its share of the time.
     Thinned,
+    /// Its index has no case, or only repeats one that was not run. That is no loss.
+    Blank,
     /// The same input has come before.
     Repeat,
 }

@@ -245,6 +245,7 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
             self.ladder.credit_cheap_cases(chunk.worked * BARREN as u32);
         }
         self.ladder.update(chunk.worked, chunk.answers.least_time);
+        self.tally.is_putting_off &= self.ladder.gate().is_thinning();
         chunk.error.map_or(Ok(chunk.is_last.then_some(Ending::AllInputs)), Err)
     }
 }

@@ -26,7 +26,7 @@ impl Coordinator<'_, '_, '_> {
         match result.fate {
             _ if has_a_case && self.skips_repeats() && self.seen.has(result.hash) => Fate::Repeat,
             // The worker took an earlier case for run that was not.
-            Fate::Repeat => Fate::Thinned,
+            Fate::Repeat => Fate::Blank,
             Fate::Compared | Fate::TooCostly | Fate::Declined
                 if self.ladder.gate().is_closed(result.cell) =>
             {
@@ -40,10 +40,10 @@ impl Coordinator<'_, '_, '_> {
         let is_settled = matches!(result.fate, Fate::Compared | Fate::Refused | Fate::Declined);
         match result.fate {
             Fate::Compared => self.tally.count(result),
-            Fate::Repeat => self.tally.stale += 1,
+            Fate::Repeat => self.tally.note_nothing_new(),
+            Fate::Blank => {}
             Fate::Thinned => {
-                // It may have been new, so the repeats around it do not show that none is left.
-                self.tally.stale = 0;
+                self.tally.is_putting_off = true;
                 self.has_gaps |= self.has_an_end();
             }
             _ => {

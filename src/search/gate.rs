@@ -44,6 +44,10 @@ impl Gate {
         !self.closed.is_empty()
     }
 
+    pub fn is_thinning(&self) -> bool {
+        !self.costly.is_empty()
+    }
+
     pub fn is_closed(&self, cell: Cell) -> bool {
         self.closed.iter().any(|&closer| closes(closer, cell))
     }

@@ -14,8 +14,10 @@ pub(super) struct Tally {
     /// Since the run was last resumed.
     pub largest_declined: u64,
     pub distinct: Distinct,
-    /// Cases tried since a new input was last compared, or a case was put off.
+    /// Cases tried since the last new input was compared.
     pub stale: u64,
+    /// Cases that may be new are being put off, so the others do not show that none is left.
+    pub is_putting_off: bool,
     /// How many of the cases had an input that was counted before, as long as that is known.
     pub repeats: Option<u64>,
     /// How many of the source's listed inputs in a row have been run, and how many it has.
@@ -43,6 +45,7 @@ impl Tally {
             repeats: (traits.patience.is_none() || cases == 0).then_some(0),
             listed: (position.listed, None),
             stale: 0,
+            is_putting_off: false,
             oracle_slow_at,
             answers: Answers::default(),
             largest_size,
@@ -52,7 +55,11 @@ impl Tally {
 
     pub fn count(&mut self, result: &CaseResult) {
         self.cases += 1;
-        self.stale = if self.distinct.insert(result.hash) { 0 } else { self.stale + 1 };
+        if self.distinct.insert(result.hash) {
+            self.stale = 0;
+        } else {
+            self.note_nothing_new();
+        }
         self.largest_size = self.largest_size.max(result.size);
         self.sizes[bucket(result.size)] += 1;
     }
@@ -63,7 +70,11 @@ impl Tally {
             self.largest_declined = self.largest_declined.max(result.size);
         }
         self.skipped += 1;
-        self.stale += 1;
+        self.note_nothing_new();
+    }
+
+    pub fn note_nothing_new(&mut self) {
+        self.stale += u64::from(!self.is_putting_off);
     }
 
     pub fn too_many_declined(&self) -> String {

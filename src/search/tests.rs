@@ -28,6 +28,8 @@ struct Counting {
     repeats: u64,
     /// Every other index gives 0.
     has_zeros: bool,
+    /// Every other index gives no case, as a failed mutation does.
+    has_blanks: bool,
     traits: Traits,
     learnt: Mutex<Vec<(u64, u64)>>,
 }
@@ -52,8 +54,8 @@ impl Cursor for &Counting {
         let last = (indices.end > self.end).then_some(Drawn::End);
         Ok((indices.start..indices.end.min(self.end))
             .map(|index| if self.has_zeros && index % 2 == 0 { 0 } else { index })
-            .map(|index| case(index / (self.repeats + 1)))
-            .map(Drawn::Case)
+            .map(|index| Some(index).filter(|it| !self.has_blanks || it % 2 == 0))
+            .map(|index| index.map(|it| case(it / (self.repeats + 1))).into())
             .chain(last)
             .collect())
     }
@@ -122,6 +124,14 @@ fn a_search_does_not_end_for_lack_of_new_inputs_while_it_puts_off_the_costly_one
         }));
     });
     assert_eq!((log.cases(), log.tasks[0].summary.ending), (6, Some(Ending::Cases)));
+}
+
+#[test]
+fn indices_without_a_case_do_not_keep_a_search_of_repeats_going() {
+    let traits = Traits { is_sampled: true, patience: Some(10), ..Traits::default() };
+    let source = Counting { repeats: 10_000, has_blanks: true, traits, ..below(10_000) };
+    let log = search(&source, &plan(1), |_| ());
+    assert_eq!((log.cases(), log.tasks[0].summary.ending), (1, Some(Ending::NoNewInputs)));
 }
 
 #[test]

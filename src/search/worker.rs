@@ -176,7 +176,8 @@ impl<'w> Worker<'w> {
                 Drawn::Unwanted(cell) if gate.is_closed(cell) => {
                     self.batch.push(Slot::empty(Fate::Skipped))
                 }
-                Drawn::Unwanted(_) | Drawn::NotYet => self.batch.push(Slot::empty(Fate::Thinned)),
+                Drawn::Unwanted(_) => self.batch.push(Slot::empty(Fate::Thinned)),
+                Drawn::NotYet => self.batch.push(Slot::empty(Fate::Blank)),
                 Drawn::Gap(_) => self.batch.push(Slot::empty(Fate::Skipped)),
                 Drawn::End => self.is_dry = true,
             }
