@@ -8,7 +8,8 @@ use crate::spec::Values;
 use crate::spec::anatomy::{BlockId, BlockKind, Format, Model, Presence, ROOT, VarId};
 use crate::text;
 
-/// The types that [`Input::get`](super::Input::get) can give. It cannot be implemented outside this crate.
+/// The types that [`Input::get`](super::Input::get) can give. It cannot be implemented outside this
+/// crate.
 pub trait FromInput: Take {}
 
 impl<T: Take> FromInput for T {}
