@@ -140,7 +140,6 @@ impl<'c, 's, 'env> Coordinator<'c, 's, 'env> {
             gate: self.ladder.gate().clone(),
             open: self.open.clone(),
             keep_going: self.session.plan.keep_going,
-            skips_repeats: self.skips_repeats(),
             is_paused: self.session.time_left().is_some_and(|left| left.is_zero())
                 && self.tally.cases >= self.session.plan.least_cases,
             committed: self.committed,

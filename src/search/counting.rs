@@ -7,24 +7,14 @@ use crate::log::Ending;
 
 /// Beside the source's own patience, a search waits this many cases for each known input.
 const PATIENCE_FOR_EACH_INPUT: u64 = 100;
-/// A generator with fewer inputs than this has them all run as often as it prints them.
-const INPUTS_BEFORE_SKIPPING: u64 = 10_000;
 
 impl Coordinator<'_, '_, '_> {
-    /// `--cases` counts what a generator prints, so with that its repeats are run.
-    pub fn skips_repeats(&self) -> bool {
-        self.traits.is_sampled
-            || (!self.has_an_end()
-                && self.session.plan.cases.is_none()
-                && self.tally.distinct.count() >= INPUTS_BEFORE_SKIPPING)
-    }
-
     /// What would have become of a case if no worker had run ahead.
     pub fn fate_in_order(&self, result: &CaseResult) -> Fate {
         let has_a_case =
             matches!(result.fate, Fate::Compared | Fate::Refused | Fate::Declined | Fate::Repeat);
         match result.fate {
-            _ if has_a_case && self.skips_repeats() && self.seen.has(result.hash) => Fate::Repeat,
+            _ if has_a_case && self.traits.is_sampled && self.seen.has(result.hash) => Fate::Repeat,
             // The worker took an earlier case for run that was not.
             Fate::Repeat => Fate::Blank,
             Fate::Compared | Fate::TooCostly | Fate::Declined

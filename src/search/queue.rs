@@ -24,7 +24,6 @@ pub(super) struct WorkerPolicy {
     pub ignored: Vec<Verdicts>,
     pub patience: Duration,
     pub keep_going: bool,
-    pub skips_repeats: bool,
     /// The time is up, though the coordinator may yet grant more.
     pub is_paused: bool,
     /// Every earlier index has been counted.

@@ -101,15 +101,17 @@ fn every_case_counts_once_and_the_source_learns_of_them_in_order() {
 }
 
 #[test]
-fn a_generators_repeats_are_skipped_once_it_has_shown_many_inputs_unless_cases_are_counted() {
+fn a_generators_repeats_are_cases_so_that_the_count_of_any_run_leads_to_its_failure_again() {
     let counts = |jobs, cases| {
         let traits = Traits { patience: Some(1000), ..Traits::default() };
         let source = Counting { repeats: 1, traits, ..below(24_000) };
-        let log = search(&source, &Plan { cases, ..plan(jobs) }, |_| ());
-        (log.cases(), log.tasks[0].summary.distinct)
+        let log = search(&source, &Plan { cases, ..plan(jobs) }, |task| {
+            task.solutions = vec![actor(Role::Solution, wrong_on(&[11_500]))];
+        });
+        (log.status(), log.cases(), log.tasks[0].summary.distinct)
     };
-    assert_eq!([counts(1, None), counts(3, None)], [(21_999, 12_000); 2]);
-    assert_eq!(counts(3, Some(23_000)), (23_000, 11_500));
+    let runs = [counts(1, None), counts(3, None), counts(3, Some(23_001))];
+    assert_eq!(runs, [(Status::Failed, 23_001, 11_501); 3]);
 }
 
 #[test]
@@ -227,7 +229,6 @@ fn an_interrupted_search_has_no_ending() {
 fn policy(committed: u64, wanted: u64) -> WorkerPolicy {
     let gate = Ladder::new(Traits::default(), Duration::ZERO, Frontier::default()).gate().clone();
     WorkerPolicy {
-        skips_repeats: false,
         resting: Vec::new(),
         ignored: Vec::new(),
         patience: Duration::MAX,

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::queue::{Queue, StopGuard, WorkerPolicy};
+use super::gate::Gate;
+use super::queue::{Queue, StopGuard};
 use super::seen::{Pending, Seen};
 use crate::cases::{CaseResult, CaseSource, Cursor, Drawn, Fate};
 use crate::judge::{Anomaly, Answers, Next, Rules, Screener, Screening, Slot};
@@ -43,7 +44,8 @@ pub(super) struct Worker<'w> {
     cursor: Box<dyn Cursor + 'w>,
     screener: Screener<'w>,
     hash: HashKind,
-    seen: &'w Seen,
+    /// `None` if repeats are run like any other case.
+    seen: Option<&'w Seen>,
     pending: Pending,
     /// Cases that have been drawn, one for each of the next indices, and whether more can follow.
     batch: Vec<Slot>,
@@ -64,7 +66,7 @@ impl<'w> Worker<'w> {
             cursor: source.cursor(Pace::Fast),
             screener: Screener::new(task, source.traits(), queue.cancel.clone()),
             hash,
-            seen,
+            seen: source.traits().is_sampled.then_some(seen),
             pending: Pending::default(),
             batch: Vec::new(),
             is_dry: false,
@@ -129,7 +131,7 @@ impl<'w> Worker<'w> {
         let policy = self.queue.policy();
         let gate = &policy.gate;
         if self.batch.is_empty() && !self.is_dry && !self.queue.cancel.is_due() {
-            self.draw(end, &policy)?;
+            self.draw(end, gate)?;
         }
         if self.batch.is_empty() || self.queue.cancel.is_due() {
             self.chunk.is_last = self.is_dry && self.batch.is_empty();
@@ -163,8 +165,8 @@ impl<'w> Worker<'w> {
         Ok(next)
     }
 
-    fn draw(&mut self, end: u64, policy: &WorkerPolicy) -> Result<()> {
-        let (start, gate, seen) = (self.next_index(), &policy.gate, self.seen);
+    fn draw(&mut self, end: u64, gate: &Gate) -> Result<()> {
+        let start = self.next_index();
         let is_wanted = |cell, is_probe| gate.wants_any_like(cell, is_probe);
         for drawn in self.cursor.draw(
             start..end.min(start + LONGEST_BATCH),
@@ -182,7 +184,7 @@ impl<'w> Worker<'w> {
                 Drawn::End => self.is_dry = true,
             }
         }
-        if policy.skips_repeats {
+        if let Some(seen) = self.seen {
             seen.fetch(self.batch.iter().map(|slot| slot.result.hash));
             seen.mark(self.batch.iter_mut().map(|slot| &mut slot.result), start, &mut self.pending);
         }
