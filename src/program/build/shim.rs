@@ -36,7 +36,7 @@ const STREAMS: Files = &embed!["c": "streams.c"];
 const ALL: [Files; 7] = [HEADERS, FORK_SERVER, REWINDER, JUNK, RUST, ENTROPY, STREAMS];
 
 /// The C library's functions that the rewinder stands in for.
-const STOOD_IN_FOR: [&str; 17] = [
+const STOOD_IN_FOR: [&str; 19] = [
     "read",
     "__read",
     "write",
@@ -48,6 +48,8 @@ const STOOD_IN_FOR: [&str; 17] = [
     "__open",
     "__close_nocancel",
     "isatty",
+    "fflush",
+    "fwrite",
     "__brk",
     "__mmap",
     "__munmap",

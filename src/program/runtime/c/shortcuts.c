@@ -1,7 +1,8 @@
-/* The linker sends the C library's commonest calls here (--wrap), which saves a signal for each.
- * This is only for speed: a call that does not come this way is trapped, and answered the same. */
+/* The linker sends the C library's commonest calls here (--wrap), which saves a signal or a lock for
+ * each. This is only for speed: a system call that does not come this way is trapped, and answered the same. */
 #include "rewind.h"
 
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 
@@ -49,6 +50,18 @@ int __wrap_isatty(int descriptor) {
     static struct termios settings;
     long result = emulate(SYS_ioctl, descriptor, TCGETS, (long)&settings);
     return result == UNSUPPORTED ? __real_isatty(descriptor) : result == 0;
+}
+
+/* cout and cerr write through these, and each read from cin flushes cout. Their lock costs more than
+ * their work, and a process that rewinds has one thread. */
+static bool needs_no_lock(FILE *stream) { return (stream == stdout || stream == stderr) && is_rewinding(); }
+
+int __real_fflush(FILE *);
+int __wrap_fflush(FILE *stream) { return needs_no_lock(stream) ? fflush_unlocked(stream) : __real_fflush(stream); }
+
+size_t __real_fwrite(const void *, size_t, size_t, FILE *);
+size_t __wrap_fwrite(const void *items, size_t size, size_t count, FILE *stream) {
+    return (needs_no_lock(stream) ? fwrite_unlocked : __real_fwrite)(items, size, count, stream);
 }
 
 int __real___brk(void *);
