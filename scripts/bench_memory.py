@@ -42,7 +42,7 @@ def memory_over(gainsay: Path, folder: Path, cases: int) -> list[str]:
 def main() -> None:
     rows = [*LANGUAGES, *KINDS, "in-process"]
     parser = parser_for(rows, __doc__)
-    # Ten million cases of scipy take more than a day, so it runs only when asked for.
+    # Ten million cases of scipy take many hours, so it runs only when asked for.
     parser.set_defaults(rows=[row for row in rows if row != "scipy"])
     parser.add_argument("--cases", type=int, default=10_000_000)
     options = parser.parse_args()
